@@ -1,0 +1,158 @@
+//! An actor's craft: emotion memory, acting rules, and the repertoire of parameterised actions.
+
+use super::Sense;
+use crate::vocabulary::*;
+use serde::{Deserialize, Serialize};
+
+macro_rules! situation_for_rules {
+    ($($(#[$doc:meta])* $field:ident: $kind:ty,)*) => {
+        /// The situation that a rule is written for. A list means "any of"; what is left out does not matter.
+        #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct Condition {
+            $($(#[$doc])* #[serde(skip_serializing_if = "is_default")] pub $field: $kind,)*
+        }
+    };
+}
+
+situation_for_rules! {
+    role: Vec<Role>,
+    acts: Vec<Act>,
+    stimulus: Vec<Stimulus>,
+    /// Acting rules only: emotion memory is consulted before there is an intention.
+    intentions: Vec<Desire>,
+    /// Felt at least this strongly.
+    feels: Feelings,
+    /// Above 0.5, at least this high; below, at most.
+    traits: Traits,
+    /// Towards the other party. Above 0, at least this; below, at most.
+    liking: Option<f32>,
+    /// The other party's, as `liking`: above 0 they stand higher.
+    status: Option<f32>,
+    kin: Vec<Kin>,
+    theme: Vec<Theme>,
+    place: Vec<Place>,
+    time: Vec<Hour>,
+    age: Vec<AgeGroup>,
+    sex: Vec<Sex>,
+    /// The scene's, as `traits`.
+    tension: Option<f32>,
+    /// The same person has lately done the same at least this many times before.
+    repeats: Option<u32>,
+    /// The speaker is lying, or the listener believes so.
+    lie: Option<bool>,
+}
+
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Emotion memory: what such a situation makes one feel at once.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Memory {
+    pub id: String,
+    pub when: Condition,
+    pub feels: Feelings,
+    /// Displays that no OCC emotion brings: `surprise`, `confusion`, `interest`, `disgust`, `pain`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shows: Weights<Display>,
+}
+
+/// An acting rule: what to do in such a situation.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rule {
+    pub id: String,
+    pub when: Condition,
+    /// The plan: actions in order.
+    pub does: Vec<String>,
+    /// How the plan is carried out, and how a line is said with it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub manner: Effort,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub voice: Prosody,
+    /// From 0 to 1: how far it is preferred to other rules that fit as well.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub favour: f32,
+}
+
+named! {
+    /// How an action comes across, in five pairs of opposites. A director's taste is learned in these terms.
+    Quality { Warm, Cold, Big, Small, Toward, Away, Quick, Slow, Playful, Earnest }
+}
+
+named! {
+    /// What must hold for an action: somebody to aim at, a third person, an object, not speaking, or speaking.
+    Need { Target, Other, Object, Silence, Speech }
+}
+
+named! {
+    /// What ends an action before its steps are over, or makes it fail.
+    Signal { LineEnds, TargetLeaves, TargetLooksAway, TargetLooksBack, ObjectChanges }
+}
+
+/// One movement of an action: exactly one of `play`, `look` and `show`.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Step {
+    /// A clip.
+    pub play: Option<String>,
+    pub look: Option<Sight>,
+    pub show: Option<Display>,
+    /// Seconds from the action's start.
+    pub at: f32,
+    /// Seconds. Unless given, a clip lasts its own length, and a look or display 1.5.
+    pub hold: Option<f32>,
+    /// 1 unless given.
+    pub size: Option<f32>,
+}
+
+/// A parameterised action (PAR). What it leaves out, it inherits from its parent.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Action {
+    pub name: String,
+    pub parent: Option<String>,
+    /// In the third person, with `{target}` and `{object}`: "glares at {target}".
+    pub says: String,
+    /// Each replaces its opposite among the parent's.
+    pub qualities: Vec<Quality>,
+    /// The desires that it serves (up to 1) and offends (down to −1). The personality filter reads these.
+    pub serves: Weights<Desire>,
+    /// Applicability.
+    pub needs: Vec<Need>,
+    /// Preparation: where the eyes must be first. The actor turns there if they are not.
+    pub facing: Option<Sight>,
+    /// Termination.
+    pub until: Vec<Signal>,
+    /// Failure, and the action that then takes over.
+    pub fails: Vec<Signal>,
+    pub otherwise: Option<String>,
+    pub manner: Effort,
+    /// A display put on over what is felt, which leaks briefly first. `neutral` is a poker face.
+    pub mask: Option<Display>,
+    /// An action with no steps is only a family for others.
+    pub steps: Vec<Step>,
+}
+
+/// A member of the company, apart from any role.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Actor {
+    pub name: String,
+    pub about: String,
+    pub personality: Traits,
+    /// Strengths from 0 to 1. Those left out follow from the personality.
+    pub desires: Weights<Desire>,
+    /// From −1 (shows little) to 1 (shows everything), on top of what extraversion gives.
+    pub expressiveness: f32,
+    pub effort: Effort,
+    /// Actions and families that are not in this actor's repertoire.
+    pub never: Vec<String>,
+    pub senses: Vec<Sense>,
+    pub memories: Vec<Memory>,
+    pub rules: Vec<Rule>,
+    /// Rules of deliberation of its own, in the rule language.
+    pub thinks: String,
+}

@@ -1,0 +1,80 @@
+//! The library of smart objects. An object carries all that an actor needs in order to deal with it.
+
+use super::Impact;
+use crate::vocabulary::*;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Object {
+    pub name: String,
+    /// The words by which a script names it.
+    pub words: Vec<String>,
+    /// Believed as `object(name, attribute, value)` by whoever sees it.
+    pub attributes: BTreeMap<String, String>,
+    /// From −1 (repellent) to 1.
+    pub appeal: f32,
+    /// Words for sense memory.
+    pub senses: Vec<String>,
+    /// Actions that it offers to actors who notice it.
+    pub affords: Vec<Affordance>,
+    pub events: Vec<Event>,
+    /// Its shape, standing on the origin. An object with none, such as a door, is out of the picture.
+    pub model: Vec<Solid>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Affordance {
+    pub action: String,
+    /// The intentions under which it is taken up.
+    pub intentions: Vec<Desire>,
+    /// Attributes that the object must have now.
+    #[serde(default)]
+    pub requires: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Event {
+    pub name: String,
+    /// In an action line that names the object, these set the event off.
+    pub words: Vec<String>,
+    /// "the phone rings"
+    pub says: String,
+    /// From 0 to 1. A quiet event can go unnoticed.
+    pub salience: f32,
+    /// The act whose emotion memory and acting rules answer it.
+    pub like: Option<Act>,
+    /// The target is whom it befalls (everybody, if nobody is named), and the agent whoever caused it.
+    pub impact: Impact,
+    /// Displays that it startles out of whom it befalls.
+    pub shows: Weights<Display>,
+    pub senses: Vec<String>,
+    /// Attributes afterwards. A `state` of `broken` or `fallen` tips the model over, `gone` removes it,
+    /// and `ringing` shakes it.
+    pub becomes: BTreeMap<String, String>,
+    /// Another event of the object that follows, and the seconds until it does.
+    pub causes: Option<(String, f32)>,
+}
+
+named! {
+    /// A cylinder and a cone stand upright, the cone on its base. A ring is a torus that lies flat.
+    Form { Box, Cylinder, Cone, Ball, Ring }
+}
+
+/// A piece of a prop. Lengths are centimetres: x to the right, y up, z towards the camera.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Solid {
+    pub form: Form,
+    /// Its whole extent along each axis, before it is turned.
+    pub size: (f32, f32, f32),
+    /// Its centre.
+    pub at: (f32, f32, f32),
+    /// Degrees about x, y and z.
+    #[serde(default)]
+    pub turn: (f32, f32, f32),
+    pub colour: Colour,
+}

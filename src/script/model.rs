@@ -1,0 +1,168 @@
+//! The one model into which every script format is read.
+
+use crate::storage::{Problem, Source};
+use crate::vocabulary::*;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::PathBuf;
+
+#[derive(Debug, Clone)]
+pub struct Script {
+    /// The text that the units' spans point into.
+    pub source: Source,
+    /// The RON scene, if one gave the cast and set.
+    pub scene_file: Option<Source>,
+    /// The folder in which the script's heads and recordings lie.
+    pub folder: PathBuf,
+    pub title: String,
+    pub language: Option<String>,
+    pub pronounce: BTreeMap<String, String>,
+    /// In order of first appearance.
+    pub cast: Vec<(String, Character)>,
+    pub set: Vec<Prop>,
+    pub scenes: Vec<Scene>,
+    pub warnings: Vec<Problem>,
+}
+
+/// What the writer says of a character. Casting supplies the rest.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Character {
+    /// The member of the company who plays it.
+    pub actor: Option<String>,
+    pub look: Look,
+    /// A glTF or VRM file, in place of the look.
+    pub head: Option<String>,
+    /// A Piper voice, with `#speaker` if it has several, or `espeak:VARIANT`.
+    pub voice: Option<String>,
+    pub language: Option<String>,
+    pub personality: Traits,
+    pub desires: Weights<Desire>,
+    /// What it feels as the script begins.
+    pub feels: Feelings,
+    pub objective: Option<String>,
+    /// If this names a character, that is the opponent.
+    pub obstacle: Option<String>,
+    pub relations: BTreeMap<String, Relation>,
+    /// Facts that it knows already, by the names that `[[tells: …]]` and `[[lie: …]]` give them.
+    pub knows: Vec<String>,
+    /// Beliefs in the rule language: `belief(episodic, propel(water, hurt, self)): 0.9`.
+    pub beliefs: Vec<String>,
+    /// Sense memory of its own: a word, and what it brings back.
+    pub senses: BTreeMap<String, Feelings>,
+}
+
+/// A smart object on the set.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Prop {
+    pub object: String,
+    /// The character before whom it stands.
+    pub holder: Option<String>,
+    pub attributes: BTreeMap<String, String>,
+    /// The scene that it is in; unless given, all.
+    pub scene: Option<usize>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Scene {
+    pub heading: String,
+    pub span: Range<usize>,
+    /// Names the scene as a whole, for direction.
+    pub anchor: Anchor,
+    pub analysis: Analysis,
+    pub units: Vec<Unit>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Unit {
+    pub anchor: Anchor,
+    pub span: Range<usize>,
+    pub content: Content,
+}
+
+#[derive(Debug, Clone)]
+pub enum Content {
+    Speech(Box<Speech>),
+    /// An action line, still to be understood.
+    Action(String),
+    Staging(Staging),
+}
+
+/// A wordless moment that the writer has spelt out.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Staging {
+    Do { who: String, action: String, to: Option<String> },
+    Event { object: String, event: String, by: Option<String>, on: Option<String> },
+    Enter(String),
+    Exit(String),
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Speech {
+    /// Counted from 1 through the whole script.
+    pub number: usize,
+    pub speaker: String,
+    pub presence: Presence,
+    /// Spoken together with the speech before.
+    pub dual: bool,
+    pub words: Vec<Word>,
+    /// Parentheticals, each with the index of the word that follows it.
+    pub asides: Vec<(usize, String)>,
+    pub notes: Annotations,
+}
+
+impl Speech {
+    pub fn text(&self) -> String {
+        self.words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
+    }
+}
+
+named! {
+    /// Those on the set hear an off-screen voice, and not a voice-over.
+    #[derive(Default)]
+    Presence { #[default] OnScreen, OffScreen, VoiceOver }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Word {
+    pub text: String,
+    pub emphasised: bool,
+}
+
+/// What the writer's notes say of a speech. Each overrides the reading.
+#[derive(Debug, Clone, Default)]
+pub struct Annotations {
+    pub acts: Weights<Act>,
+    pub tone: Option<Tone>,
+    pub to: Vec<String>,
+    /// The subtext.
+    pub means: Option<String>,
+    pub lie: bool,
+    /// Facts that the line tells or, if it is a lie, denies.
+    pub facts: Vec<String>,
+    pub wants: Option<String>,
+    pub obstacle: Option<String>,
+    /// Silences, each with the index of the word that follows it.
+    pub pauses: Vec<(usize, Millis)>,
+    pub language: Option<String>,
+    pub voice: Option<String>,
+    /// A recording to play in place of synthesis.
+    pub audio: Option<String>,
+}
+
+impl Script {
+    pub fn speeches(&self) -> impl Iterator<Item = (&Unit, &Speech)> {
+        self.scenes.iter().flat_map(Scene::speeches)
+    }
+}
+
+impl Scene {
+    pub fn speeches(&self) -> impl Iterator<Item = (&Unit, &Speech)> {
+        self.units.iter().filter_map(|unit| match &unit.content {
+            Content::Speech(speech) => Some((unit, &**speech)),
+            _ => None,
+        })
+    }
+}

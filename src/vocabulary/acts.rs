@@ -1,0 +1,43 @@
+//! What a line does, how it sounds, and the part that an actor has in it.
+
+use super::named;
+
+named! {
+    /// A dialogue act: CrossTalk's 23, then those that screenplays need besides.
+    Act {
+        Admire, Attack, BadJoke, Boast, Calm, Chide, Command, Congratulate, Console, Correct, Criticize, Doubt,
+        Defend, Encourage, Excuse, GoodJoke, Insult, Mock, Praise, Regret, Reproach, Sulk, Tease,
+        Inform, Ask, Greet, Farewell, Thank, Agree, Refuse, Plead, Warn, Threaten,
+        Accuse, Confess, Promise, Offer, Complain, Lament, Worry, Exclaim, Endear, Rejoice,
+    }
+}
+
+named! {
+    /// What the words alone convey.
+    Tone { Neutral, Joy, Sadness, Anger, Fear, Disgust, Surprise }
+}
+
+named! {
+    /// An actor's part in a moment. In a wordless one, the speaker is whoever does the deed.
+    Role { Speaker, Addressee, Bystander }
+}
+
+named! {
+    /// What kind of thing an actor responds to: a line, somebody's deed, or an object's event.
+    Stimulus { Speech, Deed, Event }
+}
+
+named! {
+    /// The tracks of a performance. Cues on different channels run side by side.
+    Channel { Speech, Face, Gaze, Head, Torso, Blink, Camera }
+}
+
+named! {
+    /// Where an action sends the eyes. `Other` is a third person, `Object` the thing that the moment is about.
+    Sight { Target, Other, Object, Away, Down, Up }
+}
+
+named! {
+    /// How a shot frames its subject.
+    Framing { Establishing, TwoShot, OverShoulder, Close, Reaction }
+}

@@ -1,0 +1,66 @@
+//! Value types that every stage shares.
+
+/// Declares an enum whose variants are written in snake case in files, on the command line and in messages.
+macro_rules! named {
+    ($(#[$doc:meta])* $name:ident { $($variants:tt)* }) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+        #[derive(strum::Display, strum::EnumString, strum::IntoStaticStr, strum::VariantArray)]
+        #[serde(rename_all = "snake_case")]
+        #[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+        pub enum $name { $($variants)* }
+    };
+}
+pub(crate) use named;
+
+mod acts;
+mod anchor;
+mod chance;
+mod character;
+mod circumstances;
+mod controls;
+mod emotions;
+mod look;
+mod manner;
+mod term;
+mod text;
+mod time;
+mod weights;
+
+pub use acts::*;
+pub use anchor::*;
+pub use chance::*;
+pub use character::*;
+pub use circumstances::*;
+pub use controls::*;
+pub use emotions::*;
+pub use look::*;
+pub use manner::*;
+pub use strum::VariantArray;
+pub use term::*;
+pub use text::*;
+pub use time::*;
+pub use weights::*;
+
+/// 0 at `from`, 1 at `to`, with no sudden change of speed between.
+pub fn ease(from: f32, to: f32, at: f32) -> f32 {
+    if from == to {
+        return f32::from(at >= to);
+    }
+    let x = ((at - from) / (to - from)).clamp(0.0, 1.0);
+    x * x * (3.0 - 2.0 * x)
+}
+
+pub fn mix(from: f32, to: f32, share: f32) -> f32 {
+    from + (to - from) * share
+}
+
+/// The fuzzy "or" of two degrees.
+pub fn either(a: f32, b: f32) -> f32 {
+    a + b - a * b
+}
+
+/// Three decimals: what files and messages show.
+pub fn rounded(value: f32) -> f32 {
+    (value * 1000.0).round() / 1000.0
+}
