@@ -1,1 +1,18 @@
-
+mod animation;
+mod capture;
+pub mod cli;
+mod direction;
+mod export;
+mod head;
+mod knowledge;
+mod mind;
+mod overlay;
+mod production;
+mod reading;
+mod rehearsal;
+mod script;
+mod stage;
+mod storage;
+mod take;
+mod vocabulary;
+mod voice;

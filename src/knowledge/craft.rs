@@ -41,6 +41,8 @@ situation_for_rules! {
     repeats: Option<u32>,
     /// The speaker is lying, or the listener believes so.
     lie: Option<bool>,
+    /// Members of the company, for a rule that is taught to some only.
+    actors: Vec<String>,
 }
 
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -57,6 +59,9 @@ pub struct Memory {
     /// Displays that no OCC emotion brings: `surprise`, `confusion`, `interest`, `disgust`, `pain`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub shows: Weights<Display>,
+    /// From 0 to 1: how far it is preferred to other memories that fit as well.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub favour: f32,
 }
 
 /// An acting rule: what to do in such a situation.
@@ -93,7 +98,7 @@ named! {
 }
 
 /// One movement of an action: exactly one of `play`, `look` and `show`.
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Step {
     /// A clip.
@@ -134,6 +139,33 @@ pub struct Action {
     pub mask: Option<Display>,
     /// An action with no steps is only a family for others.
     pub steps: Vec<Step>,
+    /// Its ancestors, nearest first.
+    #[serde(skip)]
+    pub families: Vec<String>,
+}
+
+impl Action {
+    pub(super) fn inherit(&mut self, parent: &Self) {
+        fn or_else<T: Default + PartialEq + Clone>(own: &mut T, parents: &T) {
+            if is_default(own) {
+                own.clone_from(parents);
+            }
+        }
+        let pair = |quality: &Quality| *quality as usize / 2;
+        let unopposed: Vec<_> = parent.qualities.iter().filter(|q| self.qualities.iter().all(|own| pair(own) != pair(q))).collect();
+        self.qualities.extend(unopposed);
+        self.serves = self.serves.or(&parent.serves);
+        self.families.push(parent.name.clone());
+        or_else(&mut self.says, &parent.says);
+        or_else(&mut self.needs, &parent.needs);
+        or_else(&mut self.facing, &parent.facing);
+        or_else(&mut self.until, &parent.until);
+        or_else(&mut self.fails, &parent.fails);
+        or_else(&mut self.otherwise, &parent.otherwise);
+        or_else(&mut self.manner, &parent.manner);
+        or_else(&mut self.mask, &parent.mask);
+        or_else(&mut self.steps, &parent.steps);
+    }
 }
 
 /// A member of the company, apart from any role.

@@ -13,6 +13,8 @@ pub struct Object {
     pub words: Vec<String>,
     /// Believed as `object(name, attribute, value)` by whoever sees it.
     pub attributes: BTreeMap<String, String>,
+    /// Attributes that only its holder knows, until one of its events gives them away.
+    pub hidden: Vec<String>,
     /// From −1 (repellent) to 1.
     pub appeal: f32,
     /// Words for sense memory.

@@ -166,3 +166,16 @@ impl Scene {
         })
     }
 }
+
+pub const NO_DIALOGUE: &str = "this script has no dialogue";
+
+impl std::fmt::Display for Staging {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Do { who, action, .. } => write!(f, "{who}: {}", spaced(action)),
+            Self::Event { object, event, .. } => write!(f, "{}: {}", spaced(object), spaced(event)),
+            Self::Enter(who) => write!(f, "{who} enters"),
+            Self::Exit(who) => write!(f, "{who} leaves"),
+        }
+    }
+}

@@ -51,3 +51,10 @@ impl Mood {
         self.0 * other.0 + self.1 * other.1 + self.2 * other.2
     }
 }
+
+/// The strongest few, as "anger 0.60, shame 0.20".
+pub fn describe_feelings(feelings: &Feelings) -> String {
+    let felt = feelings.ranked().into_iter().filter(|(_, level)| *level >= 0.03).take(4);
+    let felt: Vec<String> = felt.map(|(emotion, level)| format!("{} {level:.2}", super::spaced(emotion))).collect();
+    if felt.is_empty() { "nothing much".to_owned() } else { felt.join(", ") }
+}

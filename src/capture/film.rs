@@ -1,0 +1,135 @@
+//! Which frames a recording has, and drawing them in order.
+
+use super::Studio;
+use crate::animation::Animator;
+use crate::knowledge::Knowledge;
+use crate::stage::{Quality, Subtitle, Subtitler, subtitle_spans};
+use crate::take::Take;
+use crate::vocabulary::Millis;
+use anyhow::{Result, anyhow, ensure};
+use image::RgbaImage;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// Frames a second, as a fraction.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Rate(pub u32, pub u32);
+
+impl std::str::FromStr for Rate {
+    type Err = String;
+
+    /// 23.976, 29.97 and 59.94 stand for their exact fractions.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let fraction = text.split_once('/').and_then(|(frames, seconds)| Some(Self(frames.parse().ok()?, seconds.parse().ok()?)));
+        let decimal = |rate: f64| match (rate * 1.001).round() {
+            whole if rate.fract() != 0.0 && (whole / 1.001 - rate).abs() < 0.005 && whole >= 24.0 => Self((whole * 1000.0) as u32, 1001),
+            _ if rate.fract() == 0.0 => Self(rate as u32, 1),
+            _ => Self((rate * 1000.0).round() as u32, 1000),
+        };
+        let rate = fraction.or(text.parse().ok().map(decimal)).filter(|rate| (0.1..=240.0).contains(&rate.per_second()));
+        rate.ok_or("give a rate from 0.1 to 240, such as 24, 29.97 or 24000/1001".to_owned())
+    }
+}
+
+impl Rate {
+    pub fn per_second(self) -> f64 {
+        f64::from(self.0) / f64::from(self.1)
+    }
+
+    pub fn time_of(self, frame: u64) -> f64 {
+        frame as f64 * f64::from(self.1) / f64::from(self.0)
+    }
+
+    /// The first frame at or after a time.
+    pub fn frame_at(self, seconds: f64) -> u64 {
+        (seconds * self.per_second() - 1e-6).ceil().max(0.0) as u64
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Film {
+    pub size: (u32, u32),
+    pub rate: Rate,
+    /// Seconds. Frames lie on one grid from time 0, so that segments join frame for frame.
+    pub from: f64,
+    pub to: Option<f64>,
+    pub quality: Option<Quality>,
+    pub burn_subtitles: bool,
+    pub subtitle_track: bool,
+}
+
+impl Default for Film {
+    fn default() -> Self {
+        Self { size: (1280, 720), rate: Rate(24, 1), from: 0.0, to: None, quality: None, burn_subtitles: false, subtitle_track: false }
+    }
+}
+
+struct Captioner {
+    subtitles: Vec<Subtitle>,
+    subtitler: Subtitler,
+    shown: (String, RgbaImage),
+}
+
+impl Captioner {
+    fn new(take: &Take) -> Self {
+        Self { subtitles: subtitle_spans(take), subtitler: Subtitler::default(), shown: Default::default() }
+    }
+
+    fn burn(&mut self, frame: &mut RgbaImage, time: f64) {
+        let (text, (width, height)) = (Subtitler::text_at(&self.subtitles, Millis::from_seconds(time)), frame.dimensions());
+        if text.is_empty() {
+            return;
+        }
+        if text != self.shown.0 {
+            self.shown = (text.clone(), self.subtitler.draw(&text, width * 9 / 10, width.min(height) as f32 * 0.04));
+        }
+        let caption = &self.shown.1;
+        image::imageops::overlay(frame, caption, (i64::from(width) - i64::from(caption.width())) / 2, i64::from(height) * 19 / 20 - i64::from(caption.height()));
+    }
+}
+
+impl Film {
+    pub fn frames(&self, take: &Take) -> Result<Range<u64>> {
+        let length = take.duration.seconds();
+        ensure!(self.from < length, "--from {} is past the end: the take lasts {length:.2} s", self.from);
+        let frames = self.rate.frame_at(self.from)..self.rate.frame_at(self.to.unwrap_or(length).min(length));
+        ensure!(!frames.is_empty(), "there is no frame between --from and --to: make --to later");
+        Ok(frames)
+    }
+
+    /// Draws the frames while another thread finishes each and hands it to `deliver`.
+    pub fn shoot(&self, studio: &mut Studio, take: &Arc<Take>, mut deliver: impl FnMut(u64, RgbaImage) -> Result<()> + Send) -> Result<()> {
+        let frames = self.frames(take)?;
+        studio.show(Arc::new(Animator::new(take.clone())));
+        let (sender, exposures) = std::sync::mpsc::sync_channel::<(u64, super::studio::Exposure)>(1);
+        std::thread::scope(|scope| {
+            let finisher = scope.spawn(move || {
+                let mut captioner = self.burn_subtitles.then(|| Captioner::new(take));
+                exposures.into_iter().try_for_each(|(frame, exposure)| {
+                    let mut image = exposure.develop()?;
+                    captioner.iter_mut().for_each(|captioner| captioner.burn(&mut image, self.rate.time_of(frame)));
+                    deliver(frame, image)
+                })
+            });
+            for frame in frames {
+                // The finisher hangs up only on an error, which it returns.
+                if sender.send((frame, studio.expose(self.rate.time_of(frame))?)).is_err() {
+                    break;
+                }
+            }
+            drop(sender);
+            finisher.join().map_err(|_| anyhow!("finishing a frame failed"))?
+        })
+    }
+}
+
+pub fn still(take: Arc<Take>, knowledge: Arc<Knowledge>, film: &Film, time: f64) -> Result<RgbaImage> {
+    ensure!(time <= take.duration.seconds(), "--at {time} is past the end: the take lasts {:.2} s", take.duration.seconds());
+    let mut studio = Studio::open(film.size, film.quality, knowledge)?;
+    studio.show(Arc::new(Animator::new(take.clone())));
+    let mut image = studio.expose(time)?.develop()?;
+    if film.burn_subtitles {
+        Captioner::new(&take).burn(&mut image, time);
+    }
+    Ok(image)
+}

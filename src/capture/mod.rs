@@ -1,0 +1,12 @@
+//! Pictures and video without a display.
+
+mod film;
+mod sheet;
+mod smoothing;
+mod studio;
+mod video;
+
+pub use film::{Film, Rate, still};
+pub use sheet::{contact_sheet, portraits};
+pub use studio::{SIZE_LIMIT, Studio};
+pub use video::{ffmpeg_version, record};

@@ -1,0 +1,308 @@
+//! The command line's grammar.
+
+use crate::capture::{Film, Rate, SIZE_LIMIT};
+use crate::production::{Options, Place};
+use crate::reading::ReaderKind;
+use crate::stage::Quality;
+use crate::vocabulary::{Beard, Clothes, Glasses, Hair, Sex};
+use crate::voice::VoiceEngine;
+use clap::{ArgGroup, Args, Parser, Subcommand};
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  greenroom                                    play the demo scene
+  greenroom play pilot.fountain                watch a screenplay, and see it again each time that you save
+  greenroom rehearse pilot.fountain            direct it
+  greenroom record pilot.fountain -o pilot.mp4 --subtitles
+  greenroom explain pilot.fountain --line 4
+  greenroom direct pilot.fountain --line 4 --actor ben --note \"hide your fear\"
+  greenroom export pilot.fountain -o ben.csv --actor ben";
+
+/// Autonomous actors perform your screenplay as talking heads.
+#[derive(Parser)]
+#[command(name = "greenroom", version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Watch a script in a window
+    Play(ScriptArgs),
+    /// Watch and direct a script, in the director's overlay
+    Rehearse(ScriptArgs),
+    /// Record a video
+    Record {
+        #[command(flatten)]
+        script: ScriptArgs,
+        /// A .mp4, .webm or .gif file, or a folder for PNG frames
+        #[arg(short, long)]
+        output: PathBuf,
+        #[command(flatten)]
+        picture: PictureArgs,
+        #[arg(long, default_value = "24")]
+        fps: Rate,
+        /// Start at this many seconds
+        #[arg(long, default_value = "0", value_parser = seconds, value_name = "S")]
+        from: f64,
+        /// Stop before this many seconds
+        #[arg(long, value_parser = seconds, value_name = "S")]
+        to: Option<f64>,
+        /// Add subtitles as a track that a player can turn on
+        #[arg(long)]
+        subtitle_track: bool,
+    },
+    /// Draw one frame
+    Still {
+        #[command(flatten)]
+        script: ScriptArgs,
+        /// The time in seconds
+        #[arg(long, default_value = "0", value_parser = seconds, value_name = "S")]
+        at: f64,
+        /// A .png file
+        #[arg(short, long)]
+        output: PathBuf,
+        #[command(flatten)]
+        picture: PictureArgs,
+    },
+    /// Write the performance for another tool
+    Export {
+        #[command(flatten)]
+        script: ScriptArgs,
+        /// A .json, .csv, .glb, .bml, .xml, .srt, .vtt or .wav file
+        #[arg(short, long)]
+        output: PathBuf,
+        /// One character alone, in .csv, .glb, .bml, .xml and .wav
+        #[arg(long, value_name = "NAME")]
+        actor: Option<String>,
+        /// For .csv and .glb
+        #[arg(long, default_value = "60")]
+        fps: Rate,
+    },
+    /// Find mistakes in a script, and show how it was read
+    Check {
+        #[command(flatten)]
+        script: ScriptArgs,
+        #[arg(long)]
+        json: bool,
+    },
+    /// Say why each actor did what it did
+    Explain {
+        #[command(flatten)]
+        script: ScriptArgs,
+        #[command(flatten)]
+        place: PlaceArgs,
+        #[arg(long, value_name = "NAME")]
+        actor: Option<String>,
+    },
+    /// Give an actor a verdict or a note
+    Direct(DirectArgs),
+    /// Turn a directed script into rules that carry to other scripts
+    Teach {
+        #[command(flatten)]
+        script: ScriptArgs,
+        /// Teach the whole company, and not only the actors who were directed
+        #[arg(long)]
+        all: bool,
+    },
+    /// List, make and reset the actors of the company
+    #[command(subcommand)]
+    Actor(ActorCommand),
+    /// Inspect, picture and build heads
+    #[command(subcommand)]
+    Head(HeadCommand),
+    /// Say what is installed, what is missing, and how to mend it
+    Doctor,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct ScriptArgs {
+    /// A .fountain, .txt, .fdx, .ron or .xml file
+    pub script: PathBuf,
+    /// That scene alone
+    #[arg(long, value_name = "N")]
+    scene: Option<usize>,
+    /// Another take
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// [default: piper, or else the next that is available]
+    #[arg(long)]
+    voice: Option<VoiceEngine>,
+    /// [default: neural, or else keywords]
+    #[arg(long)]
+    reader: Option<ReaderKind>,
+    /// Never download
+    #[arg(long)]
+    offline: bool,
+    /// A character's head, from a GLB, glTF or VRM file
+    #[arg(long, value_name = "NAME=FILE", value_parser = named_file)]
+    head: Vec<(String, PathBuf)>,
+    /// A folder of more acting knowledge
+    #[arg(long, value_name = "DIR")]
+    knowledge: Vec<PathBuf>,
+    /// [default: draft on a software renderer, full on a GPU]
+    #[arg(long)]
+    pub quality: Option<Quality>,
+}
+
+impl ScriptArgs {
+    pub fn options(&self) -> Options {
+        let Self { scene, seed, voice, reader, offline, .. } = *self;
+        Options { scene, seed, voice, reader, offline, heads: self.head.clone(), knowledge: self.knowledge.clone(), ..Options::default() }
+    }
+}
+
+#[derive(Args)]
+pub struct PictureArgs {
+    #[arg(long, default_value = "1280x720", value_parser = size)]
+    size: (u32, u32),
+    /// Burn subtitles into the picture
+    #[arg(long)]
+    subtitles: bool,
+}
+
+impl PictureArgs {
+    pub fn film(&self, quality: Option<Quality>) -> Film {
+        Film { size: self.size, burn_subtitles: self.subtitles, quality, ..Film::default() }
+    }
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub struct PlaceArgs {
+    /// A line, counted from 1
+    #[arg(long, value_name = "N")]
+    line: Option<usize>,
+    /// A wordless moment, by the number that `explain --line` gives those near a line
+    #[arg(long, value_name = "N")]
+    moment: Option<usize>,
+}
+
+impl PlaceArgs {
+    pub fn place(&self) -> Place {
+        self.line.map_or(Place::Moment(self.moment.unwrap_or(0)), Place::Line)
+    }
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("what").required(true)))]
+pub struct DirectArgs {
+    #[command(flatten)]
+    pub script: ScriptArgs,
+    #[command(flatten)]
+    pub place: PlaceArgs,
+    #[arg(long, value_name = "NAME")]
+    pub actor: String,
+    /// Keep this beat, and do more like it
+    #[arg(long, group = "what")]
+    pub like: bool,
+    /// Change this beat, and do less like it
+    #[arg(long, group = "what")]
+    pub dislike: bool,
+    /// A note in plain words: "angrier", "hide your fear", "whenever BEN lies, look away"
+    #[arg(long, group = "what", value_name = "TEXT")]
+    pub note: Option<String>,
+    /// Remove this actor's direction for this beat
+    #[arg(long, group = "what")]
+    pub clear: bool,
+    /// Let the whole company learn from the verdict
+    #[arg(long, conflicts_with_all = ["note", "clear"])]
+    pub all: bool,
+    /// Let the note hold up to this line
+    #[arg(long, value_name = "N", requires = "note")]
+    pub until: Option<usize>,
+    /// Let the note hold for the whole scene
+    #[arg(long, requires = "note", conflicts_with = "until")]
+    pub whole_scene: bool,
+    /// The number of your answer, if the note raised a question
+    #[arg(long, value_name = "N", requires = "note")]
+    pub answer: Option<std::num::NonZeroUsize>,
+}
+
+#[derive(Subcommand)]
+pub enum ActorCommand {
+    /// List the company
+    List,
+    /// Make an actor, as a file for you to edit
+    New { name: String },
+    /// Make an actor from another, with its rules, repertoire and learning
+    Copy { from: String, name: String },
+    /// Forget what was learned from likes and dislikes
+    Reset {
+        /// One actor. With none, the whole company
+        name: Option<String>,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum HeadCommand {
+    /// Say what a head can do, what it lacks, and what that costs
+    Inspect {
+        /// A GLB, glTF or VRM file, or a stock actor's name
+        file: PathBuf,
+        /// A folder of more knowledge, such as names of morph targets
+        #[arg(long, value_name = "DIR")]
+        knowledge: Vec<PathBuf>,
+    },
+    /// Picture a head's expressions and visemes
+    Sheet {
+        /// A GLB, glTF or VRM file, or a stock actor's name
+        head: PathBuf,
+        /// A .png file
+        #[arg(short, long)]
+        output: PathBuf,
+        /// The size of each picture
+        #[arg(long, default_value = "280x350", value_parser = size)]
+        size: (u32, u32),
+        #[arg(long)]
+        no_labels: bool,
+        #[arg(long)]
+        quality: Option<Quality>,
+    },
+    /// Build a head from a look. What is not given is drawn from the seed
+    New {
+        /// A .glb file
+        #[arg(short, long)]
+        output: PathBuf,
+        /// A stock actor's name, a .ron file, or a look such as '(skin: 0.7, eyes: "#54789a")'
+        #[arg(long)]
+        look: Option<String>,
+        #[arg(long)]
+        seed: Option<u64>,
+        /// In years
+        #[arg(long, value_parser = clap::value_parser!(u8).range(1..=120))]
+        age: Option<u8>,
+        #[arg(long, value_parser = choice::<Sex>)]
+        sex: Option<Sex>,
+        #[arg(long, value_parser = choice::<Hair>)]
+        hair: Option<Hair>,
+        #[arg(long, value_parser = choice::<Beard>)]
+        beard: Option<Beard>,
+        #[arg(long, value_parser = choice::<Glasses>)]
+        glasses: Option<Glasses>,
+        #[arg(long, value_parser = choice::<Clothes>)]
+        clothes: Option<Clothes>,
+    },
+}
+
+fn choice<T: std::str::FromStr + strum::VariantArray + std::fmt::Display>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|_| crate::vocabulary::suggestion(text, T::VARIANTS))
+}
+
+fn seconds(text: &str) -> Result<f64, String> {
+    text.trim_end_matches('s').parse().ok().filter(|seconds| (0.0..1e9).contains(seconds)).ok_or("give seconds from 0, such as 2.5".to_owned())
+}
+
+fn size(text: &str) -> Result<(u32, u32), String> {
+    let side = |text: &str| text.parse().ok().filter(|side| (16..=SIZE_LIMIT).contains(side));
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
+    sides.ok_or(format!("give a size such as 1280x720, with sides from 16 to {SIZE_LIMIT}"))
+}
+
+fn named_file(text: &str) -> Result<(String, PathBuf), String> {
+    text.split_once('=').map(|(name, file)| (name.to_owned(), file.into())).ok_or("write it as NAME=FILE".to_owned())
+}

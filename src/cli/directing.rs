@@ -1,0 +1,59 @@
+//! `explain` and `direct`.
+
+use super::arguments::DirectArgs;
+use crate::direction::{Attachments, Extent};
+use crate::production::{self, Place, Production};
+use crate::take::Beat;
+use anyhow::{Result, ensure};
+
+pub fn explain(mut production: Production, place: Place, actor: Option<&str>) -> Result<String> {
+    let take = production.take()?;
+    let beats = place.beats(&take, actor.map(|name| production.reading.name(name)).transpose()?)?;
+    let mut text = String::new();
+    for beat in &beats {
+        text += &format!("{}, {} of {place}, at {:.1} s\n", beat.actor, beat.role, beat.time.seconds());
+        production::explain(beat, &production.knowledge).iter().for_each(|(step, said)| text += &format!("  {step:<14} {said}\n"));
+        text += "\n";
+    }
+    if let Place::Line(number) = place {
+        let (from, to) = (take.line(number - 1).map(|line| line.start), take.line(number + 1).map(|line| line.start));
+        let is_near = |beat: &&Beat| beat.line.is_none() && from.is_none_or(|from| beat.time > from) && to.is_none_or(|to| beat.time < to);
+        let near: std::collections::BTreeMap<_, _> = take.beats.iter().filter(is_near).filter_map(|beat| Some((beat.moment?, &beat.why.percept))).collect();
+        near.iter().for_each(|(number, percept)| text += &format!("Nearby, --moment {number}: {percept}\n"));
+    }
+    Ok(text)
+}
+
+fn summary(beat: &Beat) -> String {
+    let does: Vec<&str> = beat.why.plan.iter().map(|(_, says)| says.as_str()).collect();
+    format!("{} {}, showing {}", beat.actor, if does.is_empty() { "keeps still".to_owned() } else { does.join(", then ") }, beat.display)
+}
+
+pub fn direct(mut production: Production, arguments: &DirectArgs) -> Result<String> {
+    let (place, take) = (arguments.place.place(), production.take()?);
+    let actor = production.reading.name(&arguments.actor)?.to_owned();
+    let beat = place.beats(&take, Some(&actor))?[0];
+    let mut text = String::new();
+    if let Some(note) = &arguments.note {
+        let until = arguments.until.map(|line| Place::Line(line).beats(&take, None).map(|beats| Extent::Until(beats[0].anchor.clone()))).transpose()?;
+        let (extent, answer) = (until.unwrap_or(if arguments.whole_scene { Extent::Scene } else { Extent::Moment }), arguments.answer.map(|answer| answer.get() - 1));
+        let asked = crate::direction::understand(note, None, Some(&actor), &production.reading, &production.knowledge)?.question;
+        ensure!(answer.is_none_or(|answer| asked.is_some_and(|question| answer < question.answers.len())), "this note has no such answer: give it without --answer to see its question");
+        let understood = production.note(beat.anchor.clone(), extent, Some(&actor), note, answer)?;
+        text += &format!("{actor} will {}.\n", understood.says.join("; "));
+        if let Some(question) = understood.question.filter(|_| answer.is_none()) {
+            text += &format!("{}\n", question.text.replace("{actor}", &actor));
+            question.answers.iter().zip(1..).for_each(|((answer, _), number)| text += &format!("  --answer {number}: {answer}\n"));
+        }
+    } else if arguments.clear {
+        let reading = production.reading.clone();
+        let attachments = Attachments::new(&reading);
+        let is_here = |entry: &crate::direction::Entry| entry.actor.as_ref() == Some(&actor) && attachments.find(&entry.at) == attachments.find(&beat.anchor);
+        production.change(|shelf| shelf.direction.entries.retain(|entry| !is_here(entry)))?;
+    } else {
+        production.judge(beat, arguments.like, arguments.all)?;
+    }
+    let after = production.take()?;
+    let now = after.beats.iter().find(|other| other.anchor == beat.anchor && other.actor == actor).unwrap_or(beat);
+    Ok(if arguments.like { format!("Kept at {place}: {}.\n", summary(now)) } else { format!("{text}Before: {}.\nNow:    {}.\n", summary(beat), summary(now)) })
+}

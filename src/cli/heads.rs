@@ -1,0 +1,78 @@
+//! `head inspect`, `head sheet` and `head new`.
+
+use super::arguments::HeadCommand;
+use super::{ensure_extension, wrote};
+use crate::capture::{Studio, contact_sheet};
+use crate::export::png;
+use crate::head::{Bone, Head, build_glb};
+use crate::knowledge::Knowledge;
+use crate::production::{Options, user_knowledge};
+use crate::storage::{Source, parse_ron, write_atomically};
+use crate::vocabulary::{Control::*, *};
+use anyhow::{Result, ensure};
+use std::path::Path;
+use std::sync::Arc;
+
+/// What a head loses if it has none of some shapes.
+const COSTS: [(&[Control], &str); 6] = [
+    (&[JawOpen], "its mouth cannot open, so it will not be seen to speak"),
+    (&[MouthPucker, MouthFunnel], "its lips cannot round, so all vowels will look alike"),
+    (&[EyeBlinkLeft, EyeBlinkRight], "it cannot blink"),
+    (&[MouthSmileLeft, MouthSmileRight], "it cannot smile"),
+    (&[BrowDownLeft, BrowInnerUp], "its brows cannot move, so anger, sadness and fear will hardly show"),
+    (&[NoseSneerLeft, MouthUpperUpLeft], "it cannot sneer, so disgust will hardly show"),
+];
+
+fn load(name: &Path, knowledge: &Knowledge) -> Result<Head> {
+    match knowledge.look(&name.to_string_lossy()).filter(|_| !name.exists()) {
+        Some(look) => Head::from_look(look, knowledge),
+        None => Head::open(name, knowledge),
+    }
+}
+
+pub fn run(command: HeadCommand) -> Result<String> {
+    let folders = if let HeadCommand::Inspect { knowledge, .. } = &command { knowledge.clone() } else { Vec::new() };
+    let knowledge = Arc::new(user_knowledge(&Options { knowledge: folders, ..Options::default() })?);
+    match command {
+        HeadCommand::Inspect { file, .. } => Ok(inspect(&load(&file, &knowledge)?)),
+        HeadCommand::Sheet { head, output, size, no_labels, quality } => {
+            ensure_extension(&output, "png")?;
+            ensure!(size.0.max(size.1) <= 2048, "each picture of a sheet may be at most 2048 pixels a side");
+            let head = Arc::new(load(&head, &knowledge)?);
+            let sheet = contact_sheet(&mut Studio::open(size, quality, knowledge.clone())?, head, &knowledge, !no_labels)?;
+            write_atomically(&output, png(&sheet)?).map(|()| wrote(&output))
+        }
+        HeadCommand::New { output, look, seed, age, sex, hair, beard, glasses, clothes } => {
+            ensure_extension(&output, "glb")?;
+            let described: Look = match look.as_deref() {
+                None => Look::default(),
+                Some(text) if text.starts_with('(') => parse_ron(&Source::new("--look", text))?,
+                Some(name) => knowledge.look(name).cloned().map_or_else(|| anyhow::Ok(parse_ron(&Source::read(Path::new(name))?)?), Ok)?,
+            };
+            let look = Look { seed, age: age.map(f32::from), sex, hair, beard, glasses, clothes, ..Look::default() }.or(&described);
+            write_atomically(&output, build_glb(&look)?).map(|()| wrote(&output))
+        }
+    }
+}
+
+fn inspect(head: &Head) -> String {
+    let report = &head.report;
+    let list = |items: Vec<String>| if items.is_empty() { "none".to_owned() } else { items.join(", ") };
+    let triangles: usize = head.parts.iter().map(|part| part.triangles.len()).sum();
+    let has = |bone| report.joints.contains(&bone);
+    let mut costs: Vec<&str> = COSTS.iter().filter(|(shapes, _)| !shapes.iter().any(|shape| report.can(*shape))).map(|cost| cost.1).collect();
+    costs.extend((!has(Bone::Head)).then_some("it has no head joint, so the neck bends where its height suggests"));
+    costs.extend((!has(Bone::LeftEye) && !report.can(EyeLookInLeft)).then_some("its eyes cannot move, so it looks with its whole head"));
+    costs.extend((triangles > 60_000).then_some("it has many triangles, and will draw slowly without a GPU"));
+    [
+        format!("Meshes: {}, with {triangles} triangles above the hips", head.parts.len()),
+        format!("ARKit shapes: {} of {SHAPE_COUNT}", Control::shapes().iter().filter(|shape| report.shapes.contains(shape)).count()),
+        format!("Standing in: {}", list(report.stand_ins.iter().map(|(shape, name)| format!("{name} for {shape}")).collect())),
+        format!("Missing shapes: {}", list(Control::shapes().iter().filter(|shape| !report.can(**shape)).map(Control::to_string).collect())),
+        format!("Joints: {}", list(report.joints.iter().map(spaced).collect())),
+        format!("Missing joints: {}", list(Bone::VARIANTS.iter().filter(|bone| !has(**bone)).map(spaced).collect())),
+        format!("Targets not used: {}", report.unused.len()),
+        format!("What that costs: {}\n", if costs.is_empty() { "nothing that will be missed".to_owned() } else { costs.join("; ") }),
+    ]
+    .join("\n")
+}

@@ -1,0 +1,128 @@
+//! The command line. Results go to standard output, and progress and warnings to standard error.
+
+mod actors;
+mod arguments;
+mod check;
+mod directing;
+mod doctor;
+mod heads;
+
+use crate::capture::{Film, record, still};
+use crate::export::{check_extension, export, png};
+use crate::production::{Options, Production};
+use crate::storage::{extension_of, progress_bar, remove_unfinished_outputs, write_atomically};
+use anyhow::{Result, ensure};
+use arguments::{Cli, Command, ScriptArgs};
+use clap::{CommandFactory, Parser};
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    if std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // Without a desktop, Mesa's layer for choosing a GPU only prints errors about the lack of one.
+        // SAFETY: no other thread has been started.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
+    ctrlc::set_handler(|| {
+        remove_unfinished_outputs();
+        std::process::exit(130);
+    })
+    .ok();
+    match run(cli.command) {
+        // A reader that has stopped reading, as `head` does, is no failure.
+        Ok(result) => std::io::stdout().write_all(result.as_bytes()).map_or(ExitCode::SUCCESS, |()| ExitCode::SUCCESS),
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+impl ScriptArgs {
+    /// Opens the script to perform it, and shows its warnings.
+    fn open(&self) -> Result<Production> {
+        let production = Production::open(&self.script, self.options())?;
+        production.reading.warnings.iter().filter(|warning| warning.message != crate::script::NO_DIALOGUE).for_each(|warning| eprintln!("{}", warning.as_warning()));
+        Ok(production)
+    }
+
+    /// Opens the script for a command that writes `output`, which must not be the script itself.
+    fn open_for(&self, output: &Path) -> Result<Production> {
+        let is_the_script = output.canonicalize().is_ok_and(|output| self.script.canonicalize().is_ok_and(|script| script == output));
+        ensure!(!is_the_script, "{} is the script itself: name another output", output.display());
+        self.open()
+    }
+}
+
+fn wrote(output: &Path) -> String {
+    format!("wrote {}\n", output.display())
+}
+
+fn ensure_extension(output: &Path, extension: &str) -> Result<()> {
+    ensure!(extension_of(output) == extension, "this writes a .{extension} file: end the output's name in .{extension}");
+    Ok(())
+}
+
+/// Returns what is to be printed.
+fn run(command: Option<Command>) -> Result<String> {
+    let watch = |script: &ScriptArgs, directing| crate::overlay::open(script.open()?, script.quality, directing).map(|()| String::new());
+    match command {
+        None if crate::stage::has_display() => crate::overlay::open(Production::demo(Options::default())?, None, false).map(|()| String::new()),
+        None => {
+            eprintln!("There is no display, so the demo is recorded.");
+            let name = |number: u32| if number == 1 { "greenroom-demo.mp4".to_owned() } else { format!("greenroom-demo-{number}.mp4") };
+            let output = (1..).map(name).find(|name| !Path::new(name).exists()).unwrap_or_default();
+            film(Production::demo(Options::default())?, &Film { burn_subtitles: true, ..Film::default() }, &std::path::absolute(output)?)
+        }
+        Some(Command::Play(script)) => watch(&script, false),
+        Some(Command::Rehearse(script)) => watch(&script, true),
+        Some(Command::Record { script, output, picture, fps, from, to, subtitle_track }) => {
+            film(script.open_for(&output)?, &Film { rate: fps, from, to, subtitle_track, ..picture.film(script.quality) }, &output)
+        }
+        Some(Command::Still { script, at, output, picture }) => {
+            ensure_extension(&output, "png")?;
+            let mut production = script.open_for(&output)?;
+            let image = still(Arc::new(production.take()?), production.knowledge.clone(), &picture.film(script.quality), at)?;
+            write_atomically(&output, png(&image)?).map(|()| wrote(&output))
+        }
+        Some(Command::Export { script, output, actor, fps }) => {
+            check_extension(&output)?;
+            let mut production = script.open_for(&output)?;
+            let take = Arc::new(production.take()?);
+            export(&production.soundtrack(take)?, &production.knowledge, &output, actor.as_deref(), fps).map(|()| wrote(&output))
+        }
+        Some(Command::Check { script, json: true }) => check::json(&Production::open(&script.script, script.options())?),
+        Some(Command::Check { script, .. }) => Ok(check::report(&Production::open(&script.script, script.options())?)),
+        Some(Command::Explain { script, place, actor }) => directing::explain(script.open()?, place.place(), actor.as_deref()),
+        Some(Command::Direct(arguments)) => directing::direct(arguments.script.open()?, &arguments),
+        Some(Command::Teach { script, all }) => script.open()?.teach(all).map(|(path, lessons)| format!("{}\n{}", lessons.join("\n"), wrote(&path))),
+        Some(Command::Actor(command)) => actors::run(command),
+        Some(Command::Head(command)) => heads::run(command),
+        Some(Command::Doctor) => Ok(doctor::report()),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "greenroom", &mut script);
+            Ok(String::from_utf8(script)?)
+        }
+    }
+}
+
+fn film(mut production: Production, film: &Film, output: &Path) -> Result<String> {
+    let take = Arc::new(production.take()?);
+    let bar = progress_bar(1, "Recording".to_owned(), "{pos}/{len} frames");
+    let progress = |done: u64, total: u64| {
+        bar.set_length(total);
+        bar.set_position(done);
+        // A log gets a line for each tenth.
+        if bar.is_hidden() && done * 10 / total > (done - 1) * 10 / total {
+            eprintln!("Recording {done}/{total} frames");
+        }
+        Ok(())
+    };
+    let recorded = record(&production.soundtrack(take)?, production.knowledge.clone(), film, output, progress);
+    bar.finish_and_clear();
+    recorded.map(|()| wrote(output))
+}

@@ -1,0 +1,155 @@
+//! Applies the direction to the reading: what each actor is asked at each moment.
+
+use super::*;
+use crate::knowledge::{Knowledge, Meaning};
+use crate::reading::{Happening, Moment, Reading, SceneReading};
+use crate::script::Prop;
+use std::collections::BTreeMap;
+
+/// All that the director asks of one actor at one moment.
+#[derive(Debug, Clone, Default)]
+pub struct Guidance {
+    pub meaning: Meaning,
+    pub object: Option<String>,
+    pub target: Option<String>,
+    pub facts: Vec<(String, Act)>,
+    pub images: Vec<String>,
+    /// Feelings to move to, and how far: wholly at a plot point, partly on the way between two.
+    pub feelings: Option<(Feelings, f32)>,
+    pub pin: Option<Pin>,
+    pub avoid: Vec<String>,
+    pub retake: u64,
+    pub timing: Option<(Millis, f32)>,
+}
+
+#[derive(Debug, Clone)]
+pub struct DirectedScene {
+    pub reading: SceneReading,
+    /// By a moment's index and a character's name.
+    pub guidance: BTreeMap<(usize, String), Guidance>,
+    /// Events set off during a moment.
+    pub triggers: Vec<(usize, Spot, Moment)>,
+    /// Changes to cues and poses, made once the actors have played.
+    pub edits: Vec<(usize, String, Instruction)>,
+}
+
+/// The directed scenes, and the indices of the entries that apply to nothing now. Those are kept, never dropped.
+pub fn apply(direction: &Direction, reading: &Reading, knowledge: &Knowledge) -> (Vec<DirectedScene>, Vec<usize>) {
+    let undirected = |scene: &SceneReading| DirectedScene { reading: scene.clone(), guidance: BTreeMap::new(), triggers: Vec::new(), edits: Vec::new() };
+    let mut scenes: Vec<DirectedScene> = reading.scenes.iter().map(undirected).collect();
+    let attachments = Attachments::new(reading);
+    let applied = |entry: &Entry| {
+        let actor = entry.actor.as_ref().map(|name| reading.part(name).map(|part| part.name.as_str()).ok_or(())).transpose().ok()?;
+        let note = match &entry.what {
+            Instruction::Note { text, answer } => Some(understand(text, *answer, actor, reading, knowledge).ok()?),
+            _ => None,
+        };
+        let whole = |scene: usize| ((scene, 0), (scene, usize::MAX));
+        let trigger = note.as_ref().and_then(|note| note.whenever.as_ref());
+        let (from, to) = match &entry.extent {
+            Extent::Moment if trigger.is_some() => ((0, 0), (usize::MAX, 0)),
+            Extent::Moment => attachments.find(&entry.at).map(|at| (at, at))?,
+            Extent::Scene => whole(attachments.scene(&entry.at)?),
+            Extent::Until(end) => {
+                let (from, to) = attachments.find(&entry.at).zip(attachments.find(end))?;
+                (from.min(to), from.max(to))
+            }
+        };
+        for (s, scene) in scenes.iter_mut().enumerate().take(to.0.saturating_add(1)).skip(from.0) {
+            let reached = |m: &usize| (from..=to).contains(&(s, *m)) && trigger.is_none_or(|trigger| trigger.fires(&scene.reading.moments[*m]));
+            for moment in (0..scene.reading.moments.len()).filter(reached).collect::<Vec<_>>() {
+                scene.instruct(moment, actor, &entry.what, note.as_ref(), knowledge)?;
+            }
+        }
+        Some(())
+    };
+    let lost = direction.entries.iter().map(applied).enumerate().filter(|(_, applied)| applied.is_none()).map(|(index, _)| index).collect();
+    scenes.iter_mut().for_each(|scene| scene.tween(knowledge));
+    (scenes, lost)
+}
+
+impl DirectedScene {
+    fn place(&mut self, object: &str, holder: Option<&str>, knowledge: &Knowledge) -> Option<String> {
+        let object = knowledge.object(object)?.name.clone();
+        if self.reading.props.iter().all(|prop| prop.object != object) {
+            self.reading.props.push(Prop { object: object.clone(), holder: holder.map(str::to_owned), ..Prop::default() });
+        }
+        Some(object)
+    }
+
+    /// `None` if the instruction names something that is not there.
+    fn instruct(&mut self, index: usize, actor: Option<&str>, what: &Instruction, note: Option<&Note>, knowledge: &Knowledge) -> Option<()> {
+        let moment = &mut self.reading.moments[index];
+        let speaks = actor.is_none_or(|actor| moment.role_of(actor) == Role::Speaker);
+        match what {
+            Instruction::Act(act) => moment.acts = [(*act, 1.0)].into_iter().collect(),
+            Instruction::Address(name) => moment.targets = vec![self.reading.company.iter().find(|known| same_name(known, name))?.clone()],
+            Instruction::Place(object) => drop(self.place(object, actor, knowledge)?),
+            Instruction::Trigger { object, event, spot } => {
+                let known = knowledge.object(object)?.events.iter().find(|known| known.name == *event)?;
+                let anchor = Anchor { speaker: String::new(), text: normalised(&format!("{} during {}", known.says, moment.anchor.text)), ..moment.anchor.clone() };
+                let happening = Moment::wordless(anchor, known.says.clone(), Happening::Event(event.clone()), known.like.unwrap_or(Act::Exclaim));
+                let object = Some(self.place(object, None, knowledge)?);
+                self.triggers.push((index, *spot, Moment { object, ..happening }));
+            }
+            Instruction::Add { .. } | Instruction::Cut { .. } | Instruction::Key { .. } => self.edits.push((index, actor?.to_owned(), what.clone())),
+            _ => {
+                if let Some(note) = note {
+                    // A verb changes what the line does to the others, too.
+                    if let Some(act) = note.meaning.act.filter(|_| speaks) {
+                        moment.acts = [(act, 1.0)].into_iter().collect();
+                    }
+                    if let Some(theme) = note.meaning.theme {
+                        self.reading.circumstances = Circumstances { theme, stance: knowledge.theme(theme).stance, ..self.reading.circumstances };
+                    }
+                    note.object.iter().for_each(|object| drop(self.place(object, actor, knowledge)));
+                }
+                for name in self.reading.company.iter().filter(|name| actor.is_none_or(|actor| actor == *name)) {
+                    self.guidance.entry((index, name.clone())).or_default().take(what, note);
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// AI-tweening: between two plot points an actor moves through what the first feelings cool into.
+    fn tween(&mut self, knowledge: &Knowledge) {
+        for name in self.reading.company.clone() {
+            let own = self.guidance.iter().filter(|((_, actor), _)| *actor == name);
+            let points: Vec<(usize, Feelings)> = own.filter_map(|((index, _), guidance)| Some((*index, guidance.feelings.clone()?.0))).collect();
+            for [(first, from), (last, to)] in points.array_windows() {
+                for index in first + 1..*last {
+                    let way = (index - first) as f32 / (last - first) as f32;
+                    let mut between: Feelings = to.iter().map(|(emotion, level)| (emotion, level * way)).collect();
+                    for (emotion, level) in from.iter() {
+                        between.add(emotion, level * (1.0 - way));
+                        let fading = (level - to.get(emotion)).max(0.0);
+                        knowledge.emotion(emotion).becomes.inspect(|next| between.stir(*next, fading * 2.6 * way * (1.0 - way)));
+                    }
+                    self.guidance.entry((index, name.clone())).or_default().feelings = Some((between, 0.8));
+                }
+            }
+        }
+    }
+}
+
+impl Guidance {
+    fn take(&mut self, what: &Instruction, note: Option<&Note>) {
+        match what {
+            Instruction::Pin(pin) => self.pin = Some(pin.clone()),
+            Instruction::Avoid(action) => self.avoid.push(action.clone()),
+            Instruction::Feel(feelings) => self.feelings = Some((feelings.iter().map(|(emotion, level)| (emotion, level.clamp(0.0, 1.0))).collect(), 1.0)),
+            Instruction::Express(display) => self.meaning.shows = Some(*display),
+            Instruction::Retake(number) => self.retake = *number,
+            Instruction::Timing { shift, stretch } => self.timing = Some(((*shift).clamp(Millis(-10_000), Millis(60_000)), stretch.clamp(0.5, 2.0))),
+            _ => {}
+        }
+        if let Some(note) = note {
+            self.meaning.absorb(&note.meaning);
+            self.object = note.object.clone().or(self.object.take());
+            self.target = note.target.clone().or(self.target.take());
+            self.facts.extend(note.facts.iter().cloned());
+            self.images.extend(note.image.clone());
+        }
+    }
+}

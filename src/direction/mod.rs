@@ -1,0 +1,167 @@
+//! The director's notes, pins and edits, and the file beside the script that keeps them.
+
+mod attachment;
+mod guidance;
+mod notes;
+
+pub use attachment::Attachments;
+pub use guidance::{DirectedScene, Guidance, apply};
+pub use notes::{Note, understand};
+
+use crate::knowledge::{Learning, is_default};
+use crate::reading::ReaderKind;
+use crate::storage::{FORMAT, load, store};
+use crate::vocabulary::*;
+use crate::voice::VoiceEngine;
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Direction {
+    pub format: u32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub seed: Option<u64>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub voice: Option<VoiceEngine>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub reader: Option<ReaderKind>,
+    /// How far a rule may lie from a situation and still be ranked. 0 prefers only exact matches.
+    #[serde(skip_serializing_if = "is_default")]
+    pub threshold: Option<f32>,
+    /// The learning with which an accepted take was made, and is made again.
+    #[serde(skip_serializing_if = "is_default")]
+    pub accepted: Option<Learning>,
+    /// In the order given: a later entry overrides an earlier one.
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Entry {
+    pub at: Anchor,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub extent: Extent,
+    /// With none, it is for everybody.
+    #[serde(default)]
+    pub actor: Option<String>,
+    pub what: Instruction,
+}
+
+/// How far an entry reaches from its anchor.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub enum Extent {
+    #[default]
+    Moment,
+    Until(Anchor),
+    Scene,
+}
+
+/// A time that stays on its word when the voice changes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Spot {
+    pub word: usize,
+    pub offset: Millis,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum Instruction {
+    // The director's level.
+    /// Plain words, and the number of the answer given if they raised a question.
+    Note {
+        text: String,
+        #[serde(default)]
+        answer: Option<usize>,
+    },
+    Pin(Pin),
+    /// A disliked action.
+    Avoid(String),
+    /// Put an object on the set.
+    Place(String),
+    Trigger { object: String, event: String, spot: Spot },
+
+    // The level of expression.
+    /// What is felt at a plot point. Between two, the actor finds its own way.
+    Feel(Feelings),
+    Express(Display),
+    Act(Act),
+    Address(String),
+
+    // The level of movement.
+    Add { channel: Channel, name: String, spot: Spot, length: Millis },
+    /// Removes the actor's own cue of that name that starts nearest.
+    Cut { channel: Channel, name: String, spot: Spot },
+    /// Moves a line's start, and scales its length.
+    Timing { shift: Millis, stretch: f32 },
+    /// Another take of this moment alone.
+    Retake(u64),
+
+    // The level of the body.
+    Key { control: Control, value: f32, spot: Spot },
+}
+
+/// An approved beat: what was felt and done, and no times.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pin {
+    pub emotions: Feelings,
+    pub display: Display,
+    pub intention: Desire,
+    pub rule: String,
+    pub does: Vec<String>,
+}
+
+impl Direction {
+    pub fn path(script: &Path) -> PathBuf {
+        script.with_extension("direction.ron")
+    }
+
+    pub fn load(script: &Path) -> Result<Self> {
+        load(&Self::path(script))
+    }
+
+    pub fn save(&self, script: &Path) -> Result<()> {
+        store(&Self::path(script), &Self { format: FORMAT, ..self.clone() }, 3)
+    }
+
+    /// Adds an entry in place of those that it supersedes.
+    pub fn add(&mut self, entry: Entry) {
+        use Instruction::*;
+        let supersedes = |old: &Instruction| match (&entry.what, old) {
+            (Key { control, spot, .. }, Key { control: old, spot: old_spot, .. }) => control == old && spot == old_spot,
+            // A pin would hold the beat against what is now asked of it.
+            (Note { .. } | Avoid(_) | Feel(_) | Express(_) | Retake(_), Pin(_)) => true,
+            (Pin(pin), Avoid(action)) => pin.does.contains(action),
+            (Note { .. }, _) => false,
+            (Avoid(_) | Place(_) | Trigger { .. } | Add { .. } | Cut { .. }, _) => entry.what == *old,
+            _ => std::mem::discriminant(&entry.what) == std::mem::discriminant(old),
+        };
+        self.entries.retain(|old| !(old.at == entry.at && old.actor == entry.actor && supersedes(&old.what)));
+        self.entries.push(entry);
+    }
+}
+
+impl std::fmt::Display for Instruction {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Note { text, .. } => write!(f, "“{text}”"),
+            Self::Pin(pin) => write!(f, "keep {}, {}", pin.display, spaced(pin.does.join(", "))),
+            Self::Avoid(action) => write!(f, "not {}", spaced(action)),
+            Self::Place(object) => write!(f, "{} on the set", spaced(object)),
+            Self::Trigger { object, event, .. } => write!(f, "{}: {}", spaced(object), spaced(event)),
+            Self::Feel(feelings) if feelings.peak() == 0.0 => write!(f, "feel calm"),
+            Self::Feel(feelings) => write!(f, "feel {}", describe_feelings(feelings)),
+            Self::Express(display) => write!(f, "show {display}"),
+            Self::Act(act) => write!(f, "play it as {}", spaced(act)),
+            Self::Address(name) => write!(f, "say it to {name}"),
+            Self::Add { channel, name, .. } => write!(f, "add {channel} {}", spaced(name)),
+            Self::Cut { channel, name, .. } => write!(f, "cut {channel} {}", spaced(name)),
+            Self::Timing { shift, stretch } => write!(f, "start {:+.2} s, length ×{stretch:.2}", shift.secs()),
+            Self::Retake(number) => write!(f, "retake {number}"),
+            Self::Key { control, value, .. } => write!(f, "{control} at {value:.2}"),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! The colour of the skin at each place on the face: tone, lips, brows, lash lines, beard, scalp and lines.
+
+use super::beard::beard_density;
+use super::hairstyle::Hairstyle;
+use super::kit::KIT;
+use super::paint::*;
+use super::person::Person;
+use crate::vocabulary::*;
+use bevy::math::{Vec2, Vec3, Vec4};
+
+const TONES: [u32; 5] = [0xf0cdb6, 0xdfb18e, 0xc08b62, 0x93603f, 0x5f3c2a];
+
+pub struct Complexion<'a> {
+    person: &'a Person,
+    style: &'static Hairstyle,
+    tone: Vec3,
+    lips: Vec3,
+    brow: [[f32; 2]; 5],
+    brow_width: f32,
+    brow_colour: Vec3,
+    upper_lid: Vec<[f32; 2]>,
+    lower_lid: Vec<[f32; 2]>,
+}
+
+impl<'a> Complexion<'a> {
+    pub fn new(person: &'a Person) -> Self {
+        let step = (person.skin * 4.0).min(3.999);
+        let tone = hex(TONES[step as usize]).lerp(hex(TONES[step as usize + 1]), step.fract());
+        let (man, mut chance) = (person.manliness(), Chance::new(person.seed, &["complexion"]));
+        let natural = tone * Vec3::new(0.9, 0.66, 0.68).lerp(Vec3::new(0.9, 0.74, 0.75), man.max(person.elderliness()));
+        let lipstick = hex(*chance.pick(&[0xa8404a, 0xb3585a, 0x96424c])) * mix(1.0, 0.68, person.skin);
+        let (arch, height) = (mix(0.022, 0.004, man) + chance.between(-0.006, 0.008), mix(7.462, 7.448, man));
+        let lid = |side: &str| KIT.indices(&format!("left-lids.{side}")).iter().map(|point| KIT.points[*point].truncate().to_array()).collect();
+        Self {
+            style: Hairstyle::of(person.hair),
+            lips: natural.lerp(lipstick, person.makeup * 0.75),
+            brow: [[0.105, height - 0.028], [0.21, height], [0.33, height + 0.016 + arch * 0.7], [0.45, height + 0.012 + arch], [0.575, height - 0.04]],
+            brow_width: mix(0.03, 0.041, man) * chance.between(0.9, 1.15),
+            brow_colour: (person.hair_colour * 0.72).lerp(hex(0x2c2019), 0.3).min(tone * 0.55),
+            upper_lid: lid("upper"),
+            lower_lid: lid("lower"),
+            tone,
+            person,
+        }
+    }
+
+    pub fn inside(&self) -> Vec4 {
+        hex(0xc06a66).extend(0.5)
+    }
+
+    /// The colour, with the expression lines in its alpha: above ½ those of raised brows, and below it all the others.
+    pub fn at(&self, place: Vec3, lips: f32, ear: f32) -> Vec4 {
+        let person = self.person;
+        let (face, front) = (Vec2::new(place.x.abs(), place.y), ease(0.75, 1.05, place.z));
+        let grain = Vec2::new(place.x + place.z * 0.6 * place.x.signum(), place.y);
+        let mut colour = self.tone * (1.0 + 0.016 * noise(person.seed, grain * 7.0) + 0.012 * noise(2, grain * 70.0));
+        let mut lines = 0.0;
+        let mut tint = |by: [f32; 3], share: f32| colour *= Vec3::ONE.lerp(by.into(), share);
+        tint([1.0, 0.84, 0.83], 0.6 * ear);
+        if front > 0.0 && place.y > 6.1 {
+            let cheeks = blot(face, [0.42, 6.97], [0.3, 0.24]) * (0.42 + 0.4 * person.makeup);
+            tint([1.0, 0.83, 0.83], front * (cheeks + 0.45 * blot(face, [0.0, 6.97], [0.19, 0.17]) + 0.2 * blot(face, [0.0, 6.33], [0.22, 0.16])));
+            tint([0.85, 0.8, 0.82], front * (0.45 + 0.4 * person.elderliness()) * blot(face, [0.27, 7.22], [0.21, 0.11]));
+            tint([0.76, 0.68, 0.68], front * (0.25 + 0.65 * person.makeup) * blot(face, [0.35, 7.35], [0.22, 0.085]));
+            let freckled = person.freckles * blot(face, [0.15, 7.08], [0.55, 0.25]).sqrt() + 0.2 * person.elderliness();
+            tint([0.84, 0.72, 0.62], freckled * ease(0.5, 0.8, noise(person.seed + 1, grain * 52.0)));
+            let (raised, knit) = (raised_lines(face) * front, knit_lines(face) * front);
+            tint([0.8, 0.72, 0.7], (raised + knit) * (0.04 + 0.5 * person.elderliness()));
+            lines = raised - knit;
+        }
+        let stubble = 0.75 + 0.25 * noise(5, grain * Vec2::new(130.0, 90.0));
+        let shadow = 0.13 * person.manliness() * beard_density(place, Beard::Full);
+        let grown = beard_density(place, person.beard) * if person.beard == Beard::Stubble { 0.42 } else { 0.85 };
+        colour = colour.lerp(person.hair_colour.lerp(hex(0x30343a), 0.25) * 0.85, shadow.max(grown) * stubble * (1.0 - ear));
+        let creased = 1.0 + 0.04 * noise(3, Vec2::new(place.x * 110.0, place.y * 14.0));
+        colour = colour.lerp(self.lips * creased * mix(1.04, 0.9, ease(6.6, 6.62, place.y)), ease(0.15, 0.8, lips));
+        if front > 0.0 && (7.15..7.62).contains(&place.y) {
+            colour = self.around_the_eye(colour, face);
+        }
+        let edge = self.style.scalp(place) + 0.025 * noise(7, grain * Vec2::new(75.0, 16.0));
+        let covered = ease(-0.05, 0.1, edge) * self.style.shade * (1.0 - ear);
+        colour.lerp(person.hair_colour * (0.62 + 0.18 * stubble), covered).extend(0.5 + 0.5 * lines)
+    }
+
+    fn around_the_eye(&self, colour: Vec3, face: Vec2) -> Vec3 {
+        let (distance, share) = along(face, &self.brow);
+        // The hairs stand up at the brow's head and lie along it at the tail.
+        let grain = Vec2::from_angle(-mix(1.1, 0.05, ease(0.0, 0.6, share))).rotate(face - Vec2::from(self.brow[1]));
+        let hairs = noise(11, grain * Vec2::new(18.0, 150.0));
+        let width = self.brow_width * mix(1.0, 0.35, ease(0.5, 1.0, share)) * (1.0 + 0.2 * hairs);
+        let brow = ease(width * 1.25, width * 0.55, distance) * mix(0.6, 1.0, ease(0.0, 0.2, share)) * (0.86 + 0.14 * hairs);
+        let (above, outward) = along(face, &self.upper_lid);
+        let liner = ease(0.013 + (0.006 + 0.016 * self.person.makeup) * outward, 0.005, above) * ease(0.05, 0.3, outward);
+        let (below, outward) = along(face, &self.lower_lid);
+        let lower = ease(0.016, 0.004, below) * ease(0.15, 0.6, outward) * (0.3 + 0.3 * self.person.makeup);
+        colour.lerp(self.brow_colour, brow).lerp(hex(0x201512), (0.9 * liner).max(lower))
+    }
+}
+
+fn raised_lines(face: Vec2) -> f32 {
+    let height = face.y - 0.03 * (face.x * 7.0).sin().powi(2) + 0.14 * face.x * face.x + 0.008 * noise(13, face * 6.0);
+    let furrow = |(level, reach): (f32, f32)| ease(0.024, 0.0, (height - level).abs()) * ease(reach, reach - 0.25, face.x);
+    [(7.62, 0.56), (7.715, 0.54), (7.81, 0.44)].into_iter().map(furrow).fold(0.0, f32::max)
+}
+
+fn knit_lines(face: Vec2) -> f32 {
+    const LINES: [(&[[f32; 2]], f32, f32); 9] = [
+        (&[[0.06, 7.36], [0.045, 7.45], [0.06, 7.58]], 0.024, 1.0),
+        (&[[-0.04, 7.31], [0.03, 7.31], [0.1, 7.29]], 0.016, 0.8),
+        (&[[0.01, 7.25], [0.07, 7.22], [0.14, 7.15]], 0.016, 0.8),
+        (&[[0.04, 7.17], [0.1, 7.13], [0.16, 7.07]], 0.014, 0.6),
+        (&[[0.46, 7.3], [0.53, 7.31], [0.61, 7.345]], 0.012, 0.7),
+        (&[[0.46, 7.275], [0.54, 7.26], [0.62, 7.24]], 0.012, 0.8),
+        (&[[0.44, 7.24], [0.52, 7.2], [0.58, 7.15]], 0.012, 0.6),
+        (&[[0.19, 7.21], [0.3, 7.17], [0.44, 7.19]], 0.016, 0.5),
+        (&[[0.16, 6.97], [0.24, 6.87], [0.315, 6.73], [0.335, 6.6], [0.31, 6.48]], 0.036, 0.75),
+    ];
+    let near = |points: &[[f32; 2]]| face.distance_squared(points[points.len() / 2].into()) < 0.1;
+    LINES.iter().filter(|line| near(line.0)).map(|(points, width, depth)| stroke(face, points, *width) * depth).fold(0.0, f32::max)
+}

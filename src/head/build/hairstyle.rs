@@ -1,0 +1,109 @@
+//! The hairstyles of assets/hairstyles.ron, and the scalp that they grow on.
+
+use super::kit::KIT;
+use crate::vocabulary::{Hair, ease, mix};
+use bevy::math::{Vec3, Vec3Swizzles};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+pub const SKULL_CENTRE: Vec3 = Vec3::new(0.0, 7.55, 0.55);
+const CROWN: Vec3 = Vec3::new(0.05, 8.3, -0.05);
+/// The hairline's height at each angle from the front, in degrees: over the brow, down the temple, around the ear.
+const HAIRLINE: [(f32, f32); 12] =
+    [(0.0, 7.99), (22.0, 8.0), (41.0, 7.97), (52.0, 7.72), (64.0, 7.5), (73.0, 7.2), (81.0, 7.2), (88.0, 7.42), (104.0, 7.42), (120.0, 7.0), (142.0, 6.72), (180.0, 6.66)];
+
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Flow {
+    /// Outward from the crown.
+    #[default]
+    Forward,
+    Back,
+    /// From a parting this far to the left.
+    Parted(f32),
+    /// To a knot at this height on the back of the head.
+    Gathered(f32),
+    Curled,
+}
+
+/// Lengths are decimetres on the neutral figure.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Hairstyle {
+    /// How far the scalp takes the hair's colour.
+    pub shade: f32,
+    /// The hair's thickness on top and at the sides.
+    pub top: f32,
+    pub sides: f32,
+    pub flow: Flow,
+    /// The length of a lock that lies on the head, or the height down to which it hangs.
+    pub length: f32,
+    pub falls_to: Option<f32>,
+    /// How far locks may reach over the hairline.
+    pub fringe: f32,
+    pub wave: f32,
+    pub tousle: f32,
+    pub receded: f32,
+    pub bun: bool,
+    pub tail: bool,
+}
+
+static STYLES: LazyLock<BTreeMap<Hair, Hairstyle>> =
+    LazyLock::new(|| ron::from_str(include_str!("../../../assets/hairstyles.ron")).expect("the embedded hairstyles are valid"));
+
+/// Points of the skull's outside, without the ears.
+pub static SKULL: LazyLock<Vec<usize>> = LazyLock::new(|| {
+    let points = KIT.indices("skin.points").into_iter().zip(KIT.values("skin.ears"));
+    let is_outside = |point: usize| KIT.values("light")[point] > 0.6 && (KIT.points[point].z < 1.05 || KIT.points[point].y > 7.6);
+    points.filter(|(point, ear)| **ear < 0.05 && is_outside(*point) && KIT.points[*point].x.abs() < 0.78).map(|(point, _)| point).collect()
+});
+
+/// The place on the skull that lies towards `at`.
+pub fn on_skull(at: Vec3) -> Vec3 {
+    let direction = (at - SKULL_CENTRE).normalize_or(Vec3::Y);
+    let (mut sum, mut total) = (0.0, 1e-30);
+    for offset in SKULL.iter().map(|point| KIT.points[*point] - SKULL_CENTRE).filter(|offset| offset.dot(direction) > 0.5) {
+        let weight = ((offset.dot(direction) / offset.length() - 1.0) * 90.0).exp();
+        (sum, total) = (sum + offset.length() * weight, total + weight);
+    }
+    SKULL_CENTRE + direction * (sum / total).max(0.5)
+}
+
+impl Hairstyle {
+    pub fn of(hair: Hair) -> &'static Self {
+        &STYLES[&hair]
+    }
+
+    /// How far inside the hairline a place is.
+    pub fn scalp(&self, at: Vec3) -> f32 {
+        let angle = at.x.abs().atan2(at.z - SKULL_CENTRE.z).to_degrees();
+        let next = HAIRLINE.partition_point(|point| point.0 < angle).clamp(1, HAIRLINE.len() - 1);
+        let ((from, low), (to, high)) = (HAIRLINE[next - 1], HAIRLINE[next]);
+        let inside = at.y - mix(low, high, ease(from, to, angle) * 0.5 + 0.5 * (angle - from) / (to - from));
+        let bare = ((at.xz() - bevy::math::Vec2::new(0.0, 0.95)) / bevy::math::Vec2::new(0.6, 1.05)).length() - self.receded;
+        if self.receded > 0.0 { inside.min(bare * 0.6 + (7.75 - at.y).max(0.0) * 2.0) } else { inside }
+    }
+
+    pub fn thickness(&self, at: Vec3) -> f32 {
+        mix(self.sides, self.top, ease(7.5, 8.2, at.y))
+    }
+
+    pub fn knot(height: f32) -> Vec3 {
+        on_skull(Vec3::new(0.0, height, -0.4))
+    }
+
+    /// The way that a lock from `root` is combed at a place.
+    pub fn comb(&self, root: Vec3, at: Vec3) -> Vec3 {
+        let (on_top, in_front) = (ease(7.6, 8.15, at.y), ease(-0.15, 0.5, at.z));
+        match self.flow {
+            Flow::Forward | Flow::Curled => (at - CROWN).normalize_or(Vec3::Z) + Vec3::new(0.25 * on_top, on_top - 1.0, 0.0),
+            Flow::Back => Vec3::new(0.12 + 0.2 * at.x, mix(-1.2, mix(-0.25, 0.7, on_top), in_front), -1.0),
+            Flow::Parted(part) => {
+                let backward = if self.falls_to.is_some() { 0.1 } else { 0.55 };
+                Vec3::new((root.x - part).signum() * 1.5 * on_top * mix(0.25, 1.0, in_front), -0.55, -backward - 0.6 * (1.0 - in_front) * on_top)
+            }
+            Flow::Gathered(height) => (Self::knot(height) - at).normalize_or(-Vec3::Z) + Vec3::new(0.5 * at.x, 0.35 * on_top, 0.0) * in_front,
+        }
+    }
+}

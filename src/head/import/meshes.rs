@@ -1,0 +1,179 @@
+//! Reads each primitive as a part, at rest in the file's own space.
+
+use super::file::{File, index, list, numbers};
+use super::shapes::Drivers;
+use super::skeleton::Skeleton;
+use crate::head::{Alpha, Bone, Finish, Part, Surface, Target, smooth_normals, weld};
+use crate::vocabulary::*;
+use anyhow::{Context, Result, ensure};
+use bevy::math::{Mat3, Mat4, Vec2, Vec3, Vec4};
+use image::RgbaImage;
+use serde_json::Value;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+const VERTEX_LIMIT: usize = 2_000_000;
+const TEXTURE_LIMIT: u32 = 8192;
+/// No shot shows more detail than this.
+const TEXTURE_KEPT: u32 = 2048;
+/// The bone of a vertex that none of the bust's bones carries.
+pub const UNBOUND: u8 = u8::MAX;
+
+pub struct Meshes<'a> {
+    pub file: &'a File<'a>,
+    pub skeleton: &'a Skeleton,
+    pub drivers: &'a Drivers,
+    pub textures: BTreeMap<usize, Arc<RgbaImage>>,
+    pub vertices: usize,
+}
+
+impl Meshes<'_> {
+    pub fn read(&mut self) -> Result<Vec<Part>> {
+        let mut parts = Vec::new();
+        for &node in &self.skeleton.order {
+            let about = &self.file.json["nodes"][node];
+            let Some(mesh) = index(&about["mesh"]) else { continue };
+            for primitive in list(&self.file.item("meshes", &about["mesh"])?["primitives"]) {
+                let name = self.file.json["meshes"][mesh]["name"].as_str().unwrap_or("mesh");
+                parts.extend(self.part(name, node, mesh, primitive).with_context(|| format!("in the mesh “{name}”"))?);
+            }
+        }
+        Ok(parts)
+    }
+
+    fn triangles(&self, primitive: &Value, count: usize) -> Result<Vec<[u32; 3]>> {
+        let listed = primitive.get("indices").map(|indices| self.file.read::<1>(indices)).transpose()?;
+        let indices: Vec<u32> = listed.map_or((0..count as u32).collect(), |listed| listed.iter().map(|index| index[0] as u32).collect());
+        ensure!(indices.iter().all(|index| (*index as usize) < count), "a triangle names a vertex that is not there");
+        Ok(match primitive["mode"].as_u64().unwrap_or(4) {
+            4 => indices.as_chunks().0.to_vec(),
+            5 => indices.array_windows().enumerate().map(|(at, [a, b, c])| if at % 2 == 0 { [*a, *b, *c] } else { [*b, *a, *c] }).collect(),
+            6 => indices.array_windows().skip(1).map(|[b, c]| [indices[0], *b, *c]).collect(),
+            _ => Vec::new(),
+        })
+    }
+
+    fn part(&mut self, name: &str, node: usize, mesh: usize, primitive: &Value) -> Result<Option<Part>> {
+        let (file, attributes) = (self.file, &primitive["attributes"]);
+        let positions = file.read::<3>(&attributes["POSITION"])?;
+        let mut triangles = self.triangles(primitive, positions.len())?;
+        // Primitives often share one list of vertices, and each keeps only those that it uses.
+        let mut used: Vec<u32> = triangles.as_flattened().to_vec();
+        used.sort_unstable();
+        used.dedup();
+        self.vertices += used.len();
+        ensure!(self.vertices <= VERTEX_LIMIT, "it has over {VERTEX_LIMIT} vertices: reduce the mesh");
+        if used.is_empty() {
+            return Ok(None);
+        }
+        triangles.as_flattened_mut().iter_mut().for_each(|index| *index = used.partition_point(|other| other < index) as u32);
+        fn kept<const N: usize>(file: &File, which: &Value, used: &[u32]) -> Result<Option<Vec<[f32; N]>>> {
+            let all = (!which.is_null()).then(|| file.read::<N>(which)).transpose()?;
+            all.map(|all| used.iter().map(|index| all.get(*index as usize).copied().context("its vertex lists differ in length")).collect()).transpose()
+        }
+        let (placings, skin) = self.placings(node, kept(file, &attributes["JOINTS_0"], &used)?.zip(kept(file, &attributes["WEIGHTS_0"], &used)?), used.len())?;
+        let mut positions: Vec<Vec3> = used.iter().zip(&placings).map(|(index, placing)| placing.transform_point3(positions[*index as usize].into())).collect();
+        if placings[0].determinant() < 0.0 {
+            triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        }
+        let mut targets = Vec::new();
+        for (number, target) in list(&primitive["targets"]).iter().enumerate() {
+            let follows = self.drivers.follows.get(&(mesh, number));
+            let resting = file.json["meshes"][mesh]["weights"][number].as_f64().unwrap_or(0.0) as f32;
+            let Some(deltas) = (follows.is_some() || resting != 0.0).then(|| kept::<3>(file, &target["POSITION"], &used)).transpose()?.flatten() else { continue };
+            // Where a bone turns the eyeball, the shape that would turn it too moves only the lids.
+            let is_look = follows.is_some_and(|follows| follows[0].0.to_string().starts_with("eyeLook"));
+            let is_eyeball = |index: usize| skin[index][0].0 == Bone::LeftEye as u8 || skin[index][0].0 == Bone::RightEye as u8;
+            let moved = deltas.iter().enumerate().filter(|(index, delta)| **delta != [0.0; 3] && !(is_look && is_eyeball(*index)));
+            let deltas: Vec<(u32, Vec3)> = moved.map(|(index, delta)| (index as u32, placings[index].transform_vector3((*delta).into()))).collect();
+            match follows.filter(|_| !deltas.is_empty()) {
+                Some(follows) => targets.push(Target { name: self.drivers.names.get(&(mesh, number)).cloned().unwrap_or(format!("target {number}")), follows: follows.clone(), deltas }),
+                None => deltas.iter().for_each(|(index, delta)| positions[*index as usize] += *delta * resting),
+            }
+        }
+        let turn = |(normal, placing): (&[f32; 3], &Mat4)| (Mat3::from_mat4(*placing).inverse().transpose() * Vec3::from(*normal)).normalize_or(Vec3::Z);
+        let normals = kept::<3>(file, &attributes["NORMAL"], &used)?.map(|normals| normals.iter().zip(&placings).map(turn).collect());
+        let material = file.item("materials", &primitive["material"]).unwrap_or(&Value::Null);
+        let (tint, texture) = (&material["pbrMetallicRoughness"]["baseColorFactor"], &material["pbrMetallicRoughness"]["baseColorTexture"]);
+        let (tint, mapping) = (numbers(tint).map_or(Vec4::ONE, Vec4::from), &texture["extensions"]["KHR_texture_transform"]);
+        let pair = |name: &str, usual| numbers(&mapping[name]).map_or(usual, Vec2::from);
+        let map = |uv: [f32; 2]| pair("offset", Vec2::ZERO) + Vec2::from_angle(-mapping["rotation"].as_f64().unwrap_or(0.0) as f32).rotate(Vec2::from(uv) * pair("scale", Vec2::ONE));
+        let uvs = kept(file, &attributes[format!("TEXCOORD_{}", index(&texture["texCoord"]).unwrap_or(0))], &used)?;
+        let colours = kept::<4>(file, &attributes["COLOR_0"], &used)?.unwrap_or(vec![[1.0; 4]; used.len()]);
+        Ok(Some(Part {
+            name: name.to_owned(),
+            normals: normals.unwrap_or_else(|| smooth_normals(&positions, &triangles, &weld(&positions))),
+            uvs: uvs.unwrap_or(vec![[0.0; 2]; used.len()]).into_iter().map(map).collect(),
+            colours: colours.into_iter().map(|colour| Vec4::from(colour) * tint).collect(),
+            surface: self.surface(name, material)?,
+            positions,
+            triangles,
+            skin,
+            targets,
+        }))
+    }
+
+    /// Each vertex's transform to its place at rest, and its weights on the bust's bones.
+    fn placings(&self, node: usize, bound: Option<(Vec<[f32; 4]>, Vec<[f32; 4]>)>, count: usize) -> Result<(Vec<Mat4>, Vec<Weighted>)> {
+        let skeleton = self.skeleton;
+        let Some((skin, (joints, weights))) = self.file.item("skins", &self.file.json["nodes"][node]["skin"]).ok().zip(bound) else {
+            return Ok((vec![skeleton.globals[node]; count], vec![strongest_four([(skeleton.bone_of(node).unwrap_or(UNBOUND), 1.0)]); count]));
+        };
+        let binds = skin.get("inverseBindMatrices").map(|binds| self.file.read::<16>(binds)).transpose()?.unwrap_or_default();
+        let joint = |(number, node): (usize, &Value)| {
+            let node = index(node).filter(|node| *node < skeleton.globals.len()).context("a skin names a joint that is not there")?;
+            Ok((skeleton.globals[node] * binds.get(number).map_or(Mat4::IDENTITY, Mat4::from_cols_array), skeleton.bone_of(node).unwrap_or(UNBOUND)))
+        };
+        let known: Vec<(Mat4, u8)> = list(&skin["joints"]).iter().enumerate().map(joint).collect::<Result<_>>()?;
+        let place = |(joints, weights): (&[f32; 4], &[f32; 4])| {
+            let pulls: Vec<_> = joints.iter().zip(weights).filter_map(|(joint, weight)| Some((known.get(*joint as usize).filter(|_| *weight > 0.0)?, *weight))).collect();
+            let total: f32 = pulls.iter().map(|pull| pull.1).sum();
+            let placing = pulls.iter().map(|((placing, _), weight)| *placing * (weight / total)).reduce(|a, b| a + b);
+            (placing.unwrap_or(skeleton.globals[node]), strongest_four(pulls.iter().map(|((_, bone), weight)| (*bone, *weight))))
+        };
+        Ok(joints.iter().zip(&weights).map(place).unzip())
+    }
+
+    fn surface(&mut self, mesh: &str, material: &Value) -> Result<Surface> {
+        let name = format!("{} {mesh}", material["name"].as_str().unwrap_or("")).to_lowercase();
+        let by_name = [("hair", Finish::Hair), ("teeth", Finish::Wet), ("skin", Finish::Skin), ("cloth", Finish::Matte), ("face", Finish::Skin), ("head", Finish::Skin)];
+        let guessed = by_name.iter().find(|(word, _)| name.contains(word)).map(|(_, finish)| *finish);
+        Ok(Surface {
+            finish: material["extras"]["greenroomFinish"].as_str().and_then(|finish| finish.parse().ok()).or(guessed).unwrap_or_default(),
+            texture: material["pbrMetallicRoughness"]["baseColorTexture"].get("index").map(|texture| self.texture(texture)).transpose()?,
+            alpha: match material["alphaMode"].as_str() {
+                Some("MASK") => Alpha::Mask(material["alphaCutoff"].as_f64().unwrap_or(0.5) as f32),
+                Some("BLEND") => Alpha::Blend,
+                _ => Alpha::Opaque,
+            },
+            double_sided: material["doubleSided"] == true,
+        })
+    }
+
+    fn texture(&mut self, which: &Value) -> Result<Arc<RgbaImage>> {
+        let texture = self.file.item("textures", which)?;
+        let source = texture["extensions"]["EXT_texture_webp"].get("source").unwrap_or(&texture["source"]);
+        let (image, number) = (self.file.item("images", source)?, index(source).unwrap_or(0));
+        if !self.textures.contains_key(&number) {
+            let bytes = image["uri"].as_str().map_or_else(|| self.file.view(&image["bufferView"]).map(<[u8]>::to_vec), |uri| self.file.named(uri))?;
+            let reader = || image::ImageReader::new(std::io::Cursor::new(&bytes)).with_guessed_format();
+            let (width, height) = reader()?.into_dimensions().context("a texture is not PNG, JPEG or WebP")?;
+            ensure!((1..=TEXTURE_LIMIT).contains(&width.max(height)) && width.min(height) > 0, "a texture is {width}×{height}, and the limit is {TEXTURE_LIMIT}");
+            self.file.spend(width as usize * height as usize * 4)?;
+            let decoded = reader()?.decode().context("a texture is damaged")?;
+            let kept = if width.max(height) > TEXTURE_KEPT { decoded.thumbnail(TEXTURE_KEPT, TEXTURE_KEPT) } else { decoded };
+            self.textures.insert(number, Arc::new(kept.into_rgba8()));
+        }
+        Ok(self.textures[&number].clone())
+    }
+}
+
+type Weighted = [(u8, f32); 4];
+
+/// Merges weights on the same bone, and keeps the strongest four, summing to 1.
+pub fn strongest_four(weights: impl IntoIterator<Item = (u8, f32)>) -> Weighted {
+    let mut merged = Weights::default();
+    weights.into_iter().filter(|(_, weight)| *weight > 0.001).for_each(|(bone, weight)| merged.add(bone, weight));
+    let ranked = merged.ranked().into_iter().take(4).collect::<Weights<u8>>().normalised().ranked();
+    std::array::from_fn(|rank| ranked.get(rank).copied().unwrap_or((0, f32::from(rank == 0))))
+}

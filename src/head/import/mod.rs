@@ -1,0 +1,56 @@
+//! Our own glTF and VRM import. It has no cap on morph targets, and reads sparse, quantised and meshopt data.
+
+mod file;
+mod framing;
+mod meshes;
+mod shapes;
+mod skeleton;
+
+pub(super) use meshes::strongest_four;
+
+use super::{Bone, Head};
+use crate::knowledge::Knowledge;
+use crate::storage::{folder_of, read_bytes};
+use crate::vocabulary::*;
+use anyhow::{Context, Result, ensure};
+use std::collections::BTreeSet;
+use std::path::Path;
+
+/// What was found in a head's file.
+#[derive(Debug, Clone, Default)]
+pub struct Report {
+    pub shapes: BTreeSet<Control>,
+    /// Shapes that other targets stand in for, with those targets' names.
+    pub stand_ins: Vec<(Control, String)>,
+    /// Targets that nothing drives.
+    pub unused: BTreeSet<String>,
+    pub joints: Vec<Bone>,
+}
+
+impl Report {
+    pub fn can(&self, control: Control) -> bool {
+        self.shapes.contains(&control) || self.stand_ins.iter().any(|(stood_for, _)| *stood_for == control)
+    }
+}
+
+impl Head {
+    pub fn open(path: &Path, knowledge: &Knowledge) -> Result<Self> {
+        let bytes = read_bytes(path, file::FILE_LIMIT_MB)?;
+        Self::from_bytes(&bytes, Some(folder_of(path)), knowledge).with_context(|| format!("cannot use {} as a head", path.display()))
+    }
+
+    pub fn from_bytes(bytes: &[u8], folder: Option<&Path>, knowledge: &Knowledge) -> Result<Self> {
+        let file = file::File::parse(bytes, folder)?;
+        let (skeleton, drivers) = (skeleton::Skeleton::read(&file)?, shapes::Drivers::find(&file, knowledge));
+        let mut parts = meshes::Meshes { file: &file, skeleton: &skeleton, drivers: &drivers, textures: Default::default(), vertices: 0 }.read()?;
+        ensure!(!parts.is_empty(), "it has no mesh");
+        let pivots = framing::frame(&mut parts, &skeleton)?;
+        let report = Report {
+            unused: drivers.names.iter().filter(|(target, _)| !drivers.follows.contains_key(target)).map(|(_, name)| name.clone()).collect(),
+            joints: Bone::VARIANTS.iter().copied().filter(|bone| skeleton.bones[*bone as usize].is_some()).collect(),
+            shapes: drivers.found,
+            stand_ins: drivers.stand_ins,
+        };
+        Ok(Self { parts, pivots, report })
+    }
+}

@@ -1,0 +1,124 @@
+//! Heads: glTF in, a deformable bust out; and a head built from a look.
+//!
+//! Whatever its file's units and facing, a [`Head`] is in metres, faces +Z, and has its origin between the eyes.
+
+mod build;
+mod deform;
+mod glb;
+mod import;
+mod rig;
+
+pub use build::{build_glb, feature_names};
+pub use deform::Deformed;
+pub use glb::{GlbWriter, WrittenHead};
+pub use import::Report;
+pub use rig::{BONE_COUNT, Bone};
+
+use crate::knowledge::Knowledge;
+use crate::take::Performer;
+use crate::vocabulary::*;
+use anyhow::{Context, Result};
+use bevy::math::{Vec2, Vec3, Vec4};
+use image::RgbaImage;
+use std::sync::Arc;
+
+#[derive(Debug, Clone)]
+pub struct Head {
+    pub parts: Vec<Part>,
+    pub pivots: [Vec3; BONE_COUNT],
+    pub report: Report,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Part {
+    pub name: String,
+    pub positions: Vec<Vec3>,
+    pub normals: Vec<Vec3>,
+    pub uvs: Vec<Vec2>,
+    /// Linear.
+    pub colours: Vec<Vec4>,
+    pub triangles: Vec<[u32; 3]>,
+    /// Each vertex's bones and their weights.
+    pub skin: Vec<[(u8, f32); 4]>,
+    pub targets: Vec<Target>,
+    pub surface: Surface,
+}
+
+/// A morph target: the vertices that it moves.
+#[derive(Debug, Clone)]
+pub struct Target {
+    pub name: String,
+    /// Its weight is the sum of these controls, each times its factor.
+    pub follows: Vec<(Control, f32)>,
+    pub deltas: Vec<(u32, Vec3)>,
+}
+
+impl Target {
+    pub fn weight(&self, pose: &Pose) -> f32 {
+        let least = self.follows.first().map_or(0.0, |(control, _)| control.range().0.max(-1.0));
+        self.follows.iter().map(|(control, factor)| pose[*control] * factor).sum::<f32>().clamp(least, 1.0)
+    }
+}
+
+named! {
+    /// How a surface takes the light. A built head's skin keeps its expression lines in its texture's alpha.
+    #[derive(Default)]
+    Finish { #[default] Matte, Skin, LinedSkin, Eye, Hair, Wet }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Alpha {
+    #[default]
+    Opaque,
+    Mask(f32),
+    Blend,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Surface {
+    pub finish: Finish,
+    /// In sRGB.
+    pub texture: Option<Arc<RgbaImage>>,
+    pub alpha: Alpha,
+    pub double_sided: bool,
+}
+
+impl Head {
+    /// The head that a performer wears: its file, or else one built from its look.
+    pub fn of(performer: &Performer, knowledge: &Knowledge) -> Result<Self> {
+        let head = match &performer.head {
+            Some(path) => Self::open(path, knowledge),
+            None => Self::from_look(&performer.look, knowledge),
+        };
+        head.with_context(|| format!("cannot load the head of {}", performer.name))
+    }
+
+    pub fn from_look(look: &Look, knowledge: &Knowledge) -> Result<Self> {
+        Self::from_bytes(&build_glb(look)?, None, knowledge)
+    }
+}
+
+/// Area-weighted vertex normals. Vertices with the same `welded` index share theirs.
+pub fn smooth_normals(positions: &[Vec3], triangles: &[[u32; 3]], welded: &[u32]) -> Vec<Vec3> {
+    let mut sums = vec![Vec3::ZERO; positions.len()];
+    for triangle in triangles {
+        let [a, b, c] = triangle.map(|index| positions[index as usize]);
+        let normal = (b - a).cross(c - a);
+        triangle.iter().for_each(|index| sums[welded[*index as usize] as usize] += normal);
+    }
+    welded.iter().map(|index| sums[*index as usize].normalize_or(Vec3::Z)).collect()
+}
+
+/// For each vertex, the first that lies at the same place: texture seams split vertices that must shade as one.
+pub fn weld(positions: &[Vec3]) -> Vec<u32> {
+    let mut first = std::collections::HashMap::new();
+    positions.iter().enumerate().map(|(index, at)| *first.entry(at.to_array().map(f32::to_bits)).or_insert(index as u32)).collect()
+}
+
+/// How far along a ray it meets a triangle, from either side.
+pub fn ray_hit(origin: Vec3, direction: Vec3, [a, b, c]: [Vec3; 3]) -> Option<f32> {
+    let (across, from) = (direction.cross(c - a), origin - a);
+    let (scale, up) = (1.0 / (b - a).dot(across), from.cross(b - a));
+    let (u, v, distance) = (from.dot(across) * scale, direction.dot(up) * scale, (c - a).dot(up) * scale);
+    (u >= -1e-4 && v >= -1e-4 && u + v <= 1.0001 && distance > 0.0).then_some(distance)
+}

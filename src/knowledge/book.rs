@@ -1,0 +1,97 @@
+//! Knowledge files: each holds any of the sections, and a later entry replaces an earlier one of its name.
+
+use super::*;
+use crate::storage::{Problem, Source, extension_of, parse_ron};
+use serde::Deserialize;
+
+macro_rules! sections {
+    ($($section:ident: $kind:ty $(, by $key:tt)?;)*) => {
+        #[derive(Debug, Clone, Default, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct Book {
+            pub format: u32,
+            $(pub $section: Vec<$kind>,)*
+            #[serde(skip)]
+            pub examples: Vec<Example>,
+            #[serde(skip)]
+            pub thoughts: Vec<Thought>,
+        }
+
+        impl Book {
+            pub fn extend(&mut self, later: Self) {
+                $(merge(&mut self.$section, later.$section, sections!(@same $($key)?));)*
+                merge(&mut self.thoughts, later.thoughts, |a, b| a.name == b.name);
+                self.examples.extend(later.examples);
+            }
+        }
+    };
+    (@same $key:tt) => { |a, b| a.$key == b.$key };
+    (@same) => { |_, _| false };
+}
+
+sections! {
+    keywords: Keywords;
+    phrases: Phrase;
+    descriptions: Description;
+    settings: Setting;
+    senses: Sense;
+    acts: ActLore, by act;
+    tones: ToneLore, by tone;
+    themes: ThemeLore, by theme;
+    emotions: EmotionLore, by emotion;
+    desires: DesireLore, by desire;
+    traits: TraitLore, by factor;
+    kinds: KinLore, by kin;
+    objectives: Objective, by name;
+    patterns: Pattern, by name;
+    actions: Action, by name;
+    memories: Memory, by id;
+    rules: Rule, by id;
+    actors: Actor, by name;
+    objects: Object, by name;
+    clips: Clip, by name;
+    mannerisms: Mannerism;
+    shape_names: ShapeName;
+    visemes: Viseme, by name;
+    voices: StockVoice, by name;
+    looks: StockLook, by name;
+    abbreviations: Saying, by 0;
+    spellings: Saying, by 0;
+}
+
+fn merge<T>(earlier: &mut Vec<T>, later: Vec<T>, same: impl Fn(&T, &T) -> bool) {
+    let known = earlier.len();
+    for entry in later {
+        match earlier[..known].iter().position(|old| same(old, &entry)) {
+            Some(index) => earlier[index] = entry,
+            None => earlier.push(entry),
+        }
+    }
+}
+
+impl Book {
+    pub const EXTENSIONS: [&str; 3] = ["ron", "rules", "lines"];
+
+    pub fn parse(source: &Source) -> Result<Self, Problem> {
+        match extension_of(&source.path).as_str() {
+            "rules" => Ok(Self { thoughts: parse_thoughts(source)?, ..Self::default() }),
+            "lines" => Ok(Self { examples: parse_examples(source)?, ..Self::default() }),
+            _ => parse_ron(source),
+        }
+    }
+}
+
+fn parse_examples(source: &Source) -> Result<Vec<Example>, Problem> {
+    let example = |line: &str| {
+        let mistake = |message: String, advice: String| source.problem(source.find(line, 0), message, advice);
+        let [act, tone, text] = line.splitn(3, '|').map(str::trim).collect::<Vec<_>>()[..] else {
+            return Err(mistake("an example has three parts".into(), "write: act | tone | text".into()));
+        };
+        Ok(Example {
+            act: act.parse().map_err(|_| mistake(format!("`{act}` is not an act"), suggestion(act, Act::VARIANTS)))?,
+            tone: tone.parse().map_err(|_| mistake(format!("`{tone}` is not a tone"), suggestion(tone, Tone::VARIANTS)))?,
+            text: text.to_owned(),
+        })
+    };
+    source.text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')).map(example).collect()
+}

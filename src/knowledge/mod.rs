@@ -1,0 +1,152 @@
+//! What actors know. It is data in `knowledge/`, embedded in the binary; users' folders extend it.
+
+mod book;
+mod craft;
+mod language;
+mod learning;
+mod matcher;
+mod movement;
+mod objects;
+mod phrasebook;
+mod psychology;
+mod rule_language;
+mod speaking;
+mod validation;
+
+pub use book::Book;
+pub use craft::*;
+pub use language::*;
+pub use learning::*;
+pub use matcher::*;
+pub use movement::*;
+pub use objects::*;
+pub use psychology::*;
+pub use rule_language::*;
+pub use speaking::*;
+
+use crate::storage::{Source, extension_of};
+use crate::vocabulary::*;
+use anyhow::{Context as _, Result};
+use include_dir::{Dir, include_dir};
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/knowledge");
+
+/// The phrases of each section that has `words`, ready to be found in a text.
+#[derive(Debug)]
+pub struct Matchers {
+    pub keywords: Matcher,
+    pub phrases: Matcher,
+    pub descriptions: Matcher,
+    pub settings: Matcher,
+    pub objects: Matcher,
+    pub objectives: Matcher,
+}
+
+/// Validated knowledge. It dereferences to its sections.
+#[derive(Debug)]
+pub struct Knowledge {
+    book: Book,
+    pub repertoire: BTreeMap<String, Action>,
+    pub own_thoughts: BTreeMap<String, Vec<Thought>>,
+    pub matchers: Matchers,
+}
+
+impl std::ops::Deref for Knowledge {
+    type Target = Book;
+
+    fn deref(&self) -> &Book {
+        &self.book
+    }
+}
+
+fn built_in(folder: &Dir, sources: &mut Vec<Source>) {
+    let source = |file: &include_dir::File| Source::new(Path::new("knowledge").join(file.path()), file.contents_utf8().unwrap_or(""));
+    sources.extend(folder.files().map(source));
+    folder.dirs().for_each(|inner| built_in(inner, sources));
+}
+
+fn files_in(folder: &Path, depth: usize, sources: &mut Vec<Source>) -> Result<()> {
+    let entries = std::fs::read_dir(folder).with_context(|| format!("cannot read the knowledge folder {}", folder.display()))?;
+    let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    for path in paths.iter().filter(|path| !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))) {
+        if path.is_dir() && depth > 0 {
+            files_in(path, depth - 1, sources)?;
+        } else if Book::EXTENSIONS.contains(&extension_of(path).as_str()) {
+            sources.push(Source::read(path)?);
+        }
+    }
+    Ok(())
+}
+
+/// Looks up a section that has an entry for every value of an enum.
+macro_rules! lore {
+    ($($method:ident($key:ident: $kind:ty) -> $lore:ty, in $section:ident;)*) => {
+        $(pub fn $method(&self, $key: $kind) -> &$lore {
+            &self.$section[$key as usize]
+        })*
+
+        fn order_lore(book: &mut Book) -> Result<()> {
+            $(book.$section.sort_by_key(|lore| lore.$key);
+            book.$section.dedup_by_key(|lore| lore.$key);
+            anyhow::ensure!(book.$section.len() == <$kind>::VARIANTS.len(), "the knowledge lacks some {}", stringify!($section));)*
+            Ok(())
+        }
+    };
+}
+
+impl Knowledge {
+    /// The built-in knowledge, extended by each folder in turn.
+    pub fn load(folders: &[PathBuf]) -> Result<Self> {
+        let mut sources = Vec::new();
+        built_in(&BUILT_IN, &mut sources);
+        sources.sort_by(|a, b| a.path.cmp(&b.path));
+        folders.iter().try_for_each(|folder| files_in(folder, 4, &mut sources))?;
+        let mut book = Book::default();
+        for part in sources.par_iter().map(Book::parse).collect::<Vec<_>>() {
+            book.extend(part?);
+        }
+        Self::order_lore(&mut book)?;
+        let checker = validation::Checker { book: &book, sources: &sources };
+        checker.check_names()?;
+        let (repertoire, own_thoughts) = (checker.repertoire()?, checker.own_thoughts()?);
+        let matchers = Matchers {
+            keywords: Matcher::new(book.keywords.iter().map(|entry| &entry.words)),
+            phrases: Matcher::new(book.phrases.iter().map(|entry| &entry.words)),
+            descriptions: Matcher::new(book.descriptions.iter().map(|entry| &entry.words)),
+            settings: Matcher::new(book.settings.iter().map(|entry| &entry.words)),
+            objects: Matcher::new(book.objects.iter().map(|entry| &entry.words)),
+            objectives: Matcher::new(book.objectives.iter().map(|entry| &entry.words)),
+        };
+        Ok(Self { book, repertoire, own_thoughts, matchers })
+    }
+
+    lore! {
+        act(act: Act) -> ActLore, in acts;
+        tone(tone: Tone) -> ToneLore, in tones;
+        theme(theme: Theme) -> ThemeLore, in themes;
+        emotion(emotion: Emotion) -> EmotionLore, in emotions;
+        desire(desire: Desire) -> DesireLore, in desires;
+        factor(factor: Trait) -> TraitLore, in traits;
+        kin(kin: Kin) -> KinLore, in kinds;
+    }
+
+    pub fn clip(&self, name: &str) -> Option<&Clip> {
+        self.clips.iter().find(|clip| clip.name == name)
+    }
+
+    pub fn object(&self, name: &str) -> Option<&Object> {
+        self.objects.iter().find(|object| same_name(&object.name, &name.replace(' ', "_")))
+    }
+
+    pub fn actor(&self, name: &str) -> Option<&Actor> {
+        self.actors.iter().find(|actor| same_name(&actor.name, name))
+    }
+
+    pub fn look(&self, name: &str) -> Option<&Look> {
+        self.looks.iter().find(|stock| same_name(&stock.name, name)).map(|stock| &stock.look)
+    }
+}

@@ -1,0 +1,93 @@
+//! Checks that every name in the knowledge names something, so that nothing later has to.
+
+use super::*;
+use crate::storage::{Problem, Source};
+
+pub struct Checker<'a> {
+    pub book: &'a Book,
+    pub sources: &'a [Source],
+}
+
+impl Checker<'_> {
+    /// A mistake, shown where `name` is last quoted: users' files come last.
+    fn problem(&self, name: &str, message: String, advice: String) -> Problem {
+        let quoted = format!("\"{name}\"");
+        let source = self.sources.iter().rev().find(|source| source.text.contains(&quoted)).cloned().unwrap_or_default();
+        source.problem(source.find(&quoted, 0), message, advice)
+    }
+
+    fn known<'b>(&self, name: &str, what: &str, names: impl Iterator<Item = &'b String> + Clone) -> Result<(), Problem> {
+        if names.clone().any(|known| known == name) {
+            return Ok(());
+        }
+        Err(self.problem(name, format!("there is no {what} `{name}`"), suggestion(name, names)))
+    }
+
+    fn action(&self, name: &str) -> Result<(), Problem> {
+        self.known(name, "action", self.book.actions.iter().map(|action| &action.name))
+    }
+
+    fn clip(&self, name: &str) -> Result<(), Problem> {
+        self.known(name, "clip", self.book.clips.iter().map(|clip| &clip.name))
+    }
+
+    pub fn check_names(&self) -> Result<(), Problem> {
+        let book = self.book;
+        for action in &book.actions {
+            action.parent.iter().chain(&action.otherwise).try_for_each(|name| self.action(name))?;
+            for step in &action.steps {
+                step.play.iter().try_for_each(|clip| self.clip(clip))?;
+                if [step.play.is_some(), step.look.is_some(), step.show.is_some()].iter().filter(|is| **is).count() != 1 {
+                    let advice = "give each step exactly one of play, look and show".to_owned();
+                    return Err(self.problem(&action.name, format!("a step of `{}` is unclear", action.name), advice));
+                }
+            }
+        }
+        for rule in book.rules.iter().chain(book.actors.iter().flat_map(|actor| &actor.rules)) {
+            rule.does.iter().try_for_each(|name| self.action(name))?;
+            if rule.does.is_empty() {
+                return Err(self.problem(&rule.id, "this rule does nothing".into(), "name an action in `does`".into()));
+            }
+        }
+        book.actors.iter().flat_map(|actor| &actor.never).try_for_each(|name| self.action(name))?;
+        for phrase in &book.phrases {
+            let answers = phrase.asks.iter().flat_map(|question| &question.answers).map(|answer| &answer.1);
+            answers.chain([&phrase.means]).flat_map(|meaning| &meaning.does).try_for_each(|name| self.action(name))?;
+        }
+        for object in &book.objects {
+            object.affords.iter().try_for_each(|affordance| self.action(&affordance.action))?;
+            let events = object.events.iter().map(|event| &event.name);
+            let mut consequences = object.events.iter().flat_map(|event| &event.causes);
+            consequences.try_for_each(|(name, _)| self.known(name, "event", events.clone()))?;
+        }
+        book.mannerisms.iter().try_for_each(|mannerism| self.clip(&mannerism.clip))?;
+        book.patterns.iter().flat_map(|pattern| pattern.posture.iter().chain(&pattern.head)).try_for_each(|name| self.clip(name))
+    }
+
+    /// Every action, with what it inherits filled in.
+    pub fn repertoire(&self) -> Result<BTreeMap<String, Action>, Problem> {
+        let written: BTreeMap<_, _> = self.book.actions.iter().map(|action| (&action.name, action)).collect();
+        let complete = |action: &Action| {
+            let (mut whole, mut ancestor) = (action.clone(), action);
+            while let Some(parent) = ancestor.parent.as_ref().and_then(|name| written.get(name)) {
+                if whole.families.contains(&parent.name) {
+                    let message = format!("`{}` descends from itself", parent.name);
+                    return Err(self.problem(&action.name, message, "give it another parent".into()));
+                }
+                whole.inherit(parent);
+                ancestor = parent;
+            }
+            Ok((action.name.clone(), whole))
+        };
+        self.book.actions.iter().map(complete).collect()
+    }
+
+    /// Each actor's own rules of deliberation.
+    pub fn own_thoughts(&self) -> Result<BTreeMap<String, Vec<Thought>>, Problem> {
+        let parse = |actor: &Actor| {
+            let source = Source::new(format!("the `thinks` of {}", actor.name), &actor.thinks);
+            Ok((actor.name.clone(), parse_thoughts(&source)?))
+        };
+        self.book.actors.iter().map(parse).collect()
+    }
+}

@@ -1,0 +1,144 @@
+//! Who a character is: traits, desires and relationships.
+
+use crate::knowledge::{Action, Actor, Knowledge, Learning, Matcher, Sense, Taste};
+use crate::reading::Part;
+use crate::vocabulary::*;
+use bevy::prelude::Component;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// An actor in a role. Nothing in it changes during a take.
+#[derive(Component, Debug, Clone, bevy::prelude::Deref)]
+pub struct Persona(Arc<Profile>);
+
+#[derive(Debug)]
+pub struct Profile {
+    pub name: String,
+    pub actor: Actor,
+    pub traits: Traits,
+    pub age: AgeGroup,
+    pub sex: Sex,
+    /// The mean of its Effort and Shape.
+    pub effort: Effort,
+    pub senses: Vec<Sense>,
+    pub sense_words: Matcher,
+    pub taste: Taste,
+}
+
+impl Persona {
+    pub fn new(part: &Part, knowledge: &Knowledge, learning: &Learning) -> Self {
+        let actor = knowledge.actor(&part.actor).cloned().unwrap_or_default();
+        let traits = part.personality.clone();
+        let effort = Trait::VARIANTS.iter().fold(actor.effort, |sum, factor| sum.plus(knowledge.factor(*factor).effort, traits.lean(*factor)));
+        let written = part.written.senses.iter().map(|(word, feels)| Sense { words: vec![word.clone()], feels: feels.clone() });
+        let senses: Vec<Sense> = written.chain(actor.senses.iter().chain(&knowledge.senses).cloned()).collect();
+        Self(Arc::new(Profile {
+            name: part.name.clone(),
+            age: AgeGroup::of(part.age),
+            sex: part.sex,
+            sense_words: Matcher::new(senses.iter().map(|sense| &sense.words)),
+            taste: Taste::new(learning, &actor.name, &knowledge.repertoire),
+            actor,
+            traits,
+            effort,
+            senses,
+        }))
+    }
+
+    /// How much of what is felt is shown: about 1.
+    pub fn showing(&self, style: Style) -> f32 {
+        let own = 1.0 + 0.15 * self.traits.lean(Trait::Extraversion) + 0.15 * self.actor.expressiveness.clamp(-1.0, 1.0);
+        own * match style {
+            Style::Restrained => 0.68,
+            Style::Natural => 1.0,
+            Style::Exaggerated => 1.4,
+        }
+    }
+
+    /// The faintest thing that is noticed: the open and the anxious miss little.
+    pub fn notices(&self, salience: f32) -> bool {
+        salience >= 0.22 - 0.1 * self.traits.lean(Trait::Openness) - 0.08 * self.traits.lean(Trait::Neuroticism)
+    }
+
+    pub fn can(&self, action: &Action) -> bool {
+        !self.actor.never.iter().any(|name| *name == action.name || action.families.contains(name))
+    }
+
+    /// How the actor moves now: its own mean, shifted by its feelings, and drawn with a spread that openness widens.
+    pub fn effort(&self, felt: &Feelings, knowledge: &Knowledge, chance: &mut Chance) -> Effort {
+        let share = 1.0 / felt.total().max(1.0);
+        let mean = felt.iter().fold(Effort::default().plus(self.effort, 0.7), |sum, (emotion, level)| sum.plus(knowledge.emotion(emotion).effort, level * share));
+        let mut draw = || chance.normal(0.0, 0.1 + 0.04 * self.traits.lean(Trait::Openness));
+        mean.plus(Effort { space: draw(), weight: draw(), time: draw(), flow: draw(), spread: draw(), rise: draw(), advance: draw() }, 1.0)
+    }
+}
+
+#[derive(Component, Debug, Clone)]
+pub struct Desires {
+    strength: Weights<Desire>,
+    satiation: Weights<Desire>,
+}
+
+impl Desires {
+    pub fn new(part: &Part, knowledge: &Knowledge) -> Self {
+        let by_traits = |desire| 0.5 + knowledge.desire(desire).traits.iter().map(|(factor, weight)| weight * part.personality.lean(factor)).sum::<f32>();
+        // A personality written for the role replaces the actor's own bent.
+        let actors = knowledge.actor(&part.actor).filter(|_| part.written.personality.is_empty()).map(|actor| actor.desires.clone());
+        let given = part.written.desires.or(&actors.unwrap_or_default());
+        let strength = Desire::VARIANTS.iter().map(|&desire| (desire, given.find(desire).unwrap_or(by_traits(desire)).clamp(0.0, 1.0)));
+        Self { strength: strength.collect(), satiation: Weights::default() }
+    }
+
+    pub fn strength(&self, desire: Desire) -> f32 {
+        self.strength.get(desire)
+    }
+
+    /// How hard each desire presses: its strength, less what has lately satisfied it.
+    pub fn urges(&self) -> Weights<Desire> {
+        self.strength.iter().map(|(desire, strength)| (desire, strength * (1.0 - self.satiation.get(desire)))).collect()
+    }
+
+    /// Acting on a desire satisfies it a little, while the others return.
+    pub fn satisfy(&mut self, desire: Desire) {
+        self.satiation.scale(|_| 0.88);
+        self.satiation.stir(desire, 0.12);
+    }
+}
+
+/// How an actor stands to another now.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Bond {
+    pub kin: Kin,
+    pub liking: f32,
+    pub status: f32,
+    pub grudge: f32,
+}
+
+#[derive(Component, Debug, Clone)]
+pub struct Relations {
+    bonds: BTreeMap<String, Bond>,
+    /// Towards anybody new.
+    usual: Bond,
+}
+
+impl Relations {
+    pub fn new(part: &Part, knowledge: &Knowledge) -> Self {
+        let bond = |relation: &Relation| {
+            let lore = knowledge.kin(relation.kin);
+            let liking = relation.liking.unwrap_or(lore.liking + 0.12 * part.personality.lean(Trait::Agreeableness));
+            Bond { kin: relation.kin, liking: liking.clamp(-1.0, 1.0), status: relation.status.unwrap_or(lore.status).clamp(-1.0, 1.0), grudge: 0.0 }
+        };
+        Self { bonds: part.relations.iter().map(|(name, relation)| (name.clone(), bond(relation))).collect(), usual: bond(&Relation::default()) }
+    }
+
+    pub fn with(&self, other: Option<&String>) -> Bond {
+        other.and_then(|name| self.bonds.get(name)).copied().unwrap_or(self.usual)
+    }
+
+    /// Moves liking and grudge by what the other has done: above 0 a kindness, below a wrong.
+    pub fn remember(&mut self, other: &str, deed: f32) {
+        let bond = self.bonds.entry(other.to_owned()).or_insert(self.usual);
+        bond.liking = mix(bond.liking, deed.signum(), deed.abs().min(1.0) * 0.22);
+        bond.grudge = if deed < 0.0 { either(bond.grudge, (-deed).min(1.0) * 0.35) } else { bond.grudge * (1.0 - deed.min(1.0) * 0.5) };
+    }
+}

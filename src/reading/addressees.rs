@@ -1,0 +1,49 @@
+//! Who a line is said to.
+
+use super::mentions::Names;
+use crate::knowledge::{Token, tokens};
+use crate::script::Speech;
+use std::ops::Range;
+
+/// A name set off by punctuation, or after a greeting, calls somebody. Any other only speaks of them.
+pub fn is_vocative(tokens: &[Token], name: &Range<usize>) -> bool {
+    let greeted = |at: usize| ["hi", "hey", "hello", "oh", "dear", "thanks", "sorry", "bye", "please"].contains(&&*tokens[at].text);
+    (tokens[name.start].opens_clause || greeted(name.start - 1)) && tokens.get(name.end).is_none_or(|next| next.opens_clause)
+}
+
+const EVERYBODY: [&str; 8] = ["everyone", "everybody", "all", "both", "guys", "folks", "ladies", "gentlemen"];
+
+/// `others` are those who can hear, `before` the earlier speakers in order, and `after` the next one.
+pub fn infer(speech: &Speech, names: &Names, others: &[String], before: &[String], after: Option<&String>) -> Vec<String> {
+    let present = |name: &&String| others.contains(name);
+    for (_, aside) in &speech.asides {
+        let shouted = aside.to_uppercase();
+        let words = tokens(&shouted);
+        let Some(to) = words.iter().position(|token| matches!(token.text.as_str(), "to" | "at")) else { continue };
+        let named = names.find(&shouted, &words).into_iter().filter(|mention| mention.tokens.start > to);
+        let named: Vec<String> = named.map(|mention| mention.name).filter(|name| present(&name)).collect();
+        let whom = &words[to + 1..];
+        if !named.is_empty() || whom.first().is_some_and(|word| word.text.ends_with("self")) {
+            return named;
+        } else if whom.iter().any(|word| EVERYBODY.contains(&word.text.as_str()) || word.text == "room") {
+            return others.to_vec();
+        }
+    }
+    let text = speech.text();
+    let words = tokens(&text);
+    let mut called: Vec<String> = Vec::new();
+    for mention in names.find(&text, &words).into_iter().filter(|mention| is_vocative(&words, &mention.tokens)) {
+        called.extend((others.contains(&mention.name) && !called.contains(&mention.name)).then_some(mention.name));
+    }
+    let calls_all = |at: usize| {
+        let after_you = at > 0 && words[at - 1].text == "you" && matches!(words[at].text.as_str(), "both" | "all" | "two" | "guys");
+        after_you || (EVERYBODY.contains(&words[at].text.as_str()) && is_vocative(&words, &(at..at + 1)))
+    };
+    if !called.is_empty() {
+        called
+    } else if (0..words.len()).any(calls_all) {
+        others.to_vec()
+    } else {
+        before.iter().rfind(present).or(after.filter(present)).map_or(others.to_vec(), |one| vec![one.clone()])
+    }
+}

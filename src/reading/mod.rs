@@ -1,0 +1,174 @@
+//! Reads a script as actors would: who is who, what each line does and to whom, and what happens between lines.
+
+mod acts;
+mod addressees;
+mod analysis;
+mod casting;
+mod deeds;
+mod encoder;
+mod mentions;
+mod neural;
+mod people;
+mod scene;
+
+pub use acts::{Reader, ReaderKind};
+pub use analysis::objective_in;
+pub use encoder::{ENCODER, ENCODER_FILE};
+
+use crate::knowledge::{Knowledge, Meaning, MemoryKind};
+use crate::script::{Character, Prop, Script, Speech};
+use crate::storage::Problem;
+use crate::vocabulary::*;
+use anyhow::Result;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+#[derive(Debug, Clone)]
+pub struct Reading {
+    pub cast: Vec<Part>,
+    pub scenes: Vec<SceneReading>,
+    pub warnings: Vec<Problem>,
+}
+
+/// A character, cast.
+#[derive(Debug, Clone)]
+pub struct Part {
+    pub name: String,
+    /// The member of the company who plays it.
+    pub actor: String,
+    pub sex: Sex,
+    pub age: f32,
+    pub look: Look,
+    pub head: Option<PathBuf>,
+    pub language: String,
+    pub personality: Traits,
+    pub relations: BTreeMap<String, Relation>,
+    pub beliefs: Vec<(MemoryKind, Term, f32)>,
+    pub written: Character,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct SceneReading {
+    pub number: usize,
+    pub heading: String,
+    pub anchor: Anchor,
+    pub circumstances: Circumstances,
+    /// All who take part, in order of appearance.
+    pub company: Vec<String>,
+    /// Those who are not there as it opens.
+    pub latecomers: BTreeSet<String>,
+    /// Those who are only ever a voice.
+    pub unseen: BTreeSet<String>,
+    pub props: Vec<Prop>,
+    pub aims: BTreeMap<String, Aim>,
+    pub moments: Vec<Moment>,
+}
+
+/// What a character wants from a scene, and what stands in the way.
+#[derive(Debug, Clone)]
+pub struct Aim {
+    /// An index into the knowledge's objectives.
+    pub objective: usize,
+    pub opponent: Option<String>,
+    pub obstacle: String,
+    pub written: bool,
+}
+
+/// A line, or something that happens without words. Every actor present has a beat for it.
+#[derive(Debug, Clone)]
+pub struct Moment {
+    pub anchor: Anchor,
+    pub text: String,
+    pub kind: Happening,
+    /// Who speaks, or does it.
+    pub agents: Vec<String>,
+    pub targets: Vec<String>,
+    pub acts: Weights<Act>,
+    pub object: Option<String>,
+    /// What the script asks of the agents.
+    pub meaning: Meaning,
+}
+
+#[derive(Debug, Clone)]
+pub enum Happening {
+    Line(Box<LineReading>),
+    /// With no agent, a silence.
+    Deed,
+    /// The named event of the moment's object.
+    Event(String),
+    Enter,
+    Exit,
+}
+
+#[derive(Debug, Clone)]
+pub struct LineReading {
+    pub speech: Speech,
+    pub tone: Tone,
+    /// The word at which listeners understand what the line does.
+    pub trigger: usize,
+    /// Parentheticals after the first word, each with the index of the word that follows it.
+    pub turns: Vec<(usize, Meaning)>,
+    /// What the speaker means, where the writer says that it differs.
+    pub subtext: Option<(Weights<Act>, Tone)>,
+    /// False for narration, which nobody on the set hears.
+    pub heard: bool,
+}
+
+impl Moment {
+    pub fn wordless(anchor: Anchor, text: String, kind: Happening, act: Act) -> Self {
+        let acts = [(act, 1.0)].into_iter().collect();
+        Self { anchor, text, kind, agents: Vec::new(), targets: Vec::new(), acts, object: None, meaning: Meaning::default() }
+    }
+
+    pub fn line(&self) -> Option<&LineReading> {
+        match &self.kind {
+            Happening::Line(line) => Some(line),
+            _ => None,
+        }
+    }
+
+    pub fn role_of(&self, name: &str) -> Role {
+        match (self.agents.iter().any(|agent| agent == name), self.targets.iter().any(|target| target == name)) {
+            (true, _) => Role::Speaker,
+            (_, true) => Role::Addressee,
+            _ => Role::Bystander,
+        }
+    }
+}
+
+impl Reading {
+    pub fn new(script: &Script, knowledge: &Knowledge, reader: &Reader) -> Result<Self> {
+        let mut reading = Self { cast: casting::cast(script, knowledge)?, scenes: Vec::new(), warnings: script.warnings.clone() };
+        scene::check_set(script, knowledge, &reading)?;
+        let texts = script.speeches().flat_map(|(_, speech)| [speech.text()].into_iter().chain(speech.notes.means.clone()));
+        reader.prepare(texts.collect())?;
+        let names = mentions::Names::new(reading.cast.iter().map(|part| part.name.as_str()));
+        for (index, written) in script.scenes.iter().enumerate() {
+            let context = scene::SceneContext { script, knowledge, reader, names: &names, reading: &reading };
+            let (scene, warnings) = context.read(index + 1, written)?;
+            reading.scenes.push(scene);
+            reading.warnings.extend(warnings);
+        }
+        people::infer_kinship(&mut reading, knowledge);
+        Ok(reading)
+    }
+
+    pub fn part(&self, name: &str) -> Option<&Part> {
+        let name = name.trim().to_uppercase();
+        self.cast.iter().find(|part| part.name == name)
+    }
+
+    /// A character's name as the script has it, or an error that says who there is.
+    pub fn name(&self, name: &str) -> Result<&str> {
+        let unknown = || anyhow::anyhow!("the script has no character {name}: {}", self.nearest_name(name));
+        Ok(&self.part(name).ok_or_else(unknown)?.name)
+    }
+
+    fn nearest_name(&self, name: &str) -> String {
+        suggestion(name, self.cast.iter().map(|part| &part.name))
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = (&SceneReading, &Moment, &LineReading)> {
+        self.scenes.iter().flat_map(|scene| scene.moments.iter().filter_map(move |moment| Some((scene, moment, moment.line()?))))
+    }
+}

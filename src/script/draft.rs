@@ -1,0 +1,235 @@
+//! A script being assembled. Every reader feeds one, so that all are numbered, anchored and validated alike.
+
+use super::speech::{read_note, read_speech, strip_notes, without_emphasis};
+use super::*;
+use std::ops::Range;
+use unicode_normalization::UnicodeNormalization;
+
+const CAST_LIMIT: usize = 2000;
+const SPEECH_LIMIT_WORDS: usize = 5000;
+
+pub struct Draft {
+    script: Script,
+    /// What the writer says of characters, who may not have appeared yet.
+    described: Vec<(String, Character)>,
+    analysis: Analysis,
+    speeches: usize,
+    mistake: Option<Problem>,
+}
+
+/// Single spaces, composed accents, and nothing invisible.
+pub fn tidy(text: &str) -> String {
+    let visible = text.nfc().filter(|c| c.is_whitespace() || !(c.is_control() || matches!(c, '\u{feff}' | '\u{200b}')));
+    visible.collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+impl Draft {
+    pub fn new(source: Source) -> Self {
+        let script = Script {
+            folder: folder_of(&source.path).to_owned(),
+            title: source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            source,
+            scene_file: None,
+            language: None,
+            pronounce: BTreeMap::new(),
+            cast: Vec::new(),
+            set: Vec::new(),
+            scenes: vec![Scene::default()],
+            warnings: Vec::new(),
+        };
+        Self { script, described: Vec::new(), analysis: Analysis::default(), speeches: 0, mistake: None }
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.script.source
+    }
+
+    pub fn speech_count(&self) -> usize {
+        self.speeches
+    }
+
+    pub fn warn(&mut self, span: Range<usize>, message: impl Into<String>, advice: impl Into<String>) {
+        self.script.warnings.push(self.script.source.problem(span, message, advice));
+    }
+
+    pub fn fail(&mut self, span: Range<usize>, message: impl Into<String>, advice: impl Into<String>) {
+        self.mistake.get_or_insert(self.script.source.problem(span, message, advice));
+    }
+
+    /// A title page's entry, or a note outside any speech. Keys that mean nothing here are the writer's own.
+    pub fn setting(&mut self, key: &str, value: &str, span: Range<usize>) {
+        fn choice<T: std::str::FromStr + VariantArray + std::fmt::Display>(value: &str) -> Result<Option<T>, String> {
+            value.parse().map(Some).map_err(|_| suggestion(value, T::VARIANTS))
+        }
+        let value = tidy(&without_emphasis(value));
+        let analysis = match self.script.scenes.as_mut_slice() {
+            [.., scene] if !scene.heading.is_empty() => &mut scene.analysis,
+            _ => &mut self.analysis,
+        };
+        let key = key.trim().to_lowercase();
+        let understood = match key.as_str() {
+            "theme" => choice(&value).map(|theme| analysis.theme = theme),
+            "place" => choice(&value).map(|place| analysis.place = place),
+            "time" => choice(&value).map(|time| analysis.time = time),
+            "style" => choice(&value).map(|style| analysis.style = style),
+            "stance" => choice(&value).map(|stance| analysis.stance = stance),
+            _ => Ok(()),
+        };
+        if let Err(advice) = understood {
+            self.warn(span, format!("`{value}` is not a {key} that the actors know"), advice);
+        }
+        match key.as_str() {
+            "title" if !value.is_empty() => self.script.title = value,
+            "language" if !value.is_empty() => self.script.language = Some(value),
+            "pronounce" => {
+                let pairs = value.split([',', ';']).filter_map(|pair| pair.split_once('='));
+                self.script.pronounce.extend(pairs.map(|(word, sound)| (tidy(word), tidy(sound))));
+            }
+            _ => {}
+        }
+    }
+
+    pub fn heading(&mut self, text: &str, span: Range<usize>) {
+        let (text, notes) = strip_notes(text);
+        let mut heading = tidy(&without_emphasis(&text));
+        if let Some((unnumbered, _)) = heading.strip_suffix('#').and_then(|rest| rest.rsplit_once('#')) {
+            heading = unnumbered.trim_end().to_owned();
+        }
+        // Action before the first heading is a prologue to that scene, and no scene of its own.
+        let prologue = self.speeches == 0 && self.script.scenes.len() == 1 && self.script.scenes[0].heading.is_empty();
+        let units = if prologue { self.script.scenes.remove(0).units } else { Vec::new() };
+        self.script.scenes.push(Scene { heading, span: span.clone(), units, ..Scene::default() });
+        self.settings_in(&notes, span);
+    }
+
+    fn settings_in(&mut self, notes: &[String], span: Range<usize>) {
+        for (key, value) in notes.iter().filter_map(|note| note.split_once(':')) {
+            self.setting(key, value, span.clone());
+        }
+    }
+
+    pub fn action(&mut self, text: &str, span: Range<usize>) {
+        let (text, notes) = strip_notes(text);
+        self.settings_in(&notes, span.clone());
+        let text = tidy(&without_emphasis(&text));
+        if !text.is_empty() {
+            self.push(Content::Action(text), span);
+        }
+    }
+
+    pub fn staging(&mut self, staging: Staging, span: Range<usize>) {
+        self.push(Content::Staging(staging), span);
+    }
+
+    /// Adds a speech. One with parentheticals and no words is played as an action.
+    pub fn speech(&mut self, cue: &str, text: &str, dual: bool, span: Range<usize>) -> Option<&mut Speech> {
+        let (speaker, presence) = split_cue(cue);
+        let (mut speech, notes) = read_speech(text);
+        if speaker.is_empty() {
+            self.fail(span, "this speech has no speaker", "put a character's name above it");
+            return None;
+        }
+        if speech.words.len() > SPEECH_LIMIT_WORDS {
+            self.fail(span, format!("this speech is over {SPEECH_LIMIT_WORDS} words long"), "split it in several");
+            return None;
+        }
+        if speech.words.is_empty() {
+            match speech.asides.first() {
+                Some((_, aside)) => self.action(&format!("{speaker} {aside}."), span.clone()),
+                None => self.warn(span.clone(), format!("{speaker} has nothing to say here"), "add the line"),
+            }
+            self.describe(&speaker, Character::default());
+            return None;
+        }
+        for (word, note) in strip_notes(cue).1.into_iter().map(|note| (0, note)).chain(notes) {
+            if let Err((message, advice)) = read_note(&note, word, &mut speech.notes) {
+                self.warn(self.source().find(&note, span.start), message, advice);
+            }
+        }
+        let before = self.script.scenes.last().and_then(|scene| scene.units.last()).map(|unit| &unit.content);
+        let has_partner = matches!(before, Some(Content::Speech(other)) if other.speaker != speaker);
+        if dual && !has_partner {
+            let advice = "put it straight after another character's speech, or remove the ^";
+            self.warn(span.clone(), "this dual speech has nobody to speak with", advice);
+        }
+        self.speeches += 1;
+        let speech = Speech { number: self.speeches, speaker, presence, dual: dual && has_partner, ..speech };
+        match self.push(Content::Speech(Box::new(speech)), span) {
+            Content::Speech(speech) => Some(speech),
+            _ => None,
+        }
+    }
+
+    fn push(&mut self, content: Content, span: Range<usize>) -> &mut Content {
+        let last = self.script.scenes.len() - 1;
+        &mut self.script.scenes[last].units.push_mut(Unit { anchor: Anchor::default(), span, content }).content
+    }
+
+    pub fn describe(&mut self, name: &str, character: Character) {
+        let name = split_cue(name).0;
+        match self.described.iter_mut().find(|(known, _)| *known == name) {
+            Some(_) if character == Character::default() => {}
+            Some(known) => known.1 = character,
+            None => self.described.push((name, character)),
+        }
+    }
+
+    /// Takes the cast, set and analysis of a RON scene.
+    pub fn adopt(&mut self, file: SceneFile, source: Source) {
+        self.script.folder = folder_of(&source.path).to_owned();
+        self.script.scene_file = Some(source);
+        self.setting("title", &file.title, 0..0);
+        self.script.language = file.language.or(self.script.language.take());
+        self.script.pronounce.extend(file.pronounce);
+        self.script.set = file.set;
+        self.analysis = file.analysis.or(self.analysis);
+        file.cast.into_iter().for_each(|(name, character)| self.describe(&name, character));
+    }
+
+    pub fn finish(mut self) -> Result<Script, Problem> {
+        self.script.scenes.retain(|scene| !scene.heading.is_empty() || !scene.units.is_empty());
+        self.anchor_units();
+        self.gather_cast();
+        if self.speeches == 0 {
+            let advice = "write a character's name in capitals after an empty line, and the speech straight below it";
+            self.warn(0..0, NO_DIALOGUE, advice);
+        }
+        self.mistake.map_or(Ok(self.script), Err)
+    }
+
+    fn anchor_units(&mut self) {
+        fn count<K: Ord>(seen: &mut BTreeMap<K, u32>, key: K) -> u32 {
+            *seen.entry(key).and_modify(|count| *count += 1).or_default()
+        }
+        let mut visits = BTreeMap::new();
+        for scene in &mut self.script.scenes {
+            scene.analysis = scene.analysis.or(self.analysis);
+            let heading = normalised(&scene.heading);
+            scene.anchor = Anchor { visit: count(&mut visits, heading.clone()), scene: heading, ..Anchor::default() };
+            let mut seen = BTreeMap::new();
+            for unit in &mut scene.units {
+                let (speaker, text) = match &unit.content {
+                    Content::Speech(speech) => (speech.speaker.clone(), normalised(&speech.text())),
+                    Content::Action(text) => (String::new(), normalised(text)),
+                    Content::Staging(staging) => (String::new(), normalised(&staging.to_string())),
+                };
+                let occurrence = count(&mut seen, (speaker.clone(), text.clone()));
+                unit.anchor = Anchor { speaker, text, occurrence, ..scene.anchor.clone() };
+            }
+        }
+    }
+
+    fn gather_cast(&mut self) {
+        let mut cast: Vec<(String, Character)> = Vec::new();
+        let mut places = BTreeMap::new();
+        let speakers = self.script.speeches().map(|(_, speech)| (speech.speaker.clone(), Character::default()));
+        for (name, character) in speakers.chain(std::mem::take(&mut self.described)) {
+            let place = *places.entry(name.clone()).or_insert(cast.len());
+            if place == cast.len() { cast.push((name, character)) } else { cast[place].1 = character }
+        }
+        if cast.len() > CAST_LIMIT {
+            self.fail(0..0, format!("this script has over {CAST_LIMIT} characters"), "split it in several");
+        }
+        self.script.cast = cast;
+    }
+}

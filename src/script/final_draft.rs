@@ -1,0 +1,58 @@
+//! Final Draft's XML.
+
+use super::*;
+use roxmltree::Node;
+
+pub fn read(root: Node, draft: &mut Draft) {
+    for content in root.children().filter(|node| node.has_tag_name("Content")) {
+        read_paragraphs(content, false, draft);
+    }
+}
+
+fn read_paragraphs(parent: Node, dual: bool, draft: &mut Draft) {
+    let mut paragraphs = parent.children().filter(|node| node.has_tag_name("Paragraph")).peekable();
+    let is_spoken = |node: &Node| matches!(kind(node).as_str(), "dialogue" | "parenthetical" | "lyrics");
+    let mut speeches = 0;
+    while let Some(paragraph) = paragraphs.next() {
+        let (text, span) = (text_of(paragraph), paragraph.range());
+        if let Some(both) = paragraph.children().find(|node| node.has_tag_name("DualDialogue") && !dual) {
+            read_paragraphs(both, true, draft);
+            continue;
+        }
+        match kind(&paragraph).as_str() {
+            "scene heading" => draft.heading(&text, span),
+            "character" => {
+                let body: Vec<String> = std::iter::from_fn(|| paragraphs.next_if(is_spoken)).map(text_of).collect();
+                draft.speech(&text, &body.join("\n"), dual && speeches > 0, span);
+                speeches += 1;
+            }
+            "dialogue" if !text.trim().is_empty() => {
+                draft.warn(span, "this dialogue has no character, so nobody says it", "put a Character element above it");
+            }
+            "action" | "general" | "shot" if paragraph.attribute("Alignment") != Some("Center") => draft.action(&text, span),
+            _ => {}
+        }
+    }
+}
+
+fn kind(paragraph: &Node) -> String {
+    paragraph.attribute("Type").unwrap_or("general").trim().to_lowercase()
+}
+
+/// A paragraph's text, with its styles as Fountain's emphasis.
+fn text_of(paragraph: Node) -> String {
+    let run = |node: Node| {
+        let text = node.text().unwrap_or("").replace('\\', "\\\\").replace('*', "\\*").replace('_', "\\_");
+        let style = node.attribute("Style").unwrap_or("");
+        let styled = ["Bold", "Italic", "Underline"].iter().any(|name| style.contains(name));
+        // The zero-width spaces keep neighbouring runs' marks apart, and are dropped when the words are read.
+        let marked = |line: &str| line.replacen(line.trim(), &format!("\u{200b}*{}*\u{200b}", line.trim()), 1);
+        let lines = text.split('\n').map(|line| if styled && !line.trim().is_empty() { marked(line) } else { line.into() });
+        lines.collect::<Vec<_>>().join("\n")
+    };
+    let text: String = paragraph.children().filter(|node| node.has_tag_name("Text")).map(run).collect();
+    match kind(&paragraph).as_str() {
+        "parenthetical" => format!("({})", super::speech::without_emphasis(&text).trim_matches(['(', ')', ' ', '\n', '\u{200b}'])),
+        _ => text,
+    }
+}

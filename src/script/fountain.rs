@@ -1,0 +1,164 @@
+//! The Fountain screenplay syntax.
+
+use super::speech::{strip_notes, without_emphasis};
+use super::*;
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+/// A line with the boneyard cut out and any note folded onto it.
+pub struct Line {
+    pub text: String,
+    pub span: Range<usize>,
+}
+
+impl Line {
+    fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+
+    /// What the line says, without notes and outer spaces.
+    fn bare(&self) -> String {
+        strip_notes(&self.text).0.trim().to_owned()
+    }
+}
+
+const TITLE_KEYS: [&str; 14] = [
+    "title", "credit", "author", "authors", "source", "draft date", "date", "contact", "copyright", "notes",
+    "revision", "language", "pronounce", "style",
+];
+
+pub fn read(text: &str, draft: &mut Draft) {
+    let lines = logical_lines(text, draft);
+    let mut at = title_page(&lines, draft);
+    let mut speakers = BTreeSet::new();
+    let mut doubtful: Vec<&Line> = Vec::new();
+    let mut after_blank = true;
+    while let Some(line) = lines.get(at) {
+        at += 1;
+        let bare = line.bare();
+        let before_blank = lines.get(at).is_none_or(Line::is_blank);
+        let opens_block = std::mem::replace(&mut after_blank, true);
+        if bare.is_empty() {
+            draft.action(&line.text, line.span.clone());
+            after_blank = opens_block || line.is_blank();
+        } else if let Some(heading) = heading(&line.text).filter(|_| opens_block) {
+            draft.heading(heading, line.span.clone());
+        } else if bare.starts_with(['#', '=', '>']) || (opens_block && is_transition(&bare, before_blank)) {
+            // Sections, synopses, page breaks, transitions and centred titles are not played.
+        } else if !before_blank && (bare.starts_with('@') || opens_block && is_cue(&bare)) {
+            // Two spaces keep a speech going over an empty line, unless a new element follows them.
+            let goes_on = |index: &usize| {
+                let next = lines.get(index + 1).filter(|next| !next.is_blank());
+                let continued = next.is_some_and(|next| !is_cue(&next.bare()) && !next.text.starts_with('@'));
+                !lines[*index].is_blank() || (lines[*index].text == "  " && continued)
+            };
+            let body = &lines[at..at + (at..lines.len()).take_while(goes_on).count()];
+            let text: Vec<&str> = body.iter().map(|line| line.text.as_str()).collect();
+            let span = line.span.start..body.last().unwrap_or(line).span.end;
+            speakers.insert(split_cue(&bare).0);
+            draft.speech(&line.text, &text.join("\n"), bare.ends_with('^'), span);
+            doubtful.extend(body.iter().filter(|line| is_cue(&line.bare())));
+            at += body.len();
+        } else {
+            doubtful.extend((!bare.starts_with('!') && bare.len() < 60).then_some(line));
+            let text = line.text.trim_start();
+            draft.action(text.strip_prefix(['!', '~']).unwrap_or(text), line.span.clone());
+            after_blank = false;
+        }
+    }
+    for line in doubtful {
+        let bare = line.bare();
+        let name = split_cue(bare.split_once(": ").map_or(&bare, |(name, _)| name)).0;
+        if speakers.contains(&name) || (is_cue(&bare) && !split_cue(&bare).0.contains(' ') && bare.ends_with(')')) {
+            let advice = "a cue stands alone, in capitals or after an @, with an empty line above and none below";
+            draft.warn(line.span.clone(), format!("{name} looks like a character cue here, but is not read as one"), advice);
+        }
+    }
+}
+
+pub fn logical_lines(text: &str, draft: &mut Draft) -> Vec<Line> {
+    let mut lines = Vec::new();
+    let (mut line, mut start, mut at, mut cut) = (String::new(), 0, 0, false);
+    let (last_boneyard_end, last_note_end) = (text.rfind("*/"), text.rfind("]]"));
+    while at <= text.len() {
+        let rest = &text[at..];
+        let c = rest.chars().next().unwrap_or('\n');
+        if rest.starts_with("/*") {
+            if let Some(end) = last_boneyard_end.filter(|end| *end >= at + 2).and_then(|_| rest[2..].find("*/")) {
+                (at, cut) = (at + end + 4, true);
+                continue;
+            }
+            draft.warn(at..at + 2, "this boneyard is never closed, so it is read as text", "close it with */");
+        } else if rest.starts_with("[[") {
+            let paragraph = &rest[..rest.floor_char_boundary(10_000)];
+            let end = last_note_end.filter(|end| *end > at).and_then(|_| paragraph.find("]]"));
+            if let Some(end) = end.filter(|end| !rest[..*end].contains("\n\n")) {
+                line.push_str(&rest[..end + 2].replace('\n', " "));
+                at += end + 2;
+                continue;
+            }
+            draft.warn(at..at + 2, "this note is never closed, so it is read as text", "close it with ]]");
+        }
+        at += c.len_utf8();
+        if c != '\n' {
+            line.push(c);
+            continue;
+        }
+        // A line that was all boneyard is gone, and does not part the lines around it.
+        let text = std::mem::take(&mut line);
+        if !(cut && text.trim().is_empty()) {
+            lines.push(Line { text, span: start..at - 1 });
+        }
+        (start, cut) = (at, false);
+    }
+    lines
+}
+
+/// Reads the title page, and returns how many lines it has.
+pub fn title_page(lines: &[Line], draft: &mut Draft) -> usize {
+    let first = lines.iter().take_while(|line| line.is_blank()).count();
+    let block = &lines[first..first + lines[first..].iter().take_while(|line| !line.is_blank()).count()];
+    let is_key = |key: &str| TITLE_KEYS.contains(&key.trim().to_lowercase().as_str());
+    let has_known_key = block.iter().any(|line| line.text.split_once(':').is_some_and(|(key, _)| is_key(key)));
+    if !has_known_key || !block[0].text.contains(':') {
+        return 0;
+    }
+    let mut entries: Vec<(&str, String, Range<usize>)> = Vec::new();
+    for line in block {
+        let entry = line.text.split_once(':').filter(|(key, _)| is_key(key) || !key.starts_with([' ', '\t']));
+        match (entry, entries.last_mut()) {
+            (Some((key, value)), _) => entries.push((key, value.to_owned(), line.span.clone())),
+            (None, Some(last)) => last.1 += &format!("{}\n{}", if last.0 == "Pronounce" { ";" } else { "" }, line.text),
+            (None, None) => {}
+        }
+    }
+    entries.into_iter().for_each(|(key, value, span)| draft.setting(key, &value, span));
+    first + block.len()
+}
+
+pub fn heading(line: &str) -> Option<&str> {
+    let line = line.trim();
+    if let Some(forced) = line.strip_prefix('.') {
+        return forced.starts_with(char::is_alphanumeric).then_some(forced);
+    }
+    let (prefix, _) = line.trim_start_matches(['*', '_']).split_once(|c: char| c == '.' || c.is_whitespace())?;
+    ["INT", "EXT", "EST", "INT/EXT", "EXT/INT", "I/E"].iter().any(|known| prefix.eq_ignore_ascii_case(known)).then_some(line)
+}
+
+fn is_capitals(text: &str) -> bool {
+    text.chars().any(char::is_uppercase) && !text.chars().any(char::is_lowercase)
+}
+
+fn is_transition(line: &str, before_blank: bool) -> bool {
+    is_capitals(line) && ((line.ends_with("TO:") && before_blank) || line.starts_with("FADE "))
+}
+
+fn is_cue(line: &str) -> bool {
+    let name = without_emphasis(line.split(['(', '（']).next().unwrap_or(line));
+    let name = name.trim();
+    // In a script without letter case, a short line with no punctuation is all that a name can be.
+    let caseless = name.chars().count() <= 12
+        && name.chars().all(|c| c == ' ' || c.is_alphabetic() && !c.is_lowercase() && !c.is_uppercase());
+    let prefixed = ["Mc", "Mac"].iter().any(|prefix| name.strip_prefix(prefix).is_some_and(is_capitals));
+    !name.is_empty() && !name.starts_with(['!', '~', '.']) && !name.contains(": ") && (is_capitals(name) || caseless || prefixed)
+}

@@ -1,0 +1,82 @@
+//! Scripts: one validated model, and a reader for each format.
+
+mod draft;
+mod final_draft;
+mod fountain;
+mod model;
+mod scene_file;
+mod speech;
+mod thesis_xml;
+mod transcript;
+
+pub use model::*;
+
+use crate::storage::{Problem, Source, extension_of, folder_of, within};
+use crate::vocabulary::*;
+use anyhow::Result;
+use draft::Draft;
+use scene_file::SceneFile;
+use speech::split_cue;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+impl Script {
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::parse(Source::read(path)?)
+    }
+
+    /// Reads a text in the format that its path's extension names.
+    pub fn parse(source: Source) -> Result<Self> {
+        if extension_of(&source.path) != "ron" {
+            return Ok(read_screenplay(source)?.finish()?);
+        }
+        let file = SceneFile::parse(&source)?;
+        let mut draft = match &file.screenplay {
+            Some(name) => {
+                let at_fault = |message: String, advice| source.problem(source.find(name, 0), message, advice);
+                if !file.units.is_empty() {
+                    Err(at_fault("this scene has both units and a screenplay".into(), "keep one of the two"))?;
+                }
+                let screenplay = within(folder_of(&source.path), name).and_then(|path| Source::read(&path));
+                let advice = "give the screenplay's path from this file's folder";
+                read_screenplay(screenplay.map_err(|error| at_fault(format!("{error:#}"), advice))?)?
+            }
+            None => Draft::new(source.clone()),
+        };
+        file.add_units(&mut draft);
+        draft.adopt(file, source);
+        Ok(draft.finish()?)
+    }
+
+    /// A mistake in the cast or set, shown where `needle` first stands.
+    pub fn problem_with(&self, needle: &str, message: String, advice: String) -> Problem {
+        let source = self.scene_file.as_ref().filter(|file| file.text.contains(needle)).unwrap_or(&self.source);
+        let quoted = source.find(&format!("\"{needle}\""), 0);
+        source.problem(if quoted.is_empty() { source.find(needle, 0) } else { quoted }, message, advice)
+    }
+}
+
+fn read_screenplay(source: Source) -> Result<Draft, Problem> {
+    let mut draft = Draft::new(source.clone());
+    if matches!(extension_of(&source.path).as_str(), "fdx" | "xml") || source.text.starts_with("<?xml") {
+        let document = roxmltree::Document::parse(source.text.trim_end()).map_err(|error| {
+            let span = source.at(error.pos().row as usize, error.pos().col as usize);
+            source.problem(span, format!("this is not well-formed XML: {error}"), "export the file again")
+        })?;
+        match document.root_element().tag_name().name() {
+            "FinalDraft" => final_draft::read(document.root_element(), &mut draft),
+            "script" => thesis_xml::read(document.root_element(), &mut draft),
+            other => {
+                let message = format!("an XML script begins with <FinalDraft> or <script>, not <{other}>");
+                return Err(source.problem(document.root_element().range(), message, "export it as Final Draft"));
+            }
+        }
+        return Ok(draft);
+    }
+    fountain::read(&source.text, &mut draft);
+    if transcript::speeches_in(&source.text) > 2 * draft.speech_count() {
+        draft = Draft::new(source.clone());
+        transcript::read(&source.text, &mut draft);
+    }
+    Ok(draft)
+}

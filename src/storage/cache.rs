@@ -1,0 +1,81 @@
+//! A cache of bytes by content, with a size limit. A damaged entry is a miss.
+
+use sha2::{Digest, Sha256};
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::SystemTime;
+
+pub struct Cache {
+    folder: PathBuf,
+    limit: u64,
+    /// Bytes that may be written before the folder is measured again.
+    allowance: AtomicU64,
+}
+
+const CHECKSUM_BYTES: usize = 32;
+
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub fn floats_to_bytes(floats: &[f32]) -> Vec<u8> {
+    floats.iter().flat_map(|float| float.to_le_bytes()).collect()
+}
+
+pub fn bytes_to_floats(bytes: &[u8]) -> Vec<f32> {
+    bytes.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes)).collect()
+}
+
+impl Cache {
+    pub fn new(folder: PathBuf, limit: u64) -> Self {
+        Self { folder, limit, allowance: AtomicU64::new(0) }
+    }
+
+    /// The entry for `key`, made and kept if there is none. A cache that cannot be written only costs time.
+    pub fn get_or_make<E>(&self, key: &str, make: impl FnOnce() -> Result<Vec<u8>, E>) -> Result<Vec<u8>, E> {
+        let path = self.folder.join(hex(&Sha256::digest(format!("{}\n{key}", super::FORMAT))[..16]));
+        if let Ok(mut entry) = fs::read(&path)
+            && entry.len() >= CHECKSUM_BYTES
+        {
+            let checksum = entry.split_off(entry.len() - CHECKSUM_BYTES);
+            if Sha256::digest(&entry)[..] == checksum {
+                File::options().write(true).open(&path).and_then(|file| file.set_modified(SystemTime::now())).ok();
+                return Ok(entry);
+            }
+        }
+        let bytes = make()?;
+        self.put(path, &bytes).ok();
+        Ok(bytes)
+    }
+
+    fn put(&self, path: PathBuf, bytes: &[u8]) -> std::io::Result<()> {
+        fs::create_dir_all(&self.folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
+        file.write_all(bytes)?;
+        file.write_all(&Sha256::digest(bytes))?;
+        file.persist(path)?;
+        let size = (bytes.len() + CHECKSUM_BYTES) as u64;
+        let spent = self.allowance.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(size));
+        if spent.is_err() { self.trim() } else { Ok(()) }
+    }
+
+    /// Removes the entries used longest ago, down to nine tenths of the limit.
+    fn trim(&self) -> std::io::Result<()> {
+        let describe = |entry: fs::DirEntry| {
+            let about = entry.metadata().ok()?;
+            Some((about.modified().ok()?, about.len(), entry.path()))
+        };
+        let mut entries: Vec<_> = fs::read_dir(&self.folder)?.flatten().filter_map(describe).collect();
+        entries.sort();
+        let mut size: u64 = entries.iter().map(|entry| entry.1).sum();
+        for (_, bytes, path) in entries {
+            if size > self.limit / 10 * 9 && fs::remove_file(path).is_ok() {
+                size -= bytes;
+            }
+        }
+        self.allowance.store(self.limit.saturating_sub(size), Ordering::Relaxed);
+        Ok(())
+    }
+}

@@ -1,0 +1,56 @@
+//! Text files as people really save them.
+
+use super::Source;
+use anyhow::{Context, Result, bail, ensure};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use std::io::Read;
+use std::path::Path;
+
+/// A feature-length screenplay is about 0.2 MB.
+const TEXT_LIMIT_MB: u64 = 32;
+
+/// Reads a whole file, unless it is larger than `limit_mb`.
+pub fn read_bytes(path: &Path, limit_mb: u64) -> Result<Vec<u8>> {
+    let name = path.display();
+    let found = match std::fs::metadata(path) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+            bail!("there is no file {name}: check its name and folder")
+        }
+        found => found.with_context(|| format!("cannot read {name}"))?,
+    };
+    ensure!(!found.is_dir(), "{name} is a folder: name a file in it");
+    let limit = limit_mb << 20;
+    let mut bytes = Vec::new();
+    if found.len() <= limit {
+        let read = std::fs::File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
+        read.with_context(|| format!("cannot read {name}"))?;
+    }
+    ensure!(found.len().max(bytes.len() as u64) <= limit, "{name} is larger than the limit of {limit_mb} MB");
+    Ok(bytes)
+}
+
+/// By the byte-order mark; else UTF-16 where zero bytes alternate; else UTF-8 if valid; else Windows-1252.
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    let zeros = |first: usize| bytes.iter().skip(first).step_by(2).filter(|byte| **byte == 0).count();
+    match Encoding::for_bom(bytes) {
+        Some((encoding, _)) => encoding,
+        None if zeros(1) * 4 > bytes.len() && zeros(0) * 8 < zeros(1) => UTF_16LE,
+        None if zeros(0) * 4 > bytes.len() && zeros(1) * 8 < zeros(0) => UTF_16BE,
+        None if std::str::from_utf8(bytes).is_ok() => UTF_8,
+        None => WINDOWS_1252,
+    }
+}
+
+impl Source {
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::decode(path, &read_bytes(path, TEXT_LIMIT_MB)?)
+    }
+
+    pub fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let (text, ..) = encoding_of(bytes).decode(bytes);
+        let binary = text.contains('\0') || text.starts_with("%PDF") || text.starts_with("{\\rtf");
+        ensure!(!binary, "{} is not a plain text file: save or export it as Fountain or Final Draft", path.display());
+        // A DOS end-of-file mark is no part of the text.
+        Ok(Self::new(path, &text.trim_end_matches('\x1a').replace("\r\n", "\n").replace(['\r', '\u{2028}'], "\n")))
+    }
+}

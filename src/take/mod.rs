@@ -1,0 +1,225 @@
+//! The take: a finished performance. It is all that the stage and the exports see.
+
+mod beat;
+mod staging;
+
+pub use beat::*;
+pub use staging::*;
+
+use crate::knowledge::{Clip, Viseme, is_default};
+use crate::reading::{Moment, ReaderKind};
+use crate::script::Presence;
+use crate::vocabulary::*;
+use crate::voice::{Phoneme, Utterance, Voice, VoiceEngine};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Take {
+    pub format: u32,
+    pub title: String,
+    pub seed: u64,
+    pub duration: Millis,
+    pub engines: Engines,
+    pub cast: Vec<Performer>,
+    #[serde(flatten)]
+    pub performance: Performance,
+    /// The clips that the cues name.
+    pub clips: BTreeMap<String, Clip>,
+    pub visemes: Vec<Viseme>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Engines {
+    pub voice: VoiceEngine,
+    pub reader: ReaderKind,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Performer {
+    pub name: String,
+    pub actor: String,
+    pub look: Look,
+    pub head: Option<PathBuf>,
+    pub voice: Voice,
+}
+
+/// What happens in one or more scenes. Every list is in order of time.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Performance {
+    pub scenes: Vec<Staged>,
+    pub lines: Vec<Line>,
+    pub beats: Vec<Beat>,
+    pub cues: Vec<Cue>,
+    pub keys: Vec<Key>,
+    pub minds: Vec<MindState>,
+}
+
+/// A line as it was read.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct LineRead {
+    pub line: usize,
+    pub scene: usize,
+    pub speaker: String,
+    pub addressees: Vec<String>,
+    pub text: String,
+    pub acts: Weights<Act>,
+    pub tone: Tone,
+}
+
+impl LineRead {
+    pub fn of(scene: usize, moment: &Moment) -> Option<Self> {
+        let line = moment.line()?;
+        Some(Self {
+            line: line.speech.number,
+            scene,
+            speaker: line.speech.speaker.clone(),
+            addressees: moment.targets.clone(),
+            text: moment.text.clone(),
+            acts: moment.acts.clone(),
+            tone: line.tone,
+        })
+    }
+}
+
+/// A line as it was said.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Line {
+    #[serde(flatten)]
+    pub read: LineRead,
+    pub start: Millis,
+    pub end: Millis,
+    pub phonemes: Vec<Phoneme>,
+    /// When each word of the text begins.
+    pub words: Vec<Millis>,
+    pub presence: Presence,
+    pub prosody: Prosody,
+    /// From −1 (left) to 1.
+    pub pan: f32,
+    pub utterances: Vec<Utterance>,
+    pub anchor: Anchor,
+}
+
+impl Line {
+    /// The word being said at a time, and how long after its start that is.
+    pub fn word_at(&self, time: Millis) -> (usize, Millis) {
+        let word = self.words.partition_point(|start| *start <= time).saturating_sub(1);
+        (word, time - self.word_start(word))
+    }
+
+    pub fn word_start(&self, word: usize) -> Millis {
+        self.words.get(word).or(self.words.last()).copied().unwrap_or(self.start)
+    }
+}
+
+/// One movement. Its name is a clip's; a gaze's is the character or object looked at, or `away`; a shot's is its framing.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Cue {
+    pub actor: String,
+    pub channel: Channel,
+    pub name: String,
+    pub start: Millis,
+    pub end: Millis,
+    pub strength: f32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub effort: Effort,
+    /// A display that is worn and not felt.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub put_on: bool,
+    /// It comes from the director, and not from the actor alone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub directed: bool,
+    /// The person from whom a gaze turns away, or the other person in a shot.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub other: Option<String>,
+    /// How far a gaze turns away: degrees to the left and up.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub aside: (f32, f32),
+}
+
+pub const AWAY: &str = "away";
+
+impl Cue {
+    pub fn new(actor: &str, channel: Channel, name: impl ToString, start: Millis, end: Millis) -> Self {
+        Self {
+            actor: actor.to_owned(),
+            channel,
+            name: name.to_string(),
+            start,
+            end,
+            strength: 1.0,
+            effort: Effort::default(),
+            put_on: false,
+            directed: false,
+            other: None,
+            aside: (0.0, 0.0),
+        }
+    }
+}
+
+/// A value that the director has set on a control.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Key {
+    pub actor: String,
+    pub control: Control,
+    pub time: Millis,
+    pub value: f32,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct MindState {
+    pub actor: String,
+    pub time: Millis,
+    pub emotions: Feelings,
+    pub mood: Mood,
+}
+
+impl Performance {
+    /// Adds a later performance, whose times count from `start`.
+    pub fn append(&mut self, later: &Self, start: Millis) {
+        fn shifted<T: Clone>(to: &mut Vec<T>, from: &[T], start: Millis, times: impl Fn(&mut T) -> Vec<&mut Millis>) {
+            for item in from {
+                times(to.push_mut(item.clone())).into_iter().for_each(|time| *time += start);
+            }
+        }
+        shifted(&mut self.scenes, &later.scenes, start, Staged::times);
+        shifted(&mut self.lines, &later.lines, start, |line| {
+            let phonemes = line.phonemes.iter_mut().flat_map(|phoneme| [&mut phoneme.start, &mut phoneme.end]);
+            let utterances = line.utterances.iter_mut().map(|utterance| &mut utterance.start);
+            [&mut line.start, &mut line.end].into_iter().chain(phonemes).chain(&mut line.words).chain(utterances).collect()
+        });
+        shifted(&mut self.beats, &later.beats, start, |beat| vec![&mut beat.time]);
+        shifted(&mut self.cues, &later.cues, start, |cue| vec![&mut cue.start, &mut cue.end]);
+        shifted(&mut self.keys, &later.keys, start, |key| vec![&mut key.time]);
+        shifted(&mut self.minds, &later.minds, start, |state| vec![&mut state.time]);
+    }
+
+    /// The index of the scene playing at a time.
+    pub fn scene_at(&self, time: Millis) -> usize {
+        self.scenes.partition_point(|scene| scene.start <= time).saturating_sub(1)
+    }
+
+    pub fn line(&self, number: usize) -> Option<&Line> {
+        self.lines.iter().find(|line| line.read.line == number)
+    }
+
+    /// The line that was last begun at a time, or the first.
+    pub fn line_at(&self, time: Millis) -> Option<&Line> {
+        self.lines.iter().rfind(|line| line.start <= time).or(self.lines.first())
+    }
+}
+
+impl std::ops::Deref for Take {
+    type Target = Performance;
+
+    fn deref(&self) -> &Performance {
+        &self.performance
+    }
+}
+
+impl Take {
+    pub fn performer(&self, name: &str) -> Option<&Performer> {
+        self.cast.iter().find(|performer| same_name(&performer.name, name))
+    }
+}

@@ -1,0 +1,174 @@
+//! The system's eSpeak NG library. It is GPL, so it is loaded at run time and neither linked nor bundled.
+
+use anyhow::{Context, Result, bail, ensure};
+use libloading::Library;
+use std::cell::RefCell;
+use std::ffi::{CStr, CString, c_char, c_int, c_short, c_uint, c_void};
+use std::sync::Mutex;
+
+const LIBRARY_NAMES: [&str; 6] = [
+    "libespeak-ng.so.1",
+    "libespeak-ng.1.dylib",
+    "/opt/homebrew/lib/libespeak-ng.1.dylib",
+    "/usr/local/lib/libespeak-ng.1.dylib",
+    "libespeak-ng.dll",
+    r"C:\Program Files\eSpeak NG\libespeak-ng.dll",
+];
+
+// From speak_lib.h.
+const OUTPUT_SYNCHRONOUS: c_int = 2;
+const PHONEME_EVENTS_IN_IPA_AND_NO_EXIT: c_int = 0x8003;
+const EVENT_PHONEME: c_int = 7;
+const CHARS_UTF8: c_int = 1;
+const PHONEMES_IPA: c_int = 2;
+
+#[repr(C)]
+struct Event {
+    kind: c_int,
+    identifier: c_uint,
+    text_position: c_int,
+    length: c_int,
+    audio_position: c_int,
+    sample: c_int,
+    user_data: *mut c_void,
+    name: [u8; 8],
+}
+
+/// Samples, and each phoneme with the millisecond at which it starts.
+#[derive(Default)]
+pub struct Spoken {
+    pub samples: Vec<f32>,
+    pub phonemes: Vec<(String, i64)>,
+    pub rate: u32,
+}
+
+thread_local! {
+    static HEARD: RefCell<Spoken> = RefCell::default();
+}
+
+/// The library has global state, so there is one, behind a lock.
+static LOADED: Mutex<Option<Espeak>> = Mutex::new(None);
+
+pub struct Espeak {
+    library: Library,
+    rate: u32,
+    voice: String,
+    has_spoken: bool,
+}
+
+unsafe extern "C" fn collect(samples: *const c_short, count: c_int, mut event: *const Event) -> c_int {
+    HEARD.with_borrow_mut(|heard| {
+        if !samples.is_null() && count > 0 {
+            // SAFETY: the library passes `count` samples.
+            let samples = unsafe { std::slice::from_raw_parts(samples, count as usize) };
+            heard.samples.extend(samples.iter().map(|sample| f32::from(*sample) / 32768.0));
+        }
+        // SAFETY: the list of events ends with one of kind 0.
+        while let Some(current) = unsafe { event.as_ref() }.filter(|event| event.kind != 0) {
+            if current.kind == EVENT_PHONEME {
+                let name = current.name.split(|byte| *byte == 0).next().unwrap_or_default();
+                heard.phonemes.push((String::from_utf8_lossy(name).replace('\u{fffd}', ""), current.audio_position.into()));
+            }
+            event = event.wrapping_add(1);
+        }
+    });
+    0
+}
+
+pub fn espeak_available() -> Result<()> {
+    with_espeak("en", false, |_| Ok(()))
+}
+
+/// Runs `work` with a voice selected. `fresh` loads the library anew if it has spoken: its oscillators keep their
+/// phase from one line to the next, which would make a line's samples depend on the line before.
+pub fn with_espeak<T>(voice: &str, fresh: bool, work: impl FnOnce(&mut Espeak) -> Result<T>) -> Result<T> {
+    let mut loaded = LOADED.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+    let kept = loaded.take().filter(|espeak| !fresh || !espeak.has_spoken && espeak.voice.is_empty());
+    let espeak = loaded.insert(kept.map_or_else(Espeak::load, Ok)?);
+    espeak.select(voice)?;
+    work(espeak)
+}
+
+/// eSpeak NG reads `[[…]]` as phonemes and a control character as a command.
+fn as_text(text: &str) -> Result<CString> {
+    Ok(CString::new(text.replace(|c: char| c.is_control() || c == '[' || c == ']', " "))?)
+}
+
+impl Espeak {
+    fn load() -> Result<Self> {
+        let chosen = std::env::var("GREENROOM_ESPEAK").ok();
+        let names = chosen.as_deref().map_or(LIBRARY_NAMES.to_vec(), |name| vec![name]);
+        // SAFETY: the library's initialisers have no preconditions, and the signatures are those of speak_lib.h.
+        unsafe {
+            let library = names.into_iter().find_map(|name| Library::new(name).ok()).context(
+                "the eSpeak NG library is not installed: install it (sudo apt install espeak-ng), or use --voice none",
+            )?;
+            let initialize = library.get::<unsafe extern "C" fn(c_int, c_int, *const c_char, c_int) -> c_int>(b"espeak_Initialize")?;
+            let rate = initialize(OUTPUT_SYNCHRONOUS, 0, std::ptr::null(), PHONEME_EVENTS_IN_IPA_AND_NO_EXIT);
+            ensure!(rate > 0, "eSpeak NG cannot find its data: install it again (sudo apt install --reinstall espeak-ng-data)");
+            type Callback = unsafe extern "C" fn(*const c_short, c_int, *const Event) -> c_int;
+            library.get::<unsafe extern "C" fn(Callback)>(b"espeak_SetSynthCallback")?(collect);
+            Ok(Self { library, rate: rate as u32, voice: String::new(), has_spoken: false })
+        }
+    }
+
+    fn select(&mut self, voice: &str) -> Result<()> {
+        if self.voice == voice {
+            return Ok(());
+        }
+        // The library takes a name for a path, and runs another program for an MBROLA voice.
+        let plain = voice.len() < 36 && !voice.starts_with("mb") && voice.chars().all(|c| c.is_ascii_alphanumeric() || "-+_".contains(c));
+        let name = as_text(voice)?;
+        // SAFETY: the signature is that of speak_lib.h, and the name outlives the call.
+        let select = || unsafe { self.library.get::<unsafe extern "C" fn(*const c_char) -> c_int>(b"espeak_SetVoiceByName").map(|select| select(name.as_ptr())) };
+        if !plain || select()? != 0 {
+            let language = voice.split('+').next().unwrap_or(voice);
+            bail!("eSpeak NG has no language `{language}`: `espeak-ng --voices` lists those that it speaks");
+        }
+        self.voice = voice.to_owned();
+        Ok(())
+    }
+
+    /// The IPA of a text, with stress marks and spaces, clause by clause.
+    pub fn phonemes(&mut self, text: &str) -> Result<Vec<String>> {
+        let text = as_text(text)?;
+        let (mut cursor, mut clauses) = (text.as_ptr().cast::<c_void>(), Vec::new());
+        // SAFETY: the library advances the cursor within the text, sets it to null at the end, and returns a C string.
+        unsafe {
+            let convert = self.library.get::<unsafe extern "C" fn(*mut *const c_void, c_int, c_int) -> *const c_char>(b"espeak_TextToPhonemes")?;
+            while !cursor.is_null() {
+                let clause = convert(&mut cursor, CHARS_UTF8, PHONEMES_IPA);
+                ensure!(!clause.is_null(), "eSpeak NG cannot read this text");
+                clauses.push(CStr::from_ptr(clause).to_string_lossy().trim().to_owned());
+            }
+        }
+        Ok(clauses)
+    }
+
+    pub fn speak(&mut self, text: &str) -> Result<Spoken> {
+        type Synth = unsafe extern "C" fn(*const c_void, usize, c_uint, c_int, c_uint, c_uint, *mut c_uint, *mut c_void) -> c_int;
+        unsafe extern "C" {
+            fn srand(seed: c_uint);
+        }
+        let text = as_text(text)?;
+        self.has_spoken = true;
+        // SAFETY: the signatures are those of speak_lib.h and stdlib.h, and synthesis ends before the call returns.
+        let status = unsafe {
+            // Its noise comes from a generator that it seeds from the clock: the C library's, or since 1.52 its own.
+            srand(1);
+            self.library.get::<unsafe extern "C" fn(std::ffi::c_long) -> c_int>(b"espeak_ng_SetRandSeed").map(|seed| seed(1)).ok();
+            let (size, none) = (text.as_bytes_with_nul().len(), std::ptr::null_mut());
+            self.library.get::<Synth>(b"espeak_Synth")?(text.as_ptr().cast(), size, 0, 1, 0, CHARS_UTF8 as c_uint, none, none.cast())
+        };
+        let spoken = Spoken { rate: self.rate, ..HEARD.take() };
+        ensure!(status == 0, "eSpeak NG failed with status {status}");
+        Ok(spoken)
+    }
+}
+
+impl Drop for Espeak {
+    fn drop(&mut self) {
+        // SAFETY: the signature is that of speak_lib.h. It stops the library's thread before it is unloaded.
+        unsafe { self.library.get::<unsafe extern "C" fn() -> c_int>(b"espeak_Terminate").map(|terminate| terminate()).ok() };
+    }
+}

@@ -1,0 +1,106 @@
+//! Shapes synthesised speech: length, pitch, loudness and whisper.
+
+use super::{Note, SAMPLE_RATE};
+use crate::vocabulary::*;
+use std::f32::consts::PI;
+
+/// The RMS of ordinary speech: −24 dB of full scale, which leaves room to shout.
+const SPEAKING_LEVEL: f32 = 0.063;
+
+pub fn ratio(semitones: f32) -> f32 {
+    (semitones / 12.0).exp2()
+}
+
+pub fn hann(index: usize, length: usize) -> f32 {
+    0.5 - 0.5 * (2.0 * PI * index as f32 / length as f32).cos()
+}
+
+/// Changes the length of each span (seconds now, seconds wanted) and not its pitch, by overlapping the grains that
+/// best continue each other (WSOLA).
+pub fn stretch(samples: &[f32], rate: u32, spans: &[(f32, f32)]) -> Vec<f32> {
+    let (hop, reach) = (rate as usize / 80, rate as isize / 140);
+    let length = (spans.iter().map(|span| span.1).sum::<f32>() * rate as f32) as usize;
+    let sample = |at: isize| usize::try_from(at).ok().and_then(|at| samples.get(at)).copied().unwrap_or(0.0);
+    let mut output = vec![0.0; length + 2 * hop];
+    let mut previous = -(hop as isize);
+    for centre in (0..length + hop).step_by(hop) {
+        let (mut left, mut source) = (centre as f32 / rate as f32, 0.0);
+        for (now, wanted) in spans {
+            source += now * if *wanted > 0.0 { (left / wanted).clamp(0.0, 1.0) } else { f32::from(left > 0.0) };
+            left -= wanted;
+        }
+        let (ideal, natural) = ((source * rate as f32) as isize, previous + hop as isize);
+        let likeness = |at: isize| (-(hop as isize)..hop as isize).step_by(3).map(|i| sample(at + i) * sample(natural + i)).sum::<f32>();
+        let candidates = (ideal - reach..=ideal + reach).map(|at| (at, likeness(at) - 1e-6 * (at - ideal).abs() as f32));
+        previous = if (natural - ideal).abs() <= reach { natural } else { candidates.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(ideal, |best| best.0) };
+        for index in hop.saturating_sub(centre)..2 * hop {
+            output[centre + index - hop] += sample(previous + index as isize - hop as isize) * hann(index, 2 * hop);
+        }
+    }
+    output.truncate(length);
+    output
+}
+
+/// Scaled so that its louder half has the level of ordinary speech.
+pub fn levelled(mut samples: Vec<f32>) -> Vec<f32> {
+    let mut powers: Vec<f32> = samples.chunks(441).map(|frame| frame.iter().map(|s| s * s).sum::<f32>() / 441.0).collect();
+    powers.sort_by(f32::total_cmp);
+    let loud = &powers[powers.len() / 2..];
+    let gain = SPEAKING_LEVEL * 1.3 / (loud.iter().sum::<f32>() / loud.len().max(1) as f32).sqrt().max(0.003);
+    samples.iter_mut().for_each(|sample| *sample *= gain);
+    samples
+}
+
+/// Plays each phone at the speed that gives it its note's pitch and length, at its note's loudness.
+/// The speed changes at every phone, so this is a windowed sinc and not a fixed-ratio resampler.
+pub fn perform(samples: &[f32], rate: u32, notes: &[Note], whisper: f32) -> Vec<f32> {
+    const TAPS: isize = 8;
+    // Pitch and loudness glide to each note in about 15 ms.
+    const GLIDE: f32 = 0.003;
+    let source = levelled(if whisper > 0.0 { whispered(samples, whisper) } else { samples.to_vec() });
+    let target = |note: &Note| (ratio(note.semitones()) * rate as f32 / SAMPLE_RATE as f32, 10f32.powf(note.decibels() / 20.0));
+    let (mut speed, mut gain) = notes.first().map_or((1.0, 1.0), target);
+    let (mut output, mut position, mut due) = (Vec::new(), 0.0f64, Millis::ZERO);
+    for note in notes {
+        due += note.length();
+        let (note_speed, note_gain) = target(note);
+        while (output.len() as f64) < due.seconds() * f64::from(SAMPLE_RATE) {
+            let cutoff = (1.0 / speed).min(1.0);
+            let tap = |index: isize| {
+                let x = (index as f64 - position) as f32;
+                let sinc = if x.abs() < 1e-4 { cutoff } else { (PI * x * cutoff).sin() / (PI * x) };
+                let window = (1.0 - (x / TAPS as f32).powi(2)).max(0.0).powi(2);
+                usize::try_from(index).ok().and_then(|index| source.get(index)).map_or(0.0, |sample| sample * sinc * window)
+            };
+            output.push((position as isize - TAPS + 1..=position as isize + TAPS).map(tap).sum::<f32>() * gain);
+            (speed, gain) = (mix(speed, note_speed, GLIDE), mix(gain, note_gain, GLIDE));
+            position += f64::from(speed);
+        }
+    }
+    output.iter_mut().rev().take(120).enumerate().for_each(|(index, sample)| *sample *= index as f32 / 120.0);
+    output
+}
+
+/// Replaces a share of the voice with noise shaped by the same vocal tract (linear prediction).
+fn whispered(samples: &[f32], share: f32) -> Vec<f32> {
+    const ORDER: usize = 24;
+    const FRAME: usize = 512;
+    let mut output: Vec<f32> = samples.iter().map(|sample| sample * (1.0 - share)).collect();
+    for start in (1..samples.len().saturating_sub(FRAME)).step_by(FRAME / 2) {
+        let frame: Vec<f32> = (0..FRAME).map(|i| (samples[start + i] - 0.9 * samples[start + i - 1]) * hann(i, FRAME)).collect();
+        let lags: Vec<f32> = (0..=ORDER).map(|lag| frame.iter().zip(&frame[lag..]).map(|(a, b)| a * b).sum()).collect();
+        let (mut filter, mut error) = (Vec::<f32>::new(), lags[0] * 1.001 + 1e-9);
+        for order in 1..=ORDER {
+            let reflection = (lags[order] - filter.iter().zip(lags[1..order].iter().rev()).map(|(a, lag)| a * lag).sum::<f32>()) / error;
+            filter = filter.iter().zip(filter.iter().rev()).map(|(a, mirrored)| a - reflection * mirrored).chain([reflection]).collect();
+            error *= 1.0 - reflection * reflection;
+        }
+        let (mut breath, level) = (vec![0.0; ORDER], (error.max(0.0) / FRAME as f32).sqrt() * 8.0);
+        for index in 0..FRAME {
+            let rung: f32 = filter.iter().zip(breath.iter().rev()).map(|(a, past)| a * past).sum();
+            breath.push(rung + level * scatter(start as u64, index as i64));
+            output[start + index] += breath[ORDER + index] * hann(index, FRAME) * share;
+        }
+    }
+    output
+}
