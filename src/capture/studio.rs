@@ -26,6 +26,10 @@ pub struct Studio {
 #[derive(Resource, Default)]
 struct Sent(Option<(Buffer, wgpu::SubmissionIndex, Extent3d)>);
 
+/// Bevy takes a view's target away as it draws, so its texture is noted first.
+#[derive(Resource, Default)]
+struct Canvas(Option<Texture>);
+
 /// A frame that is being drawn. Any thread may wait for it.
 pub struct Exposure {
     device: RenderDevice,
@@ -50,7 +54,7 @@ impl Studio {
             .disable::<bevy::log::LogPlugin>();
         let mut app = App::new();
         app.add_plugins((plugins, stage::plugin)).insert_resource(quality).insert_resource(Wardrobe::new(knowledge));
-        app.sub_app_mut(RenderApp).init_resource::<Sent>().add_systems(Render, read_back.after(render_system).in_set(RenderSet::Render));
+        app.sub_app_mut(RenderApp).init_resource::<Sent>().init_resource::<Canvas>().add_systems(Render, (note_canvas.before(render_system), read_back.after(render_system)).in_set(RenderSet::Render));
         while app.plugins_state() == bevy::app::PluginsState::Adding {
             bevy::tasks::tick_global_task_pools_on_main_thread();
         }
@@ -112,8 +116,12 @@ impl Exposure {
     }
 }
 
-fn read_back(views: Query<&ViewTarget>, device: Res<RenderDevice>, queue: Res<RenderQueue>, mut sent: ResMut<Sent>) {
-    let Some(texture) = views.iter().next().map(ViewTarget::main_texture) else { return };
+fn note_canvas(views: Query<&ViewTarget>, mut canvas: ResMut<Canvas>) {
+    canvas.0 = views.iter().next().map(|view| view.main_texture().clone());
+}
+
+fn read_back(canvas: Res<Canvas>, device: Res<RenderDevice>, queue: Res<RenderQueue>, mut sent: ResMut<Sent>) {
+    let Some(texture) = &canvas.0 else { return };
     let (size, row) = (texture.size(), padded_row(texture.width()));
     let buffer = device.create_buffer(&BufferDescriptor { label: None, size: (row * size.height as usize) as u64, usage: BufferUsages::MAP_READ | BufferUsages::COPY_DST, mapped_at_creation: false });
     let mut encoder = device.create_command_encoder(&default());

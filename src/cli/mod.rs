@@ -26,11 +26,17 @@ pub fn main() -> ExitCode {
         // SAFETY: no other thread has been started.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
-    ctrlc::set_handler(|| {
+    let stop = || {
         remove_unfinished_outputs();
         std::process::exit(130);
-    })
-    .ok();
+    };
+    ctrlc::set_handler(stop).ok();
+    if std::env::var_os(crate::overlay::FOLLOWS_PARENT).is_some() {
+        std::thread::spawn(move || {
+            std::io::copy(&mut std::io::stdin(), &mut std::io::sink()).ok();
+            stop()
+        });
+    }
     match run(cli.command) {
         // A reader that has stopped reading, as `head` does, is no failure.
         Ok(result) => std::io::stdout().write_all(result.as_bytes()).map_or(ExitCode::SUCCESS, |()| ExitCode::SUCCESS),
@@ -116,8 +122,8 @@ fn film(mut production: Production, film: &Film, output: &Path) -> Result<String
     let progress = |done: u64, total: u64| {
         bar.set_length(total);
         bar.set_position(done);
-        // A log gets a line for each tenth.
-        if bar.is_hidden() && done * 10 / total > (done - 1) * 10 / total {
+        // A log gets a line for each twentieth.
+        if bar.is_hidden() && done * 20 / total > (done - 1) * 20 / total {
             eprintln!("Recording {done}/{total} frames");
         }
         Ok(())

@@ -45,6 +45,6 @@ impl<'a> Attachments<'a> {
 
     /// The scene of the anchor's line or, if that is gone, of its heading.
     pub fn scene(&self, anchor: &Anchor) -> Option<usize> {
-        self.find(anchor).map(|(scene, _)| scene).or_else(|| self.scene_by_heading(anchor))
+        self.find(anchor).filter(|_| !anchor.text.is_empty()).map(|(scene, _)| scene).or_else(|| self.scene_by_heading(anchor))
     }
 }

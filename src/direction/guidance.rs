@@ -82,6 +82,7 @@ impl DirectedScene {
         let moment = &mut self.reading.moments[index];
         let speaks = actor.is_none_or(|actor| moment.role_of(actor) == Role::Speaker);
         match what {
+            Instruction::Circumstances(analysis) => self.reading.circumstances.change(*analysis),
             Instruction::Act(act) => moment.acts = [(*act, 1.0)].into_iter().collect(),
             Instruction::Address(name) => moment.targets = vec![self.reading.company.iter().find(|known| same_name(known, name))?.clone()],
             Instruction::Place(object) => drop(self.place(object, actor, knowledge)?),

@@ -33,6 +33,9 @@ pub struct Direction {
     /// The learning with which an accepted take was made, and is made again.
     #[serde(skip_serializing_if = "is_default")]
     pub accepted: Option<Learning>,
+    /// Changes to characters, laid over what the script says of them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cast: std::collections::BTreeMap<String, crate::script::Character>,
     /// In the order given: a later entry overrides an earlier one.
     pub entries: Vec<Entry>,
 }
@@ -79,6 +82,7 @@ pub enum Instruction {
     Pin(Pin),
     /// A disliked action.
     Avoid(String),
+    Circumstances(Analysis),
     /// Put an object on the set.
     Place(String),
     Trigger { object: String, event: String, spot: Spot },
@@ -135,7 +139,7 @@ impl Direction {
             // A pin would hold the beat against what is now asked of it.
             (Note { .. } | Avoid(_) | Feel(_) | Express(_) | Retake(_), Pin(_)) => true,
             (Pin(pin), Avoid(action)) => pin.does.contains(action),
-            (Note { .. }, _) => false,
+            (Note { .. } | Circumstances(_), _) => false,
             (Avoid(_) | Place(_) | Trigger { .. } | Add { .. } | Cut { .. }, _) => entry.what == *old,
             _ => std::mem::discriminant(&entry.what) == std::mem::discriminant(old),
         };
@@ -150,6 +154,10 @@ impl std::fmt::Display for Instruction {
             Self::Note { text, .. } => write!(f, "“{text}”"),
             Self::Pin(pin) => write!(f, "keep {}, {}", pin.display, spaced(pin.does.join(", "))),
             Self::Avoid(action) => write!(f, "not {}", spaced(action)),
+            Self::Circumstances(Analysis { theme, place, time, style, stance }) => {
+                let names = [theme.map(<&str>::from), place.map(Into::into), time.map(Into::into), style.map(Into::into), stance.map(Into::into)];
+                f.write_str(&names.into_iter().flatten().collect::<Vec<_>>().join(", "))
+            }
             Self::Place(object) => write!(f, "{} on the set", spaced(object)),
             Self::Trigger { object, event, .. } => write!(f, "{}: {}", spaced(object), spaced(event)),
             Self::Feel(feelings) if feelings.peak() == 0.0 => write!(f, "feel calm"),

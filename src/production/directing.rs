@@ -104,6 +104,10 @@ impl Production {
         let before = if self.path.is_some() { Shelf::load(self.path(), folders)? } else { self.shelf.clone() };
         let mut after = before.clone();
         change(&mut after);
+        if after.direction.cast != self.shelf.direction.cast {
+            self.recast(super::read(&self.script, &after.direction, &self.options, &self.knowledge, &self.reader)?);
+        }
+        let folders = &self.options.folders;
         if let Some(path) = self.path() {
             (after.direction != before.direction).then(|| after.direction.save(path)).transpose()?;
             (after.learning != before.learning).then(|| after.learning.save(folders)).transpose()?;

@@ -1,5 +1,6 @@
 //! One open script with its direction: rehearse it, direct it, teach from it. The command line and the overlay both use this.
 
+mod authoring;
 mod directing;
 mod engines;
 mod explanation;
@@ -83,7 +84,7 @@ impl Production {
         let shelf = Shelf::load(path.as_deref(), &options.folders)?;
         let knowledge = Arc::new(user_knowledge(&options)?);
         let reader = engines::reader(&options, &shelf.direction, &knowledge)?;
-        let reading = Arc::new(read(&script, &options, &knowledge, &reader)?);
+        let reading = Arc::new(read(&script, &shelf.direction, &options, &knowledge, &reader)?);
         Ok(Self { options, script, knowledge, reading, shelf, path, reader, cast_voices: None, played: HashMap::new(), history: directing::History::default() })
     }
 
@@ -100,13 +101,20 @@ impl Production {
         let script = self.path.as_deref().map_or_else(|| Ok(self.script.clone()), Script::open)?;
         ensure_dialogue(&script)?;
         let knowledge = Arc::new(user_knowledge(&self.options)?);
-        let reading = Arc::new(read(&script, &self.options, &knowledge, &self.reader)?);
-        if self.path.is_some() {
-            self.shelf = Shelf::load(self.path(), &self.options.folders)?;
-        }
-        (self.script, self.knowledge, self.reading, self.cast_voices) = (script, knowledge, reading, None);
-        self.played.clear();
+        let shelf = if self.path.is_some() { Shelf::load(self.path(), &self.options.folders)? } else { self.shelf.clone() };
+        let reading = read(&script, &shelf.direction, &self.options, &knowledge, &self.reader)?;
+        (self.script, self.knowledge, self.shelf) = (script, knowledge, shelf);
+        self.recast(reading);
         Ok(())
+    }
+
+    fn recast(&mut self, reading: Reading) {
+        (self.reading, self.cast_voices) = (Arc::new(reading), None);
+        self.played.clear();
+    }
+
+    pub fn voices(&mut self) -> Result<Arc<Voices>> {
+        Ok(self.company()?.voices)
     }
 
     pub fn seed(&self) -> u64 {
@@ -133,7 +141,7 @@ impl Production {
     }
 
     pub fn soundtrack(&mut self, take: Arc<Take>) -> Result<Soundtrack> {
-        Ok(Soundtrack::new(take, self.company()?.voices))
+        Ok(Soundtrack::new(take, self.voices()?))
     }
 
     /// The entries of the direction that apply to nothing in the script as it now stands.
@@ -222,12 +230,16 @@ fn ensure_dialogue(script: &Script) -> Result<()> {
     script.warnings.iter().find(|warning| warning.message == NO_DIALOGUE).map_or(Ok(()), |problem| Err(problem.clone().into()))
 }
 
-fn read(script: &Script, options: &Options, knowledge: &Knowledge, reader: &Reader) -> Result<Reading> {
+fn read(script: &Script, direction: &Direction, options: &Options, knowledge: &Knowledge, reader: &Reader) -> Result<Reading> {
     let count = script.scenes.len();
     if let Some(scene) = options.scene {
         ensure!((1..=count).contains(&scene), "there is no scene {scene}: the script's scenes are 1 to {count}");
     }
-    let mut reading = Reading::new(script, knowledge, reader)?;
+    let mut script = std::borrow::Cow::Borrowed(script);
+    for (name, changes) in &direction.cast {
+        script.to_mut().cast.iter_mut().filter(|(own, _)| own == name).for_each(|(_, character)| *character = changes.or(character));
+    }
+    let mut reading = Reading::new(&script, knowledge, reader)?;
     for (name, file) in &options.heads {
         let name = reading.name(name)?.to_owned();
         reading.cast.iter_mut().filter(|part| part.name == name).for_each(|part| part.head = Some(file.clone()));

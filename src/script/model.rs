@@ -53,6 +53,29 @@ pub struct Character {
     pub senses: BTreeMap<String, Feelings>,
 }
 
+impl Character {
+    /// What this says, and what `other` says of everything else.
+    pub fn or(&self, other: &Self) -> Self {
+        let either = |own: &Option<String>, others: &Option<String>| own.clone().or(others.clone());
+        Self {
+            actor: either(&self.actor, &other.actor),
+            look: self.look.or(&other.look),
+            head: either(&self.head, &other.head),
+            voice: either(&self.voice, &other.voice),
+            language: either(&self.language, &other.language),
+            personality: self.personality.or(&other.personality),
+            desires: self.desires.or(&other.desires),
+            feels: self.feels.or(&other.feels),
+            objective: either(&self.objective, &other.objective),
+            obstacle: either(&self.obstacle, &other.obstacle),
+            relations: other.relations.iter().chain(&self.relations).map(|(name, relation)| (name.to_uppercase(), *relation)).collect(),
+            knows: [&other.knows[..], &self.knows].concat(),
+            beliefs: [&other.beliefs[..], &self.beliefs].concat(),
+            senses: other.senses.clone().into_iter().chain(self.senses.clone()).collect(),
+        }
+    }
+}
+
 /// A smart object on the set.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -43,6 +43,16 @@ pub enum View {
     Free(Lens),
 }
 
+impl View {
+    pub fn lens(&self, animator: &Animator, time: f64, aspect: f32) -> Lens {
+        match self {
+            Self::Automatic => animator.camera(time, aspect, None),
+            Self::Locked(shot) => animator.camera(time, aspect, Some(shot)),
+            Self::Free(lens) => *lens,
+        }
+    }
+}
+
 /// The camera that films the stage.
 #[derive(Component)]
 pub struct StageCamera;
@@ -102,8 +112,7 @@ fn aim_camera(showing: Res<Showing>, camera: Single<(&Camera, &mut Transform, &m
     let aspect = camera.physical_viewport_size().map_or(16.0 / 9.0, |size| size.x as f32 / size.y.max(1) as f32);
     let lens = match (&showing.view, &showing.animator) {
         (View::Free(lens), _) => *lens,
-        (View::Locked(shot), Some(animator)) => animator.camera(showing.time, aspect, Some(shot)),
-        (_, Some(animator)) => animator.camera(showing.time, aspect, None),
+        (view, Some(animator)) => view.lens(animator, showing.time, aspect),
         (_, None) => return,
     };
     *transform = lens.transform();

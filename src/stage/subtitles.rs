@@ -55,6 +55,10 @@ impl Default for Subtitler {
 }
 
 impl Subtitler {
+    pub fn fonts(&mut self) -> &mut FontSystem {
+        &mut self.fonts
+    }
+
     /// What is being said at a time. Two who speak at once get a dash each.
     pub fn text_at(subtitles: &[Subtitle], time: Millis) -> String {
         let begun = &subtitles[..subtitles.partition_point(|subtitle| subtitle.start <= time)];

@@ -54,3 +54,27 @@ impl Source {
         Ok(Self::new(path, &text.trim_end_matches('\x1a').replace("\r\n", "\n").replace(['\r', '\u{2028}'], "\n")))
     }
 }
+
+/// Replaces a text file's words, and keeps its encoding, its byte-order mark, and the endings of unchanged lines.
+pub fn rewrite_text(path: &Path, text: &str) -> Result<()> {
+    let bytes = read_bytes(path, TEXT_LIMIT_MB)?;
+    let (encoding, mark) = (encoding_of(&bytes), Encoding::for_bom(&bytes).map_or(0, |(_, length)| length));
+    let old = encoding.decode(&bytes).0;
+    let mut endings: std::collections::HashMap<&str, Vec<&str>> = std::collections::HashMap::new();
+    for line in old.split_inclusive('\n').rev().filter(|line| line.ends_with('\n')) {
+        let words = line.trim_end_matches(['\r', '\n']);
+        endings.entry(words).or_default().push(&line[words.len()..]);
+    }
+    let usual = ["\r\n", "\n", "\r"].into_iter().find(|ending| old.contains(ending)).unwrap_or("\n");
+    let end = |line: &str| line.strip_suffix('\n').map_or(line.to_owned(), |words| words.to_owned() + endings.get_mut(words).and_then(Vec::pop).unwrap_or(usual));
+    let text: String = text.split_inclusive('\n').map(end).collect();
+    let encoded = match encoding.encode(&text) {
+        _ if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        _ if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        (encoded, _, false) => encoded.into_owned(),
+        // The old encoding cannot hold a new letter.
+        _ => text.as_bytes().to_vec(),
+    };
+    // A script that is a link stays one.
+    super::write_atomically(&path.canonicalize()?, [&bytes[..mark], &encoded].concat())
+}

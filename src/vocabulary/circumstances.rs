@@ -64,3 +64,13 @@ pub struct Circumstances {
     pub style: Style,
     pub stance: Stance,
 }
+
+impl Circumstances {
+    pub fn change(&mut self, to: Analysis) {
+        self.theme = to.theme.unwrap_or(self.theme);
+        self.place = to.place.unwrap_or(self.place);
+        self.time = to.time.unwrap_or(self.time);
+        self.style = to.style.unwrap_or(self.style);
+        self.stance = to.stance.unwrap_or(self.stance);
+    }
+}

@@ -1,0 +1,97 @@
+//! Changes that the overlay's editors make to the script and to the user's own knowledge.
+
+use super::{Options, Production, save_actor, user_knowledge};
+use crate::knowledge::{Actor, Book};
+use crate::storage::{Source, rewrite_text, write_atomically};
+use anyhow::{Context, Result, ensure};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+const NEW_SCRIPT: &str = "Title: A New Scene\n\nINT. KITCHEN - DAY\n\nADA\nYou came back.\n\nBEN\nI said I would.\n";
+const NO_RULES_YET: &str = "\
+// Your own rules, for every script. docs/knowledge.md describes them.
+(
+    format: 1,
+    rules: [
+        // (id: \"shrug-it-off\", when: (role: [addressee], acts: [insult]), does: [\"shrug\"], favour: 1.0),
+    ],
+    memories: [],
+)
+";
+
+impl Options {
+    /// The flags that give these options, apart from the seed and the engines.
+    pub(crate) fn as_flags(&self) -> Vec<OsString> {
+        let with = |flag: String, path: &PathBuf| [OsString::from(flag), path.into()].into_iter().collect();
+        let heads = self.heads.iter().map(|(name, file)| with(format!("--head={name}="), file));
+        let folders = self.knowledge.iter().map(|folder| with("--knowledge=".to_owned(), folder));
+        heads.chain(folders).chain(self.scene.map(|scene| format!("--scene={scene}").into())).chain(self.offline.then(|| "--offline".into())).collect()
+    }
+}
+
+impl Production {
+    /// The files that the performance is made from.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.path().into_iter().flat_map(|path| [path.to_owned(), self.script.source.path.clone(), crate::direction::Direction::path(path)]).collect()
+    }
+
+    /// Reloads if the script or its direction is not as it was read, and says whether it did.
+    pub fn reload_if_changed(&mut self) -> Result<bool> {
+        let is_as_read = |source: &Source| Source::read(&source.path).is_ok_and(|now| now.text == source.text);
+        let is_same = [&self.script.source].into_iter().chain(&self.script.scene_file).all(is_as_read);
+        let direction = super::Shelf::load(self.path(), &self.options.folders)?.direction;
+        let is_changed = !is_same || direction != crate::direction::Direction { format: direction.format, ..self.shelf.direction.clone() };
+        is_changed.then(|| self.reload()).transpose().map(|_| is_changed)
+    }
+
+    /// Opens another script, or starts one.
+    pub fn switch_to(&mut self, path: &Path, is_new: bool) -> Result<()> {
+        if is_new {
+            ensure!(!path.exists(), "{} is there already: open it, or choose another name", path.display());
+            ensure!(matches!(crate::storage::extension_of(path).as_str(), "fountain" | "txt"), "end a new script's name in .fountain");
+            write_atomically(path, NEW_SCRIPT)?;
+        }
+        let other = Self::open(path, Options { scene: None, heads: Vec::new(), ..self.options.clone() })?;
+        super::ensure_dialogue(&other.script)?;
+        *self = other;
+        Ok(())
+    }
+
+    /// Saves an edit that began from `base`, even one with a mistake in it, and reads it.
+    pub fn save_script(&mut self, base: &str, text: &str) -> Result<()> {
+        let path = &self.path.as_ref().map(|_| self.script.source.path.clone()).context("this script has no file")?;
+        ensure!(*Source::read(path)?.text == *base, "{} has been changed elsewhere since this edit began: copy your text, and revert", path.display());
+        rewrite_text(path, text)?;
+        self.reload()
+    }
+
+    fn own_rules_path(&self) -> PathBuf {
+        self.options.folders.knowledge().join("rules.ron")
+    }
+
+    pub fn own_rules(&self) -> String {
+        Source::read(&self.own_rules_path()).map_or(NO_RULES_YET.to_owned(), |source| source.text.to_string())
+    }
+
+    pub fn save_rules(&mut self, text: &str) -> Result<()> {
+        let path = self.own_rules_path();
+        Book::parse(&Source::new(&path, text))?;
+        self.change_knowledge(&path, || write_atomically(&path, text))
+    }
+
+    pub fn save_actor(&mut self, actor: &Actor) -> Result<()> {
+        let folders = self.options.folders.clone();
+        self.change_knowledge(&super::actor_path(&folders, &actor.name)?, || save_actor(&folders, actor).map(drop))
+    }
+
+    /// Knowledge with a mistake would stop every script, so such a change is taken back.
+    fn change_knowledge(&mut self, path: &Path, write: impl FnOnce() -> Result<()>) -> Result<()> {
+        let before = std::fs::read(path).ok();
+        write()?;
+        if let Err(mistake) = user_knowledge(&self.options) {
+            before.map_or_else(|| Ok(std::fs::remove_file(path)?), |before| write_atomically(path, before))?;
+            return Err(mistake);
+        }
+        self.reload()
+    }
+}
