@@ -251,7 +251,7 @@ def atlas_place(uv: Floats, point: Floats) -> list[float]:
     """The chest, the sockets and the mouth share a strip along the bottom."""
     if is_on_head(uv):
         return [float(np.interp(uv[1], *HEAD_ACROSS)), float(np.interp(uv[0], *HEAD_DOWN))]
-    if point[1] > 6.2 and point[2] > 0.5:
+    if uv[1] < 0.66 and point[1] > 6.2:
         return [0.9 if uv[0] > 0.5 else 0.97, 0.97]
     return [float(np.interp(uv[0], [0.1, 0.7], [0.0, 0.8])), float(np.interp(uv[1], [0.65, 1.0], [0.93, 1.0]))]
 

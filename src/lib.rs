@@ -1,8 +1,15 @@
+//! Greenroom turns a screenplay into a performance: autonomous actors read it, feel and decide for themselves, and
+//! play it as talking heads with voices.
+//!
+//! The product is the `greenroom` command, which [`main`] runs. A Bevy game adds [`GreenroomPlugin`] and spawns a
+//! [`Screenplay`]. docs/architecture.md describes the modules.
+
 mod animation;
 mod capture;
-pub mod cli;
+mod cli;
 mod direction;
 mod export;
+mod game;
 mod head;
 mod knowledge;
 mod mind;
@@ -16,3 +23,28 @@ mod storage;
 mod take;
 mod vocabulary;
 mod voice;
+
+pub use cli::main;
+pub use game::{Actor, GreenroomPlugin, Happened, Performing, Playhead, Screenplay, StageEvent, Voice};
+
+/// What the tests and benchmarks reach into. It is no part of the API, and changes without notice.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::animation::{Animator, move_lids, still_pose, viseme_pose};
+    pub use crate::capture::{Film, Rate, Studio};
+    pub use crate::direction::{Direction, Entry, Extent, Instruction, Pin, Spot, understand};
+    pub use crate::head::{Bone, Deformed, Head, build_glb, ray_hit};
+    pub use crate::knowledge::{
+        Action, Actor, Condition, Knowledge, Quality as ActionQuality, parse_belief, parse_thoughts, viseme_of,
+    };
+    pub use crate::mind::{Standpoint, weigh_intentions};
+    pub use crate::overlay::{Desk, News, Reply, carry_out, show};
+    pub use crate::production::{Options, Place, Production, Shelf, sample_at};
+    pub use crate::reading::{Reader, ReaderKind, Reading};
+    pub use crate::script::{Presence, Script};
+    pub use crate::stage::{Quality, StageMaterial, Twin, View, Worn, mesh_of};
+    pub use crate::storage::{Cache, Folders, Hub, Source};
+    pub use crate::take::{Beat, Cue, Take};
+    pub use crate::vocabulary::*;
+    pub use crate::voice::{Audition, SAMPLE_RATE, VoiceEngine, Voices, cast_voices};
+}

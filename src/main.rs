@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    greenroom::cli::main()
+    greenroom::main()
 }

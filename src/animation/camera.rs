@@ -33,25 +33,43 @@ impl Animator {
     /// The camera at a time, for a picture `aspect` times as wide as high. `locked` replaces the take's own shot.
     pub fn camera(&self, time: f64, aspect: f32, locked: Option<&Cue>) -> Lens {
         let scene = self.take.scenes.get(self.take.scene_at(Millis::from_seconds(time)));
-        let Some((shot, scene)) = locked.or(self.shot(time)).zip(scene) else { return Lens::on(Vec3::ZERO, 0.0, 0.0, 3.0, 1.0) };
+        let Some((shot, scene)) = locked.or(self.shot(time)).zip(scene) else {
+            return Lens::on(Vec3::ZERO, 0.0, 0.0, 3.0, 1.0);
+        };
         let on_set = |name: &String| scene.mark(name).filter(|mark| !mark.seen.is_empty());
         let (subject, other) = (on_set(&shot.actor), shot.other.as_ref().and_then(|name| scene.mark(name)));
-        let mut lens = match (shot.name.parse().unwrap_or(Framing::Establishing), subject, other.filter(|other| !other.seen.is_empty())) {
-            (Framing::Establishing, ..) | (_, None, _) => group(&scene.marks.iter().filter(|mark| !mark.seen.is_empty()).collect::<Vec<_>>(), aspect, 1.04),
-            (Framing::TwoShot, Some(subject), other) => group(&[subject].into_iter().chain(other).collect::<Vec<_>>(), aspect, 1.0),
+        let mut lens = match (
+            shot.name.parse().unwrap_or(Framing::Establishing),
+            subject,
+            other.filter(|other| !other.seen.is_empty()),
+        ) {
+            (Framing::Establishing, ..) | (_, None, _) => {
+                group(&scene.marks.iter().filter(|mark| !mark.seen.is_empty()).collect::<Vec<_>>(), aspect, 1.06)
+            }
+            (Framing::TwoShot, Some(subject), other) => {
+                group(&[subject].into_iter().chain(other).collect::<Vec<_>>(), aspect, 1.0)
+            }
             (framing, Some(subject), _) => single(framing, subject, other, scene, aspect),
         };
         // A slow push in keeps even a held shot alive.
-        lens.field *= 1.0 - 0.045 * (((time - shot.start.seconds()).max(0.0) as f32) / 9.0).tanh() * f32::from(locked.is_none());
+        lens.field *=
+            1.0 - 0.045 * (((time - shot.start.seconds()).max(0.0) as f32) / 9.0).tanh() * f32::from(locked.is_none());
         lens
     }
 }
 
 fn group(marks: &[&Mark], aspect: f32, looseness: f32) -> Lens {
-    let (low, high) = marks.iter().map(|mark| Vec3::from(mark.position)).fold(None, |bounds: Option<(Vec3, Vec3)>, at| Some(bounds.map_or((at, at), |(low, high)| (low.min(at), high.max(at))))).unwrap_or_default();
-    let height = ((high.x - low.x + mix(0.5, 0.68, ease(0.8, 1.6, aspect))) / aspect).max(0.8 + high.y - low.y) * looseness;
+    let (low, high) = marks
+        .iter()
+        .map(|mark| Vec3::from(mark.position))
+        .fold(None, |bounds: Option<(Vec3, Vec3)>, at| {
+            Some(bounds.map_or((at, at), |(low, high)| (low.min(at), high.max(at))))
+        })
+        .unwrap_or_default();
+    let height =
+        ((high.x - low.x + mix(0.5, 0.62, ease(0.8, 1.6, aspect))) / aspect).max(0.76 + high.y - low.y) * looseness;
     // The eyes lie on the upper third, until a wide shot would show mostly table.
-    let target = Vec3::new((low.x + high.x) / 2.0, (low.y + high.y) / 2.0 - (0.19 * height).min(0.2), high.z);
+    let target = Vec3::new((low.x + high.x) / 2.0, (low.y + high.y) / 2.0 - (0.17 * height).min(0.2), high.z);
     Lens::on(target, 0.0, 4.0, (height * aspect.max(1.0) * 1.9).clamp(2.6, 4.6), height)
 }
 
@@ -61,18 +79,29 @@ fn single(framing: Framing, subject: &Mark, other: Option<&Mark>, scene: &Staged
     let bearing = towards.map_or(subject.facing * 0.5, |way| way.x.atan2(way.z.max(0.0)).to_degrees());
     let is_next_to = towards.is_some_and(|way| way.length() < 0.95 && way.z > -0.05) && aspect > 1.2;
     let (yaw, distance, height, room) = match framing {
-        Framing::OverShoulder if is_next_to => (bearing - 21.0 * bearing.signum(), 1.95, 0.55, 0.2),
-        Framing::OverShoulder => (bearing * 0.55, 1.8, 0.56, 0.08),
-        Framing::Reaction => (bearing * 0.56, 1.5, 0.45, 0.065),
-        _ => (bearing * 0.58, 1.4, 0.4, 0.06),
+        Framing::OverShoulder if is_next_to => (bearing - 30.0 * bearing.signum(), 2.2, 0.5, 0.15),
+        Framing::OverShoulder => (bearing * 0.5, 1.8, 0.56, 0.08),
+        Framing::Reaction => (bearing * 0.48, 1.5, 0.45, 0.065),
+        _ => (bearing * 0.5, 1.4, 0.4, 0.06),
     };
     let height = height * (0.85 / aspect).max(1.0);
     let hides = |yaw: f32, mark: &&Mark| {
-        let (view, from) = (Quat::from_rotation_y(yaw.to_radians()) * Vec3::Z, (Vec3::from(mark.position) - eyes).with_y(0.0));
-        mark.actor != subject.actor && !mark.seen.is_empty() && from.dot(view) > 0.1 && from.reject_from(view).length() < 0.2
+        let (view, from) =
+            (Quat::from_rotation_y(yaw.to_radians()) * Vec3::Z, (Vec3::from(mark.position) - eyes).with_y(0.0));
+        mark.actor != subject.actor
+            && !mark.seen.is_empty()
+            && from.dot(view) > 0.1
+            && from.reject_from(view).length() < 0.2
     };
-    let yaw = [yaw, yaw * 0.7, yaw * 0.4, 0.0].into_iter().find(|yaw| !scene.marks.iter().any(|mark| hides(*yaw, &mark))).unwrap_or(0.0);
+    let yaw = [yaw, yaw * 0.7, yaw * 0.4, 0.0]
+        .into_iter()
+        .find(|yaw| !scene.marks.iter().any(|mark| hides(*yaw, &mark)))
+        .unwrap_or(0.0);
     // Room is left on the side that the actor looks to.
-    let aside = Quat::from_rotation_y(yaw.to_radians()) * Vec3::X * room * (bearing / 40.0).clamp(-1.0, 1.0) * ease(0.8, 1.7, aspect);
+    let aside = Quat::from_rotation_y(yaw.to_radians())
+        * Vec3::X
+        * room
+        * (bearing / 40.0).clamp(-1.0, 1.0)
+        * ease(0.8, 1.7, aspect);
     Lens::on(eyes + aside - Vec3::Y * 0.1 * height, yaw, 2.0, distance, height)
 }

@@ -7,7 +7,13 @@ use std::f32::consts::PI;
 
 /// What each Shape dimension does at its full: spreading, rising and advancing.
 const SHAPE: [&[(Control, f32)]; 3] = [
-    &[(ShouldersIn, -6.0), (EyeWideLeft, 0.12), (EyeWideRight, 0.12), (MouthPressLeft, -0.15), (MouthPressRight, -0.15)],
+    &[
+        (ShouldersIn, -6.0),
+        (EyeWideLeft, 0.12),
+        (EyeWideRight, 0.12),
+        (MouthPressLeft, -0.15),
+        (MouthPressRight, -0.15),
+    ],
     &[(HeadPitch, 3.5), (Chest, 0.45), (BrowOuterUpLeft, 0.12), (BrowOuterUpRight, 0.12)],
     &[(TorsoLean, 2.5), (NeckForward, 3.5), (JawForward, 0.08)],
 ];
@@ -15,7 +21,9 @@ const SHAPE: [&[(Control, f32)]; 3] = [
 /// A Catmull-Rom curve through evenly spaced keys.
 fn curve(keys: &[f32], progress: f32) -> f32 {
     let at = progress.clamp(0.0, 1.0) * keys.len().saturating_sub(1) as f32;
-    let key = |offset: isize| keys.get((at as isize + offset).clamp(0, (keys.len() as isize - 1).max(0)) as usize).copied().unwrap_or(0.0);
+    let key = |offset: isize| {
+        keys.get((at as isize + offset).clamp(0, (keys.len() as isize - 1).max(0)) as usize).copied().unwrap_or(0.0)
+    };
     let (a, b, c, d, x) = (key(-1), key(0), key(1), key(2), at.fract());
     b + 0.5 * x * (c - a + x * (2.0 * a - 5.0 * b + 4.0 * c - d + x * (3.0 * (b - c) + d - a)))
 }
@@ -25,7 +33,9 @@ fn envelope(cue: &Cue, clip: &Clip, elapsed: f32) -> f32 {
     let (length, Effort { time, flow, .. }) = ((cue.end - cue.start).secs(), cue.effort);
     let onset = clip.onset.max(0.02) * (-1.1 * time).exp2() * if cue.put_on { 0.7 } else { 1.0 };
     let release = (clip.release.max(0.02) * (-0.5 * time - 0.4 * flow).exp2()).min(2.8);
-    let swing = (0.06 - 0.2 * flow).max(0.0) * (PI * ease(0.4 * onset, 2.4 * onset, elapsed)).sin() * f32::from(cue.channel != Channel::Blink);
+    let swing = (0.06 - 0.2 * flow).max(0.0)
+        * (PI * ease(0.4 * onset, 2.4 * onset, elapsed)).sin()
+        * f32::from(cue.channel != Channel::Blink);
     (ease(0.0, onset, elapsed) + swing) * ease(length + release, length, elapsed)
 }
 
@@ -34,7 +44,8 @@ fn add_clip(pose: &mut Pose, cue: &Cue, clip: &Clip, time: f64, stream: u64) -> 
     let size = 1.0 + 0.25 * effort.weight - 0.15 * effort.flow;
     let luck = scatter(stream, cue.start.0);
     // No face is even, and one that is put on is less so.
-    let lopsided = (0.07 * scatter(stream, 0) + 0.04 * luck + 0.14 * f32::from(cue.put_on)) * f32::from(cue.channel == Channel::Face);
+    let lopsided = (0.07 * scatter(stream, 0) + 0.04 * luck + 0.14 * f32::from(cue.put_on))
+        * f32::from(cue.channel == Channel::Face);
     let mut add = |control: Control, value: f32| {
         let side = SIDES.with(|sides| sides[control as usize]);
         pose[control] += value * (1.0 + lopsided * side);
@@ -42,7 +53,11 @@ fn add_clip(pose: &mut Pose, cue: &Cue, clip: &Clip, time: f64, stream: u64) -> 
     let held = envelope(cue, clip, elapsed);
     // A faint display must still be seen, so displays rise quickly with their strength.
     let strength = if clip.strong.0.is_empty() { cue.strength } else { cue.strength.max(0.0).powf(0.72) } * size;
-    let layers = [(&clip.pose, strength), (&clip.strong, ease(0.5, 1.0, cue.strength) * size), (&clip.felt, strength * f32::from(!cue.put_on))];
+    let layers = [
+        (&clip.pose, strength),
+        (&clip.strong, ease(0.5, 1.0, cue.strength) * size),
+        (&clip.felt, strength * f32::from(!cue.put_on)),
+    ];
     for (controls, share) in layers.into_iter().filter(|_| held > 0.0) {
         controls.0.iter().for_each(|(control, value)| add(*control, value * share * held));
     }
@@ -79,18 +94,28 @@ pub fn blend<'a>(playing: impl Iterator<Item = (&'a Cue, &'a Clip)>, time: f64, 
             blink = blink.max(own[EyeBlinkLeft]);
             continue;
         }
-        let layer = if !clip.strong.0.is_empty() { Some(&mut displays) } else { clip.keys.0.is_empty().then_some(&mut held) };
+        let layer =
+            if !clip.strong.0.is_empty() { Some(&mut displays) } else { clip.keys.0.is_empty().then_some(&mut held) };
         match layer {
-            Some([most, least]) => Control::VARIANTS.iter().for_each(|&control| (most[control], least[control]) = (most[control].max(own[control]), least[control].min(own[control]))),
+            Some([most, least]) => Control::VARIANTS.iter().for_each(|&control| {
+                (most[control], least[control]) = (most[control].max(own[control]), least[control].min(own[control]))
+            }),
             None => Control::VARIANTS.iter().for_each(|&control| pose[control] += own[control]),
         }
-        shape.iter_mut().zip([cue.effort.spread, cue.effort.rise, cue.effort.advance]).for_each(|(sum, value)| *sum += value * presence);
+        shape
+            .iter_mut()
+            .zip([cue.effort.spread, cue.effort.rise, cue.effort.advance])
+            .for_each(|(sum, value)| *sum += value * presence);
         shaping += presence;
     }
     for &control in Control::VARIANTS {
         let layers = [displays[0][control] + displays[1][control], held[0][control] + held[1][control], pose[control]];
         let is_shape = (control as usize) < SHAPE_COUNT;
-        pose[control] = if is_shape { layers.into_iter().map(|value| value.clamp(0.0, 1.0)).fold(0.0, either) } else { layers.iter().sum() };
+        pose[control] = if is_shape {
+            layers.into_iter().map(|value| value.clamp(0.0, 1.0)).fold(0.0, either)
+        } else {
+            layers.iter().sum()
+        };
     }
     for (effects, amount) in SHAPE.iter().zip(shape) {
         effects.iter().for_each(|(control, full)| pose[*control] += full * amount / shaping.max(1.0));
@@ -100,7 +125,11 @@ pub fn blend<'a>(playing: impl Iterator<Item = (&'a Cue, &'a Clip)>, time: f64, 
 
 /// A clip at its height, for a contact sheet.
 pub fn still_pose(clip: &Clip, strength: f32) -> Pose {
-    let cue = Cue { strength, effort: Effort { space: 0.15, ..Effort::default() }, ..Cue::new("", clip.channel, "", Millis::ZERO, Millis(10_000)) };
+    let cue = Cue {
+        strength,
+        effort: Effort { space: 0.15, ..Effort::default() },
+        ..Cue::new("", clip.channel, "", Millis::ZERO, Millis(10_000))
+    };
     let (mut pose, blink) = blend([(&cue, clip)].into_iter(), 4.0, 1);
     (pose[EyeYaw], pose[EyePitch]) = (-pose[HeadYaw], -pose[HeadPitch]);
     super::gaze::move_lids(pose.clamped(), blink)

@@ -5,7 +5,7 @@ use crate::vocabulary::{Control::*, *};
 use bevy::math::{Vec2, Vec3};
 
 /// Actors look a little towards the house, as on any stage, so that more than a profile is seen.
-const CHEAT: f32 = 0.24;
+const CHEAT: f32 = 0.36;
 /// Every shift is over after this many seconds.
 const SETTLED: f64 = 2.5;
 
@@ -27,14 +27,23 @@ impl Look {
         let towards = subject.map_or(Vec2::new(-mark.facing * 0.6, 0.0), |subject| {
             let way = Vec3::from(subject) - Vec3::from(mark.position);
             let way = way.with_z(way.z.max(-0.1) + CHEAT * way.length());
-            Vec2::new(way.x.atan2(way.z).to_degrees() - mark.facing, (way.y / way.length().max(0.01)).asin().to_degrees().max(-38.0))
+            Vec2::new(
+                way.x.atan2(way.z).to_degrees() - mark.facing,
+                (way.y / way.length().max(0.01)).asin().to_degrees().max(-38.0),
+            )
         });
         // A glance away from a partner goes towards the house, where it can be seen, more than towards the wall.
         let upstage = cue.aside.0 * (towards.x + mark.facing).signum() > 0.0 && (towards.x + mark.facing).abs() > 40.0;
         let aside = Vec2::new(if upstage { -cue.aside.0 } else { cue.aside.0 }, cue.aside.1);
-        let following = 0.72 + 0.1 * cue.effort.space;
+        let following = 0.62 + 0.1 * cue.effort.space;
         let head = towards * Vec2::new(following, 0.55) + aside * mix(0.35, 0.65, ease(12.0, 26.0, aside.length()));
-        Some(Self { start: cue.start, eyes: towards + aside, head, torso: 0.2 * towards.x, pace: (-0.7 * cue.effort.time).exp2() })
+        Some(Self {
+            start: cue.start,
+            eyes: towards + aside,
+            head,
+            torso: 0.2 * towards.x,
+            pace: (-0.7 * cue.effort.time).exp2(),
+        })
     }
 }
 
@@ -49,13 +58,15 @@ pub fn add(pose: &mut Pose, looks: &[Look], scene_start: Millis, time: f64, stre
         eyes += (to.eyes - from.eyes) * ease(0.0, 0.025 + 0.0024 * degrees, elapsed);
         let turned = ease(0.04, 0.04 + (0.36 + 0.005 * degrees) * to.pace, elapsed);
         // The head moves in an arc, dipping as it turns.
-        head += (to.head - from.head) * turned - Vec2::Y * 0.3 * (to.head.x - from.head.x).abs().min(30.0) * turned * (1.0 - turned);
+        head += (to.head - from.head) * turned
+            - Vec2::Y * 0.3 * (to.head.x - from.head.x).abs().min(30.0) * turned * (1.0 - turned);
         torso += (to.torso - from.torso) * ease(0.16, 0.16 + 0.9 * to.pace, elapsed);
     }
     // Small saccades wander over the partner's face, about twice a second.
     let beat = time * 1.9 + f64::from(0.35 * drift(stream, time));
     let fixation = |step: i64| Vec2::new(1.5 * scatter(stream ^ 11, step), 1.1 * scatter(stream ^ 13, step) - 0.3);
-    eyes += fixation(beat.floor() as i64 - 1).lerp(fixation(beat.floor() as i64), ease(0.0, 0.06, (beat - beat.floor()) as f32));
+    eyes += fixation(beat.floor() as i64 - 1)
+        .lerp(fixation(beat.floor() as i64), ease(0.0, 0.06, (beat - beat.floor()) as f32));
     pose[TorsoYaw] += torso;
     pose[HeadYaw] += head.x - torso;
     pose[HeadPitch] += head.y;
@@ -70,12 +81,19 @@ pub fn move_lids(mut pose: Pose, blink: f32) -> Pose {
     let (left, up) = (pose[EyeYaw] / 32.0, pose[EyePitch] / 25.0);
     let sides = [
         (EyeBlinkLeft, [EyeLookOutLeft, EyeLookInLeft, EyeLookUpLeft, EyeLookDownLeft], [EyeWideLeft, EyeSquintLeft]),
-        (EyeBlinkRight, [EyeLookInRight, EyeLookOutRight, EyeLookUpRight, EyeLookDownRight], [EyeWideRight, EyeSquintRight]),
+        (
+            EyeBlinkRight,
+            [EyeLookInRight, EyeLookOutRight, EyeLookUpRight, EyeLookDownRight],
+            [EyeWideRight, EyeSquintRight],
+        ),
     ];
     for (shut, looks, lids) in sides {
         pose[shut] = either(pose[shut], blink);
         let open = 1.0 - pose[shut];
-        looks.into_iter().zip([left, -left, up, -up]).for_each(|(look, amount)| pose[look] = amount.clamp(0.0, 1.0) * open);
+        looks
+            .into_iter()
+            .zip([left, -left, up, -up])
+            .for_each(|(look, amount)| pose[look] = amount.clamp(0.0, 1.0) * open);
         lids.into_iter().for_each(|lid| pose[lid] *= open);
     }
     pose

@@ -9,6 +9,7 @@ mod placement;
 
 pub use camera::Lens;
 pub use clips::still_pose;
+pub use gaze::move_lids;
 pub use lips::viseme_pose;
 pub use placement::{place_actor, place_prop};
 
@@ -41,7 +42,8 @@ struct Track {
 
 impl Animator {
     pub fn new(take: Arc<Take>) -> Self {
-        let track = |name: &String| (name.clone(), Track { stream: stable_hash(take.seed, &[name]), ..Track::default() });
+        let track =
+            |name: &String| (name.clone(), Track { stream: stable_hash(take.seed, &[name]), ..Track::default() });
         let mut tracks: BTreeMap<String, Track> = take.cast.iter().map(|performer| track(&performer.name)).collect();
         for (index, cue) in take.cues.iter().enumerate() {
             let Some(track) = tracks.get_mut(&cue.actor) else { continue };
@@ -49,23 +51,36 @@ impl Animator {
             match cue.channel {
                 Channel::Speech | Channel::Camera => {}
                 Channel::Gaze => track.gazes.extend(gaze::Look::of(cue, scene)),
-                _ => (cue.start.0 / 1000..=(cue.end + AFTERMATH).min(scene.end).0 / 1000).for_each(|second| track.clips.entry(second).or_default().push(index)),
+                _ => (cue.start.0 / 1000..=(cue.end + AFTERMATH).min(scene.end).0 / 1000)
+                    .for_each(|second| track.clips.entry(second).or_default().push(index)),
             }
         }
         for line in take.lines.iter().filter(|line| line.presence != crate::script::Presence::VoiceOver) {
-            tracks.get_mut(&line.read.speaker).into_iter().for_each(|track| track.sounds.extend(lips::sounds(&line.phonemes, &take.visemes)));
+            tracks
+                .get_mut(&line.read.speaker)
+                .into_iter()
+                .for_each(|track| track.sounds.extend(lips::sounds(&line.phonemes, &take.visemes)));
         }
         for key in &take.keys {
-            tracks.get_mut(&key.actor).into_iter().for_each(|track| track.keys.entry(key.control).or_default().push((key.time.seconds(), key.value)));
+            tracks
+                .get_mut(&key.actor)
+                .into_iter()
+                .for_each(|track| track.keys.entry(key.control).or_default().push((key.time.seconds(), key.value)));
         }
         Self { shots: take.cues.iter().filter(|cue| cue.channel == Channel::Camera).cloned().collect(), take, tracks }
     }
 
     /// The layers, from the bottom: clips, breath and sway, gaze, lips, the director's keys, and lids.
     pub fn pose(&self, actor: &str, time: f64) -> Pose {
-        let (Some(track), Some(scene)) = (self.tracks.get(actor), self.take.scenes.get(self.take.scene_at(Millis::from_seconds(time)))) else { return Pose::default() };
+        let (Some(track), Some(scene)) =
+            (self.tracks.get(actor), self.take.scenes.get(self.take.scene_at(Millis::from_seconds(time))))
+        else {
+            return Pose::default();
+        };
         let cues = track.clips.get(&(time as i64)).into_iter().flatten().map(|index| &self.take.cues[*index]);
-        let playing = cues.filter(|cue| (scene.start..scene.end).contains(&cue.start)).filter_map(|cue| Some((cue, self.take.clips.get(&cue.name)?)));
+        let playing = cues
+            .filter(|cue| (scene.start..scene.end).contains(&cue.start))
+            .filter_map(|cue| Some((cue, self.take.clips.get(&cue.name)?)));
         let (mut pose, blink) = clips::blend(playing, time, track.stream);
         let mouth = lips::Mouth::at(&track.sounds, &self.take.visemes, time);
         life::add(&mut pose, time, track.stream, mouth.activity);
@@ -84,7 +99,9 @@ fn keyed(keys: &[(f64, f32)], time: f64) -> (f32, f32) {
     const JOINED_WITHIN: f64 = 4.0;
     let next = keys.partition_point(|key| key.0 <= time);
     match (next.checked_sub(1).map(|last| keys[last]), keys.get(next)) {
-        (Some(last), Some(next)) if next.0 - last.0 < JOINED_WITHIN => (mix(last.1, next.1, ease(0.0, (next.0 - last.0) as f32, (time - last.0) as f32)), 1.0),
+        (Some(last), Some(next)) if next.0 - last.0 < JOINED_WITHIN => {
+            (mix(last.1, next.1, ease(0.0, (next.0 - last.0) as f32, (time - last.0) as f32)), 1.0)
+        }
         (last, next) => {
             let pull = |key: &(f64, f32)| (key.1, ease(KEY_REACH, 0.0, (time - key.0).abs() as f32));
             last.iter().chain(next).map(pull).max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()

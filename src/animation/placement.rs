@@ -10,14 +10,24 @@ const WALK_METRES: f32 = 1.5;
 
 /// `None` while the actor is off the set.
 pub fn place_actor(mark: &Mark, scene: &Staged, time: f64) -> Option<Transform> {
-    let (from, to) = mark.seen.iter().find(|(from, to)| from.seconds() <= time && (time <= to.seconds() || *to >= scene.end))?;
-    let walking = |edge: &Millis, is_cut: bool| if is_cut { 0.0 } else { (1.0 - (time - edge.seconds()).abs() as f32 / WALK_SECONDS).max(0.0) };
+    let (from, to) =
+        mark.seen.iter().find(|(from, to)| from.seconds() <= time && (time <= to.seconds() || *to >= scene.end))?;
+    let walking = |edge: &Millis, is_cut: bool| {
+        if is_cut { 0.0 } else { (1.0 - (time - edge.seconds()).abs() as f32 / WALK_SECONDS).max(0.0) }
+    };
     let (coming, going) = (walking(from, *from <= scene.start), walking(to, *to >= scene.end));
     let (away, side) = (coming.max(going), if mark.position[0] < 0.0 { -1.0 } else { 1.0 });
     // They pass behind the others.
-    let offset = Vec3::new(side * WALK_METRES * away * away, 0.1 * ease(0.0, 0.5, away) + 0.012 * (away * 3.0 * PI).sin().abs(), -0.45 * ease(0.0, 0.6, away));
+    let offset = Vec3::new(
+        side * WALK_METRES * away * away,
+        0.1 * ease(0.0, 0.5, away) + 0.012 * (away * 3.0 * PI).sin().abs(),
+        -0.45 * ease(0.0, 0.6, away),
+    );
     let facing = mix(mark.facing, side * if going > coming { 80.0 } else { -70.0 }, ease(0.0, 0.45, away));
-    Some(Transform::from_translation(Vec3::from(mark.position) + offset).with_rotation(Quat::from_rotation_y(facing.to_radians())))
+    Some(
+        Transform::from_translation(Vec3::from(mark.position) + offset)
+            .with_rotation(Quat::from_rotation_y(facing.to_radians())),
+    )
 }
 
 /// `None` once the prop is gone.

@@ -20,13 +20,17 @@ impl std::str::FromStr for Rate {
 
     /// 23.976, 29.97 and 59.94 stand for their exact fractions.
     fn from_str(text: &str) -> Result<Self, String> {
-        let fraction = text.split_once('/').and_then(|(frames, seconds)| Some(Self(frames.parse().ok()?, seconds.parse().ok()?)));
+        let fraction =
+            text.split_once('/').and_then(|(frames, seconds)| Some(Self(frames.parse().ok()?, seconds.parse().ok()?)));
         let decimal = |rate: f64| match (rate * 1.001).round() {
-            whole if rate.fract() != 0.0 && (whole / 1.001 - rate).abs() < 0.005 && whole >= 24.0 => Self((whole * 1000.0) as u32, 1001),
+            whole if rate.fract() != 0.0 && (whole / 1.001 - rate).abs() < 0.005 && whole >= 24.0 => {
+                Self((whole * 1000.0) as u32, 1001)
+            }
             _ if rate.fract() == 0.0 => Self(rate as u32, 1),
             _ => Self((rate * 1000.0).round() as u32, 1000),
         };
-        let rate = fraction.or(text.parse().ok().map(decimal)).filter(|rate| (0.1..=240.0).contains(&rate.per_second()));
+        let rate =
+            fraction.or(text.parse().ok().map(decimal)).filter(|rate| (0.1..=240.0).contains(&rate.per_second()));
         rate.ok_or("give a rate from 0.1 to 240, such as 24, 29.97 or 24000/1001".to_owned())
     }
 }
@@ -60,7 +64,15 @@ pub struct Film {
 
 impl Default for Film {
     fn default() -> Self {
-        Self { size: (1280, 720), rate: Rate(24, 1), from: 0.0, to: None, quality: None, burn_subtitles: false, subtitle_track: false }
+        Self {
+            size: (1280, 720),
+            rate: Rate(24, 1),
+            from: 0.0,
+            to: None,
+            quality: None,
+            burn_subtitles: false,
+            subtitle_track: false,
+        }
     }
 }
 
@@ -76,7 +88,8 @@ impl Captioner {
     }
 
     fn burn(&mut self, frame: &mut RgbaImage, time: f64) {
-        let (text, (width, height)) = (Subtitler::text_at(&self.subtitles, Millis::from_seconds(time)), frame.dimensions());
+        let (text, (width, height)) =
+            (Subtitler::text_at(&self.subtitles, Millis::from_seconds(time)), frame.dimensions());
         if text.is_empty() {
             return;
         }
@@ -84,7 +97,12 @@ impl Captioner {
             self.shown = (text.clone(), self.subtitler.draw(&text, width * 9 / 10, width.min(height) as f32 * 0.04));
         }
         let caption = &self.shown.1;
-        image::imageops::overlay(frame, caption, (i64::from(width) - i64::from(caption.width())) / 2, i64::from(height) * 19 / 20 - i64::from(caption.height()));
+        image::imageops::overlay(
+            frame,
+            caption,
+            (i64::from(width) - i64::from(caption.width())) / 2,
+            i64::from(height) * 19 / 20 - i64::from(caption.height()),
+        );
     }
 }
 
@@ -98,7 +116,12 @@ impl Film {
     }
 
     /// Draws the frames while another thread finishes each and hands it to `deliver`.
-    pub fn shoot(&self, studio: &mut Studio, take: &Arc<Take>, mut deliver: impl FnMut(u64, RgbaImage) -> Result<()> + Send) -> Result<()> {
+    pub fn shoot(
+        &self,
+        studio: &mut Studio,
+        take: &Arc<Take>,
+        mut deliver: impl FnMut(u64, RgbaImage) -> Result<()> + Send,
+    ) -> Result<()> {
         let frames = self.frames(take)?;
         studio.show(Arc::new(Animator::new(take.clone())));
         let (sender, exposures) = std::sync::mpsc::sync_channel::<(u64, super::studio::Exposure)>(1);
@@ -124,7 +147,11 @@ impl Film {
 }
 
 pub fn still(take: Arc<Take>, knowledge: Arc<Knowledge>, film: &Film, time: f64) -> Result<RgbaImage> {
-    ensure!(time <= take.duration.seconds(), "--at {time} is past the end: the take lasts {:.2} s", take.duration.seconds());
+    ensure!(
+        time <= take.duration.seconds(),
+        "--at {time} is past the end: the take lasts {:.2} s",
+        take.duration.seconds()
+    );
     let mut studio = Studio::open(film.size, film.quality, knowledge)?;
     studio.show(Arc::new(Animator::new(take.clone())));
     let mut image = studio.expose(time)?.develop()?;

@@ -7,6 +7,6 @@ mod studio;
 mod video;
 
 pub use film::{Film, Rate, still};
-pub use sheet::{contact_sheet, portraits};
+pub use sheet::contact_sheet;
 pub use studio::{SIZE_LIMIT, Studio};
 pub use video::{ffmpeg_version, record};

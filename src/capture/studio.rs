@@ -45,7 +45,10 @@ fn padded_row(width: u32) -> usize {
 impl Studio {
     /// `quality` is by default what suits the adapter.
     pub fn open(size: (u32, u32), quality: Option<Quality>, knowledge: Arc<Knowledge>) -> Result<Self> {
-        ensure!([size.0, size.1].iter().all(|side| (16..=SIZE_LIMIT).contains(side)), "a picture's sides must be from 16 to {SIZE_LIMIT} pixels");
+        ensure!(
+            [size.0, size.1].iter().all(|side| (16..=SIZE_LIMIT).contains(side)),
+            "a picture's sides must be from 16 to {SIZE_LIMIT} pixels"
+        );
         let quality = stage::find_adapter().map(|(_, suited)| quality.unwrap_or(suited))?;
         let plugins = stage::bevy_plugins(None)
             .disable::<bevy::winit::WinitPlugin>()
@@ -54,7 +57,10 @@ impl Studio {
             .disable::<bevy::log::LogPlugin>();
         let mut app = App::new();
         app.add_plugins((plugins, stage::plugin)).insert_resource(quality).insert_resource(Wardrobe::new(knowledge));
-        app.sub_app_mut(RenderApp).init_resource::<Sent>().init_resource::<Canvas>().add_systems(Render, (note_canvas.before(render_system), read_back.after(render_system)).in_set(RenderSet::Render));
+        app.sub_app_mut(RenderApp).init_resource::<Sent>().init_resource::<Canvas>().add_systems(
+            Render,
+            (note_canvas.before(render_system), read_back.after(render_system)).in_set(RenderSet::Render),
+        );
         while app.plugins_state() == bevy::app::PluginsState::Adding {
             bevy::tasks::tick_global_task_pools_on_main_thread();
         }
@@ -62,10 +68,20 @@ impl Studio {
         app.cleanup();
         stage::run_on_one_thread(&mut app);
         let extent = Extent3d { width: size.0, height: size.1, depth_or_array_layers: 1 };
-        let mut target = Image::new_fill(extent, TextureDimension::D2, &[0; 4], TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::default());
+        let mut target = Image::new_fill(
+            extent,
+            TextureDimension::D2,
+            &[0; 4],
+            TextureFormat::Rgba8UnormSrgb,
+            RenderAssetUsages::default(),
+        );
         target.texture_descriptor.usage |= TextureUsages::RENDER_ATTACHMENT;
         // The picture is read from where it was drawn, which saves copying it to the target first.
-        let camera = Camera { target: app.world_mut().add_asset(target).into(), output_mode: CameraOutputMode::Skip, ..default() };
+        let camera = Camera {
+            target: app.world_mut().add_asset(target).into(),
+            output_mode: CameraOutputMode::Skip,
+            ..default()
+        };
         app.world_mut().spawn((stage::camera(quality), camera));
         app.update();
         Ok(Self { app, quality })
@@ -81,15 +97,29 @@ impl Studio {
         // New entities and shaders take an update or two to arrive, and a frame without them must not be used.
         let mut settled = 0;
         for _ in 0..30 {
-            let entities = |app: &App| app.world().iter_entities().map(|entity| entity.id().to_bits()).fold(0, u64::wrapping_add);
+            let entities =
+                |app: &App| app.world().iter_entities().map(|entity| entity.id().to_bits()).fold(0, u64::wrapping_add);
             let before = entities(&self.app);
             self.app.update();
             self.app.world_mut().resource_mut::<Showing>().failure.take().map_or(Ok(()), Err)?;
             let cache = self.app.sub_app(RenderApp).world().resource::<PipelineCache>();
-            if let Some(CachedPipelineState::Err(error)) = cache.pipelines().map(|pipeline| &pipeline.state).find(|state| matches!(state, CachedPipelineState::Err(PipelineCacheError::ProcessShaderError(_) | PipelineCacheError::CreateShaderModule(_)))) {
+            if let Some(CachedPipelineState::Err(error)) =
+                cache.pipelines().map(|pipeline| &pipeline.state).find(|state| {
+                    matches!(
+                        state,
+                        CachedPipelineState::Err(
+                            PipelineCacheError::ProcessShaderError(_) | PipelineCacheError::CreateShaderModule(_)
+                        )
+                    )
+                })
+            {
                 anyhow::bail!("the graphics driver cannot compile the stage's shader: {error:?}");
             }
-            settled = if before != entities(&self.app) || cache.waiting_pipelines().next().is_some() { -1 } else { settled + 1 };
+            settled = if before != entities(&self.app) || cache.waiting_pipelines().next().is_some() {
+                -1
+            } else {
+                settled + 1
+            };
             if settled > 0 {
                 break;
             }
@@ -107,7 +137,8 @@ impl Exposure {
         self.device.poll(Maintain::WaitForSubmissionIndex(submission));
         mapped.recv()?.context("the graphics driver lost a frame")?;
         let rows = buffer.slice(..).get_mapped_range();
-        let pixels = rows.chunks(padded_row(size.width)).map(|row| &row[..size.width as usize * 4]).collect::<Vec<_>>().concat();
+        let pixels =
+            rows.chunks(padded_row(size.width)).map(|row| &row[..size.width as usize * 4]).collect::<Vec<_>>().concat();
         let mut image = RgbaImage::from_raw(size.width, size.height, pixels).context("a frame has the wrong size")?;
         if self.quality == Quality::Draft {
             smooth_edges(&mut image);
@@ -123,8 +154,20 @@ fn note_canvas(views: Query<&ViewTarget>, mut canvas: ResMut<Canvas>) {
 fn read_back(canvas: Res<Canvas>, device: Res<RenderDevice>, queue: Res<RenderQueue>, mut sent: ResMut<Sent>) {
     let Some(texture) = &canvas.0 else { return };
     let (size, row) = (texture.size(), padded_row(texture.width()));
-    let buffer = device.create_buffer(&BufferDescriptor { label: None, size: (row * size.height as usize) as u64, usage: BufferUsages::MAP_READ | BufferUsages::COPY_DST, mapped_at_creation: false });
+    let buffer = device.create_buffer(&BufferDescriptor {
+        label: None,
+        size: (row * size.height as usize) as u64,
+        usage: BufferUsages::MAP_READ | BufferUsages::COPY_DST,
+        mapped_at_creation: false,
+    });
     let mut encoder = device.create_command_encoder(&default());
-    encoder.copy_texture_to_buffer(texture.as_image_copy(), ImageCopyBuffer { buffer: &buffer, layout: ImageDataLayout { offset: 0, bytes_per_row: Some(row as u32), rows_per_image: None } }, size);
+    encoder.copy_texture_to_buffer(
+        texture.as_image_copy(),
+        ImageCopyBuffer {
+            buffer: &buffer,
+            layout: ImageDataLayout { offset: 0, bytes_per_row: Some(row as u32), rows_per_image: None },
+        },
+        size,
+    );
     sent.0 = Some((buffer, queue.submit([encoder.finish()]), size));
 }

@@ -15,7 +15,8 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 
-const NO_FFMPEG: &str = "ffmpeg is not installed: install it (sudo apt install ffmpeg), or record PNG frames into a folder";
+const NO_FFMPEG: &str =
+    "ffmpeg is not installed: install it (sudo apt install ffmpeg), or record PNG frames into a folder";
 
 pub fn ffmpeg_version() -> Result<String> {
     let output = Command::new("ffmpeg").arg("-version").stdin(Stdio::null()).output().context(NO_FFMPEG)?;
@@ -25,9 +26,18 @@ pub fn ffmpeg_version() -> Result<String> {
 /// The arguments for the picture, and then for the finished file with its sound and subtitles.
 fn codecs(extension: &str) -> Option<(&'static str, &'static str)> {
     Some(match extension {
-        "mp4" => ("-c:v libx264 -preset superfast -crf 19 -f mp4", "-c:v copy -c:a aac -b:a 160k -ar 48000 -c:s mov_text -movflags +faststart -f mp4"),
-        "webm" => ("-c:v libvpx-vp9 -deadline realtime -cpu-used 7 -row-mt 1 -crf 28 -b:v 0 -f webm", "-c:v copy -c:a libopus -b:a 96k -ar 48000 -c:s webvtt -f webm"),
-        "gif" => ("-c:v ffv1 -f nut", "-an -sn -vf split[a][b];[a]palettegen=stats_mode=diff[p];[b][p]paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle -f gif"),
+        "mp4" => (
+            "-c:v libx264 -preset superfast -crf 19 -f mp4",
+            "-c:v copy -c:a aac -b:a 160k -ar 48000 -c:s mov_text -movflags +faststart -f mp4",
+        ),
+        "webm" => (
+            "-c:v libvpx-vp9 -deadline realtime -cpu-used 7 -row-mt 1 -crf 28 -b:v 0 -f webm",
+            "-c:v copy -c:a libopus -b:a 96k -ar 48000 -c:s webvtt -f webm",
+        ),
+        "gif" => (
+            "-c:v ffv1 -f nut",
+            "-an -sn -vf split[a][b];[a]palettegen=stats_mode=diff[p];[b][p]paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle -f gif",
+        ),
         _ => return None,
     })
 }
@@ -42,7 +52,12 @@ impl<'a> Ffmpeg<'a> {
     fn start(arguments: &str, staged: &'a Staged) -> Result<Self> {
         let mut command = Command::new("ffmpeg");
         command.current_dir(staged.beside("")).args(["-v", "error", "-y"]).args(arguments.split_whitespace());
-        let child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(std::fs::File::create(staged.beside("log"))?).spawn().context(NO_FFMPEG)?;
+        let child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(std::fs::File::create(staged.beside("log"))?)
+            .spawn()
+            .context(NO_FFMPEG)?;
         Ok(Self { child, staged })
     }
 
@@ -61,41 +76,78 @@ impl Drop for Ffmpeg<'_> {
 }
 
 /// `progress` is told of each frame done and how many there are; an error from it cancels the recording.
-pub fn record(soundtrack: &Soundtrack, knowledge: Arc<Knowledge>, film: &Film, output: &Path, mut progress: impl FnMut(u64, u64) -> Result<()> + Send) -> Result<()> {
+pub fn record(
+    soundtrack: &Soundtrack,
+    knowledge: Arc<Knowledge>,
+    film: &Film,
+    output: &Path,
+    mut progress: impl FnMut(u64, u64) -> Result<()> + Send,
+) -> Result<()> {
     let (take, extension) = (&soundtrack.take, extension_of(output));
-    ensure!(take.engines.voice != VoiceEngine::System, "the system's voices cannot be recorded, since they play straight to the speakers and give no samples: use --voice piper or espeak");
+    ensure!(
+        take.engines.voice != VoiceEngine::System,
+        "the system's voices cannot be recorded, since they play straight to the speakers and give no samples: use --voice piper or espeak"
+    );
     let frames = film.frames(take)?;
     let mut report = |frame: u64| progress(frame + 1 - frames.start, frames.end - frames.start);
     if extension.is_empty() || output.is_dir() {
         let mut studio = Studio::open(film.size, film.quality, knowledge)?;
-        return film.shoot(&mut studio, take, |frame, image| write_atomically(&output.join(format!("frame-{frame:06}.png")), png(&image)?).and_then(|()| report(frame)));
+        return film.shoot(&mut studio, take, |frame, image| {
+            write_atomically(&output.join(format!("frame-{frame:06}.png")), png(&image)?).and_then(|()| report(frame))
+        });
     }
-    let Some((picture, finish)) = codecs(&extension) else { bail!("cannot record a .{extension} file: name a .mp4, .webm or .gif file, or a folder for PNG frames") };
-    ensure!(!film.subtitle_track || extension != "gif", "a GIF cannot hold a subtitle track: use --subtitles to burn them in");
+    let Some((picture, finish)) = codecs(&extension) else {
+        bail!("cannot record a .{extension} file: name a .mp4, .webm or .gif file, or a folder for PNG frames")
+    };
+    ensure!(
+        !film.subtitle_track || extension != "gif",
+        "a GIF cannot hold a subtitle track: use --subtitles to burn them in"
+    );
     ffmpeg_version()?;
     let (mut studio, staged) = (Studio::open(film.size, film.quality, knowledge)?, Staged::new(output)?);
     let (width, height) = film.size;
     // Players expect colour at half resolution, which needs even sides.
     let colour = match (extension.as_str(), width % 2 + height % 2) {
         ("gif", _) => String::new(),
-        (_, odd) => format!("-vf scale=out_color_matrix=bt709:flags=fast_bilinear -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -pix_fmt {}", if odd > 0 { "yuv444p" } else { "yuv420p" }),
+        (_, odd) => format!(
+            "-vf scale=out_color_matrix=bt709:flags=fast_bilinear -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -pix_fmt {}",
+            if odd > 0 { "yuv444p" } else { "yuv420p" }
+        ),
     };
-    let mut ffmpeg = Ffmpeg::start(&format!("-f rawvideo -pix_fmt rgba -s {width}x{height} -r {}/{} -i - {colour} {picture} picture", film.rate.0, film.rate.1), &staged)?;
+    let mut ffmpeg = Ffmpeg::start(
+        &format!(
+            "-f rawvideo -pix_fmt rgba -s {width}x{height} -r {}/{} -i - {colour} {picture} picture",
+            film.rate.0, film.rate.1
+        ),
+        &staged,
+    )?;
     let mut pipe = ffmpeg.child.stdin.take().context("ffmpeg takes no input")?;
     let sample = |frame: u64| (film.rate.time_of(frame) * f64::from(SAMPLE_RATE)).round() as i64;
     let stop = std::sync::atomic::AtomicBool::new(false);
     let (shot, voiced) = std::thread::scope(|scope| {
-        let voicing = scope.spawn(|| write_wav(soundtrack, sample(frames.start)..sample(frames.end), None, &staged.beside("sound.wav"), &stop));
-        let shot = film.shoot(&mut studio, take, move |frame, image| pipe.write_all(&image).map_err(anyhow::Error::from).and_then(|()| report(frame)));
+        let voicing = scope.spawn(|| {
+            write_wav(soundtrack, sample(frames.start)..sample(frames.end), None, &staged.beside("sound.wav"), &stop)
+        });
+        let shot = film.shoot(&mut studio, take, move |frame, image| {
+            pipe.write_all(&image).map_err(anyhow::Error::from).and_then(|()| report(frame))
+        });
         stop.store(shot.is_err(), std::sync::atomic::Ordering::Relaxed);
         (shot, voicing.join())
     });
     // A broken pipe says less than ffmpeg's own last words.
     ffmpeg.finish().and(shot)?;
     voiced.map_err(|_| anyhow::anyhow!("synthesis failed"))??;
-    let span = Millis::from_seconds(film.rate.time_of(frames.start))..Millis::from_seconds(film.rate.time_of(frames.end));
+    let span =
+        Millis::from_seconds(film.rate.time_of(frames.start))..Millis::from_seconds(film.rate.time_of(frames.end));
     let track = Some(subtitles_srt(take, span)).filter(|track| film.subtitle_track && !track.is_empty());
     track.as_ref().map(|track| std::fs::write(staged.beside("words.srt"), track)).transpose()?;
-    Ffmpeg::start(&format!("-nostdin -i picture -i sound.wav {} {finish} output", if track.is_some() { "-i words.srt" } else { "" }), &staged)?.finish()?;
+    Ffmpeg::start(
+        &format!(
+            "-nostdin -i picture -i sound.wav {} {finish} output",
+            if track.is_some() { "-i words.srt" } else { "" }
+        ),
+        &staged,
+    )?
+    .finish()?;
     staged.finish()
 }

@@ -10,7 +10,14 @@ use anyhow::{Context, Result, ensure};
 pub fn run(command: ActorCommand) -> Result<String> {
     let options = Options::default();
     let (folders, knowledge) = (&options.folders, user_knowledge(&options)?);
-    let find = |name: &str| knowledge.actor(name).with_context(|| format!("the company has no actor `{name}`: {}", suggestion(name, knowledge.actors.iter().map(|actor| &actor.name))));
+    let find = |name: &str| {
+        knowledge.actor(name).with_context(|| {
+            format!(
+                "the company has no actor `{name}`: {}",
+                suggestion(name, knowledge.actors.iter().map(|actor| &actor.name))
+            )
+        })
+    };
     let create = |name: &str, model: Actor| {
         ensure!(knowledge.actor(name).is_none(), "the company already has an actor `{name}`: choose another name");
         save_actor(folders, &Actor { name: name.to_lowercase(), ..model }).map(|path| wrote(&path))
@@ -19,15 +26,37 @@ pub fn run(command: ActorCommand) -> Result<String> {
     match command {
         ActorCommand::List => {
             let learning = Learning::load(folders)?;
-            let verdicts = |actor: &Actor| learning.verdicts.iter().filter(|verdict| verdict.actor.as_ref().is_none_or(|name| *name == actor.name)).count();
-            Ok(knowledge.actors.iter().map(|actor| format!("{:<10} {} ({} rules, {} verdicts)\n", actor.name, actor.about, actor.rules.len() + actor.memories.len(), verdicts(actor))).collect())
+            let verdicts = |actor: &Actor| {
+                learning
+                    .verdicts
+                    .iter()
+                    .filter(|verdict| verdict.actor.as_ref().is_none_or(|name| *name == actor.name))
+                    .count()
+            };
+            Ok(knowledge
+                .actors
+                .iter()
+                .map(|actor| {
+                    format!(
+                        "{:<10} {} ({} rules, {} verdicts)\n",
+                        actor.name,
+                        actor.about,
+                        actor.rules.len() + actor.memories.len(),
+                        verdicts(actor)
+                    )
+                })
+                .collect())
         }
-        ActorCommand::New { name } => create(&name, Actor { personality: Trait::VARIANTS.iter().map(|factor| (*factor, 0.5)).collect(), ..Actor::default() }),
+        ActorCommand::New { name } => create(
+            &name,
+            Actor { personality: Trait::VARIANTS.iter().map(|factor| (*factor, 0.5)).collect(), ..Actor::default() },
+        ),
         ActorCommand::Copy { from, name } => {
             let (model, mut learning) = (find(&from)?, Learning::load(folders)?);
             let said = create(&name, model.clone())?;
             let own = learning.verdicts.iter().filter(|verdict| verdict.actor.as_ref() == Some(&model.name));
-            let copied: Vec<Verdict> = own.map(|verdict| Verdict { actor: Some(name.to_lowercase()), ..verdict.clone() }).collect();
+            let copied: Vec<Verdict> =
+                own.map(|verdict| Verdict { actor: Some(name.to_lowercase()), ..verdict.clone() }).collect();
             learning.verdicts.extend(copied);
             learning.save(folders).map(|()| said)
         }
@@ -35,7 +64,12 @@ pub fn run(command: ActorCommand) -> Result<String> {
             let (name, mut learning) = (&find(&name)?.name, Learning::load(folders)?);
             // What all were taught stays with the others.
             let others = || knowledge.actors.iter().map(|actor| &actor.name).filter(|other| *other != name);
-            let kept = |verdict: &Verdict| others().filter(|other| verdict.actor.as_ref().is_none_or(|own| own == *other)).map(|other| Verdict { actor: Some(other.clone()), ..verdict.clone() }).collect::<Vec<_>>();
+            let kept = |verdict: &Verdict| {
+                others()
+                    .filter(|other| verdict.actor.as_ref().is_none_or(|own| own == *other))
+                    .map(|other| Verdict { actor: Some(other.clone()), ..verdict.clone() })
+                    .collect::<Vec<_>>()
+            };
             learning.verdicts = learning.verdicts.iter().flat_map(kept).collect();
             learning.save(folders).map(|()| format!("{name} has forgotten every verdict.\n"))
         }
@@ -45,7 +79,11 @@ pub fn run(command: ActorCommand) -> Result<String> {
                 return Ok("The company has learned nothing yet.\n".to_owned());
             }
             std::fs::rename(&path, &kept).with_context(|| format!("cannot move {}", path.display()))?;
-            Ok(format!("The company has forgotten every verdict. They are kept in {}, and taught rules in {}.\n", kept.display(), folders.taught().display()))
+            Ok(format!(
+                "The company has forgotten every verdict. They are kept in {}, and taught rules in {}.\n",
+                kept.display(),
+                folders.taught().display()
+            ))
         }
     }
 }

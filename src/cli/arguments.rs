@@ -121,7 +121,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct ScriptArgs {
-    /// A .fountain, .txt, .fdx, .ron or .xml file
+    /// A .fountain, .txt, .fdx, .ron, .xml or .bml file
     pub script: PathBuf,
     /// That scene alone
     #[arg(long, value_name = "N")]
@@ -152,7 +152,16 @@ pub struct ScriptArgs {
 impl ScriptArgs {
     pub fn options(&self) -> Options {
         let Self { scene, seed, voice, reader, offline, .. } = *self;
-        Options { scene, seed, voice, reader, offline, heads: self.head.clone(), knowledge: self.knowledge.clone(), ..Options::default() }
+        Options {
+            scene,
+            seed,
+            voice,
+            reader,
+            offline,
+            heads: self.head.clone(),
+            knowledge: self.knowledge.clone(),
+            ..Options::default()
+        }
     }
 }
 
@@ -294,7 +303,11 @@ fn choice<T: std::str::FromStr + strum::VariantArray + std::fmt::Display>(text: 
 }
 
 fn seconds(text: &str) -> Result<f64, String> {
-    text.trim_end_matches('s').parse().ok().filter(|seconds| (0.0..1e9).contains(seconds)).ok_or("give seconds from 0, such as 2.5".to_owned())
+    text.trim_end_matches('s')
+        .parse()
+        .ok()
+        .filter(|seconds| (0.0..1e9).contains(seconds))
+        .ok_or("give seconds from 0, such as 2.5".to_owned())
 }
 
 fn size(text: &str) -> Result<(u32, u32), String> {

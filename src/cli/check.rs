@@ -23,7 +23,9 @@ pub fn json(production: &Production) -> Result<String> {
         scenes: reading.scenes.len(),
         characters: reading.cast.iter().map(|part| &part.name).collect(),
         warnings: reading.warnings.iter().map(|warning| warning.brief()).collect(),
-        lines: scenes(production).flat_map(|scene| scene.moments.iter().filter_map(|moment| LineRead::of(scene.number, moment))).collect(),
+        lines: scenes(production)
+            .flat_map(|scene| scene.moments.iter().filter_map(|moment| LineRead::of(scene.number, moment)))
+            .collect(),
     };
     Ok(serde_json::to_string_pretty(&checked)? + "\n")
 }
@@ -35,19 +37,49 @@ fn marked(value: impl ToString, written: bool) -> String {
 pub fn report(production: &Production) -> String {
     let (script, reading) = (&production.script, &production.reading);
     reading.warnings.iter().for_each(|warning| eprintln!("{}", warning.as_warning()));
-    let counts = format!("{} scenes, {} lines, {} characters, {} warnings", reading.scenes.len(), reading.lines().count(), reading.cast.len(), reading.warnings.len());
-    let mut lines = vec![format!("{}: {counts}. A ? marks what the {} reader guessed.\n", script.title, production.reader().kind())];
+    let counts = format!(
+        "{} scenes, {} lines, {} characters, {} warnings",
+        reading.scenes.len(),
+        reading.lines().count(),
+        reading.cast.len(),
+        reading.warnings.len()
+    );
+    let mut lines = vec![format!(
+        "{}: {counts}. A ? marks what the {} reader guessed.\n",
+        script.title,
+        production.reader().kind()
+    )];
     for part in &reading.cast {
-        let (written, kin) = (&part.written, part.relations.iter().map(|(other, relation)| format!("; {other} is their {}", relation.kin)));
+        let (written, kin) = (
+            &part.written,
+            part.relations.iter().map(|(other, relation)| format!("; {other} is their {}", relation.kin)),
+        );
         let (sex, age) = (marked(part.sex, written.look.sex.is_some()), marked(part.age, written.look.age.is_some()));
-        lines.push(format!("  {}: {sex}, {age}, played by {}{}", part.name, marked(&part.actor, written.actor.is_some()), kin.collect::<String>()));
+        lines.push(format!(
+            "  {}: {sex}, {age}, played by {}{}",
+            part.name,
+            marked(&part.actor, written.actor.is_some()),
+            kin.collect::<String>()
+        ));
     }
     for scene in scenes(production) {
-        let (written, Circumstances { theme, place, time, .. }) = (script.scenes[scene.number - 1].analysis, scene.circumstances);
-        let record = [marked(theme, written.theme.is_some()), marked(place, written.place.is_some()), marked(time, written.time.is_some())];
+        let (written, Circumstances { theme, place, time, .. }) =
+            (script.scenes[scene.number - 1].analysis, scene.circumstances);
+        let record = [
+            marked(theme, written.theme.is_some()),
+            marked(place, written.place.is_some()),
+            marked(time, written.time.is_some()),
+        ];
         lines.push(format!("\nScene {}  {}  ({})", scene.number, scene.heading, record.join(", ")));
-        lines.extend(scene.aims.iter().map(|(name, aim)| format!("  {name} wants to {}", marked(&production.knowledge.objectives[aim.objective].name, aim.written))));
-        lines.extend((!scene.props.is_empty()).then(|| format!("  on the set: {}", scene.props.iter().map(|prop| spaced(&prop.object)).collect::<Vec<_>>().join(", "))));
+        lines.extend(scene.aims.iter().map(|(name, aim)| {
+            format!("  {name} wants to {}", marked(&production.knowledge.objectives[aim.objective].name, aim.written))
+        }));
+        lines.extend((!scene.props.is_empty()).then(|| {
+            format!(
+                "  on the set: {}",
+                scene.props.iter().map(|prop| spaced(&prop.object)).collect::<Vec<_>>().join(", ")
+            )
+        }));
         lines.extend(scene.moments.iter().map(describe));
     }
     lines.join("\n") + "\n"
@@ -57,10 +89,23 @@ fn describe(moment: &Moment) -> String {
     let (agents, targets) = (moment.agents.join(" and "), moment.targets.join(" and "));
     let played = match &moment.kind {
         Happening::Line(line) => {
-            let (notes, acts) = (&line.speech.notes, moment.acts.ranked().iter().map(|(act, weight)| format!("{act} {weight:.2}")).collect::<Vec<_>>());
+            let (notes, acts) = (
+                &line.speech.notes,
+                moment.acts.ranked().iter().map(|(act, weight)| format!("{act} {weight:.2}")).collect::<Vec<_>>(),
+            );
             let to = marked(if targets.is_empty() { "nobody" } else { &targets }, !notes.to.is_empty());
-            let subtext = line.subtext.iter().filter_map(|(acts, _)| acts.strongest()).map(|(act, _)| format!(", meaning {act}")).collect::<String>();
-            let reading = format!("{}; tone {}{subtext}{}", marked(acts.join(", "), !notes.acts.is_empty()), marked(line.tone, notes.tone.is_some()), if notes.lie { ", a lie" } else { "" });
+            let subtext = line
+                .subtext
+                .iter()
+                .filter_map(|(acts, _)| acts.strongest())
+                .map(|(act, _)| format!(", meaning {act}"))
+                .collect::<String>();
+            let reading = format!(
+                "{}; tone {}{subtext}{}",
+                marked(acts.join(", "), !notes.acts.is_empty()),
+                marked(line.tone, notes.tone.is_some()),
+                if notes.lie { ", a lie" } else { "" }
+            );
             return format!("{:>5}  {agents} to {to}: {}\n         {reading}", line.speech.number, moment.text);
         }
         Happening::Event(event) => format!("{}: {event}", moment.object.as_deref().unwrap_or_default()),
@@ -68,8 +113,17 @@ fn describe(moment: &Moment) -> String {
         Happening::Exit => format!("{agents}: leave"),
         Happening::Deed if agents.is_empty() => "a silence".to_owned(),
         Happening::Deed => {
-            let deed = moment.meaning.does.clone().or(moment.meaning.looks.map(|sight| format!("look {sight}"))).unwrap_or("react".to_owned());
-            format!("{agents}: {}{}", spaced(deed), moment.object.as_ref().map(|object| format!(" ({object})")).unwrap_or_default())
+            let deed = moment
+                .meaning
+                .does
+                .clone()
+                .or(moment.meaning.looks.map(|sight| format!("look {sight}")))
+                .unwrap_or("react".to_owned());
+            format!(
+                "{agents}: {}{}",
+                spaced(deed),
+                moment.object.as_ref().map(|object| format!(" ({object})")).unwrap_or_default()
+            )
         }
     };
     format!("       ({})  {played}", moment.text)

@@ -12,13 +12,18 @@ pub fn explain(mut production: Production, place: Place, actor: Option<&str>) ->
     let mut text = String::new();
     for beat in &beats {
         text += &format!("{}, {} of {place}, at {:.1} s\n", beat.actor, beat.role, beat.time.seconds());
-        production::explain(beat, &production.knowledge).iter().for_each(|(step, said)| text += &format!("  {step:<14} {said}\n"));
+        production::explain(beat, &production.knowledge)
+            .iter()
+            .for_each(|(step, said)| text += &format!("  {step:<14} {said}\n"));
         text += "\n";
     }
     if let Place::Line(number) = place {
         let (from, to) = (take.line(number - 1).map(|line| line.start), take.line(number + 1).map(|line| line.start));
-        let is_near = |beat: &&Beat| beat.line.is_none() && from.is_none_or(|from| beat.time > from) && to.is_none_or(|to| beat.time < to);
-        let near: std::collections::BTreeMap<_, _> = take.beats.iter().filter(is_near).filter_map(|beat| Some((beat.moment?, &beat.why.percept))).collect();
+        let is_near = |beat: &&Beat| {
+            beat.line.is_none() && from.is_none_or(|from| beat.time > from) && to.is_none_or(|to| beat.time < to)
+        };
+        let near: std::collections::BTreeMap<_, _> =
+            take.beats.iter().filter(is_near).filter_map(|beat| Some((beat.moment?, &beat.why.percept))).collect();
         near.iter().for_each(|(number, percept)| text += &format!("Nearby, --moment {number}: {percept}\n"));
     }
     Ok(text)
@@ -26,7 +31,12 @@ pub fn explain(mut production: Production, place: Place, actor: Option<&str>) ->
 
 fn summary(beat: &Beat) -> String {
     let does: Vec<&str> = beat.why.plan.iter().map(|(_, says)| says.as_str()).collect();
-    format!("{} {}, showing {}", beat.actor, if does.is_empty() { "keeps still".to_owned() } else { does.join(", then ") }, beat.display)
+    format!(
+        "{} {}, showing {}",
+        beat.actor,
+        if does.is_empty() { "keeps still".to_owned() } else { does.join(", then ") },
+        beat.display
+    )
 }
 
 pub fn direct(mut production: Production, arguments: &DirectArgs) -> Result<String> {
@@ -35,25 +45,45 @@ pub fn direct(mut production: Production, arguments: &DirectArgs) -> Result<Stri
     let beat = place.beats(&take, Some(&actor))?[0];
     let mut text = String::new();
     if let Some(note) = &arguments.note {
-        let until = arguments.until.map(|line| Place::Line(line).beats(&take, None).map(|beats| Extent::Until(beats[0].anchor.clone()))).transpose()?;
-        let (extent, answer) = (until.unwrap_or(if arguments.whole_scene { Extent::Scene } else { Extent::Moment }), arguments.answer.map(|answer| answer.get() - 1));
-        let asked = crate::direction::understand(note, None, Some(&actor), &production.reading, &production.knowledge)?.question;
-        ensure!(answer.is_none_or(|answer| asked.is_some_and(|question| answer < question.answers.len())), "this note has no such answer: give it without --answer to see its question");
+        let until = arguments
+            .until
+            .map(|line| Place::Line(line).beats(&take, None).map(|beats| Extent::Until(beats[0].anchor.clone())))
+            .transpose()?;
+        let (extent, answer) = (
+            until.unwrap_or(if arguments.whole_scene { Extent::Scene } else { Extent::Moment }),
+            arguments.answer.map(|answer| answer.get() - 1),
+        );
+        let asked = crate::direction::understand(note, None, Some(&actor), &production.reading, &production.knowledge)?
+            .question;
+        ensure!(
+            answer.is_none_or(|answer| asked.is_some_and(|question| answer < question.answers.len())),
+            "this note has no such answer: give it without --answer to see its question"
+        );
         let understood = production.note(beat.anchor.clone(), extent, Some(&actor), note, answer)?;
         text += &format!("{actor} will {}.\n", understood.says.join("; "));
         if let Some(question) = understood.question.filter(|_| answer.is_none()) {
             text += &format!("{}\n", question.text.replace("{actor}", &actor));
-            question.answers.iter().zip(1..).for_each(|((answer, _), number)| text += &format!("  --answer {number}: {answer}\n"));
+            question
+                .answers
+                .iter()
+                .zip(1..)
+                .for_each(|((answer, _), number)| text += &format!("  --answer {number}: {answer}\n"));
         }
     } else if arguments.clear {
         let reading = production.reading.clone();
         let attachments = Attachments::new(&reading);
-        let is_here = |entry: &crate::direction::Entry| entry.actor.as_ref() == Some(&actor) && attachments.find(&entry.at) == attachments.find(&beat.anchor);
+        let is_here = |entry: &crate::direction::Entry| {
+            entry.actor.as_ref() == Some(&actor) && attachments.find(&entry.at) == attachments.find(&beat.anchor)
+        };
         production.change(|shelf| shelf.direction.entries.retain(|entry| !is_here(entry)))?;
     } else {
         production.judge(beat, arguments.like, arguments.all)?;
     }
     let after = production.take()?;
     let now = after.beats.iter().find(|other| other.anchor == beat.anchor && other.actor == actor).unwrap_or(beat);
-    Ok(if arguments.like { format!("Kept at {place}: {}.\n", summary(now)) } else { format!("{text}Before: {}.\nNow:    {}.\n", summary(beat), summary(now)) })
+    Ok(if arguments.like {
+        format!("Kept at {place}: {}.\n", summary(now))
+    } else {
+        format!("{text}Before: {}.\nNow:    {}.\n", summary(beat), summary(now))
+    })
 }

@@ -12,17 +12,50 @@ use anyhow::{Result, anyhow};
 pub fn report() -> String {
     let options = Options::default();
     let (folders, hub) = (&options.folders, Hub::new(&options.folders.cache, true));
-    let fetched = |present: bool, size: &str| if present { Ok("downloaded".to_owned()) } else { Err(anyhow!("not downloaded yet ({size}): any `greenroom record` without --offline fetches it")) };
+    let fetched = |present: bool, size: &str| {
+        if present {
+            Ok("downloaded".to_owned())
+        } else {
+            Err(anyhow!("not downloaded yet ({size}): any `greenroom record` without --offline fetches it"))
+        }
+    };
     let checks: [(&str, Result<String>); 8] = [
         ("graphics", find_adapter().map(|(name, quality)| format!("{name}; {quality} quality by default"))),
-        ("display", if has_display() { Ok("there is one".to_owned()) } else { Err(anyhow!("none, so `play` cannot open a window: use `record` or `still`")) }),
+        (
+            "display",
+            if has_display() {
+                Ok("there is one".to_owned())
+            } else {
+                Err(anyhow!("none, so `play` cannot open a window: use `record` or `still`"))
+            },
+        ),
         ("ffmpeg", ffmpeg_version()),
         ("eSpeak NG", espeak_available().map(|()| "installed".to_owned())),
-        ("Piper voices", fetched(hub.path("rhasspy/piper-voices", "").read_dir().is_ok_and(|mut files| files.next().is_some()), "64 MB each")),
+        (
+            "Piper voices",
+            fetched(
+                hub.path("rhasspy/piper-voices", "").read_dir().is_ok_and(|mut files| files.next().is_some()),
+                "64 MB each",
+            ),
+        ),
         ("neural reader", fetched(hub.path(ENCODER, ENCODER_FILE).is_file(), "90 MB")),
-        ("knowledge", user_knowledge(&options).map(|knowledge| format!("{} actors, {} rules", knowledge.actors.len(), knowledge.rules.len() + knowledge.memories.len() + knowledge.thoughts.len()))),
+        (
+            "knowledge",
+            user_knowledge(&options).map(|knowledge| {
+                format!(
+                    "{} actors, {} rules",
+                    knowledge.actors.len(),
+                    knowledge.rules.len() + knowledge.memories.len() + knowledge.thoughts.len()
+                )
+            }),
+        ),
         ("learning", Learning::load(folders).map(|learning| format!("{} verdicts", learning.verdicts.len()))),
     ];
-    let line = |(name, result): (&str, Result<String>)| result.map_or_else(|error| format!("missing  {name:<14} {error}\n"), |found| format!("ok       {name:<14} {found}\n"));
+    let line = |(name, result): (&str, Result<String>)| {
+        result.map_or_else(
+            |error| format!("missing  {name:<14} {error}\n"),
+            |found| format!("ok       {name:<14} {found}\n"),
+        )
+    };
     checks.map(line).concat() + &format!("\nHome:  {}\nCache: {}\n", folders.home.display(), folders.cache.display())
 }

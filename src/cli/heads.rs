@@ -39,7 +39,8 @@ pub fn run(command: HeadCommand) -> Result<String> {
             ensure_extension(&output, "png")?;
             ensure!(size.0.max(size.1) <= 2048, "each picture of a sheet may be at most 2048 pixels a side");
             let head = Arc::new(load(&head, &knowledge)?);
-            let sheet = contact_sheet(&mut Studio::open(size, quality, knowledge.clone())?, head, &knowledge, !no_labels)?;
+            let sheet =
+                contact_sheet(&mut Studio::open(size, quality, knowledge.clone())?, head, &knowledge, !no_labels)?;
             write_atomically(&output, png(&sheet)?).map(|()| wrote(&output))
         }
         HeadCommand::New { output, look, seed, age, sex, hair, beard, glasses, clothes } => {
@@ -47,9 +48,13 @@ pub fn run(command: HeadCommand) -> Result<String> {
             let described: Look = match look.as_deref() {
                 None => Look::default(),
                 Some(text) if text.starts_with('(') => parse_ron(&Source::new("--look", text))?,
-                Some(name) => knowledge.look(name).cloned().map_or_else(|| anyhow::Ok(parse_ron(&Source::read(Path::new(name))?)?), Ok)?,
+                Some(name) => knowledge
+                    .look(name)
+                    .cloned()
+                    .map_or_else(|| anyhow::Ok(parse_ron(&Source::read(Path::new(name))?)?), Ok)?,
             };
-            let look = Look { seed, age: age.map(f32::from), sex, hair, beard, glasses, clothes, ..Look::default() }.or(&described);
+            let look = Look { seed, age: age.map(f32::from), sex, hair, beard, glasses, clothes, ..Look::default() }
+                .or(&described);
             write_atomically(&output, build_glb(&look)?).map(|()| wrote(&output))
         }
     }
@@ -60,19 +65,35 @@ fn inspect(head: &Head) -> String {
     let list = |items: Vec<String>| if items.is_empty() { "none".to_owned() } else { items.join(", ") };
     let triangles: usize = head.parts.iter().map(|part| part.triangles.len()).sum();
     let has = |bone| report.joints.contains(&bone);
-    let mut costs: Vec<&str> = COSTS.iter().filter(|(shapes, _)| !shapes.iter().any(|shape| report.can(*shape))).map(|cost| cost.1).collect();
+    let mut costs: Vec<&str> =
+        COSTS.iter().filter(|(shapes, _)| !shapes.iter().any(|shape| report.can(*shape))).map(|cost| cost.1).collect();
     costs.extend((!has(Bone::Head)).then_some("it has no head joint, so the neck bends where its height suggests"));
-    costs.extend((!has(Bone::LeftEye) && !report.can(EyeLookInLeft)).then_some("its eyes cannot move, so it looks with its whole head"));
+    costs.extend(
+        (!has(Bone::LeftEye) && !report.can(EyeLookInLeft))
+            .then_some("its eyes cannot move, so it looks with its whole head"),
+    );
     costs.extend((triangles > 60_000).then_some("it has many triangles, and will draw slowly without a GPU"));
     [
         format!("Meshes: {}, with {triangles} triangles above the hips", head.parts.len()),
-        format!("ARKit shapes: {} of {SHAPE_COUNT}", Control::shapes().iter().filter(|shape| report.shapes.contains(shape)).count()),
-        format!("Standing in: {}", list(report.stand_ins.iter().map(|(shape, name)| format!("{name} for {shape}")).collect())),
-        format!("Missing shapes: {}", list(Control::shapes().iter().filter(|shape| !report.can(**shape)).map(Control::to_string).collect())),
+        format!(
+            "ARKit shapes: {} of {SHAPE_COUNT}",
+            Control::shapes().iter().filter(|shape| report.shapes.contains(shape)).count()
+        ),
+        format!(
+            "Standing in: {}",
+            list(report.stand_ins.iter().map(|(shape, name)| format!("{name} for {shape}")).collect())
+        ),
+        format!(
+            "Missing shapes: {}",
+            list(Control::shapes().iter().filter(|shape| !report.can(**shape)).map(Control::to_string).collect())
+        ),
         format!("Joints: {}", list(report.joints.iter().map(spaced).collect())),
         format!("Missing joints: {}", list(Bone::VARIANTS.iter().filter(|bone| !has(**bone)).map(spaced).collect())),
         format!("Targets not used: {}", report.unused.len()),
-        format!("What that costs: {}\n", if costs.is_empty() { "nothing that will be missed".to_owned() } else { costs.join("; ") }),
+        format!(
+            "What that costs: {}\n",
+            if costs.is_empty() { "nothing that will be missed".to_owned() } else { costs.join("; ") }
+        ),
     ]
     .join("\n")
 }

@@ -39,7 +39,10 @@ pub fn main() -> ExitCode {
     }
     match run(cli.command) {
         // A reader that has stopped reading, as `head` does, is no failure.
-        Ok(result) => std::io::stdout().write_all(result.as_bytes()).map_or(ExitCode::SUCCESS, |()| ExitCode::SUCCESS),
+        Ok(result) => match std::io::stdout().write_all(result.as_bytes()) {
+            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => ExitCode::FAILURE,
+            _ => ExitCode::SUCCESS,
+        },
         Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE
@@ -51,13 +54,19 @@ impl ScriptArgs {
     /// Opens the script to perform it, and shows its warnings.
     fn open(&self) -> Result<Production> {
         let production = Production::open(&self.script, self.options())?;
-        production.reading.warnings.iter().filter(|warning| warning.message != crate::script::NO_DIALOGUE).for_each(|warning| eprintln!("{}", warning.as_warning()));
+        production
+            .reading
+            .warnings
+            .iter()
+            .filter(|warning| warning.message != crate::script::NO_DIALOGUE)
+            .for_each(|warning| eprintln!("{}", warning.as_warning()));
         Ok(production)
     }
 
     /// Opens the script for a command that writes `output`, which must not be the script itself.
     fn open_for(&self, output: &Path) -> Result<Production> {
-        let is_the_script = output.canonicalize().is_ok_and(|output| self.script.canonicalize().is_ok_and(|script| script == output));
+        let is_the_script =
+            output.canonicalize().is_ok_and(|output| self.script.canonicalize().is_ok_and(|script| script == output));
         ensure!(!is_the_script, "{} is the script itself: name another output", output.display());
         self.open()
     }
@@ -68,43 +77,66 @@ fn wrote(output: &Path) -> String {
 }
 
 fn ensure_extension(output: &Path, extension: &str) -> Result<()> {
-    ensure!(extension_of(output) == extension, "this writes a .{extension} file: end the output's name in .{extension}");
+    ensure!(
+        extension_of(output) == extension,
+        "this writes a .{extension} file: end the output's name in .{extension}"
+    );
     Ok(())
 }
 
 /// Returns what is to be printed.
 fn run(command: Option<Command>) -> Result<String> {
-    let watch = |script: &ScriptArgs, directing| crate::overlay::open(script.open()?, script.quality, directing).map(|()| String::new());
+    let watch = |script: &ScriptArgs, directing| {
+        crate::overlay::open(script.open()?, script.quality, directing).map(|()| String::new())
+    };
     match command {
-        None if crate::stage::has_display() => crate::overlay::open(Production::demo(Options::default())?, None, false).map(|()| String::new()),
+        None if crate::stage::has_display() => {
+            crate::overlay::open(Production::demo(Options::default())?, None, false).map(|()| String::new())
+        }
         None => {
             eprintln!("There is no display, so the demo is recorded.");
-            let name = |number: u32| if number == 1 { "greenroom-demo.mp4".to_owned() } else { format!("greenroom-demo-{number}.mp4") };
+            let name = |number: u32| {
+                if number == 1 { "greenroom-demo.mp4".to_owned() } else { format!("greenroom-demo-{number}.mp4") }
+            };
             let output = (1..).map(name).find(|name| !Path::new(name).exists()).unwrap_or_default();
-            film(Production::demo(Options::default())?, &Film { burn_subtitles: true, ..Film::default() }, &std::path::absolute(output)?)
+            film(
+                Production::demo(Options::default())?,
+                &Film { burn_subtitles: true, ..Film::default() },
+                &std::path::absolute(output)?,
+            )
         }
         Some(Command::Play(script)) => watch(&script, false),
         Some(Command::Rehearse(script)) => watch(&script, true),
-        Some(Command::Record { script, output, picture, fps, from, to, subtitle_track }) => {
-            film(script.open_for(&output)?, &Film { rate: fps, from, to, subtitle_track, ..picture.film(script.quality) }, &output)
-        }
+        Some(Command::Record { script, output, picture, fps, from, to, subtitle_track }) => film(
+            script.open_for(&output)?,
+            &Film { rate: fps, from, to, subtitle_track, ..picture.film(script.quality) },
+            &output,
+        ),
         Some(Command::Still { script, at, output, picture }) => {
             ensure_extension(&output, "png")?;
             let mut production = script.open_for(&output)?;
-            let image = still(Arc::new(production.take()?), production.knowledge.clone(), &picture.film(script.quality), at)?;
+            let image =
+                still(Arc::new(production.take()?), production.knowledge.clone(), &picture.film(script.quality), at)?;
             write_atomically(&output, png(&image)?).map(|()| wrote(&output))
         }
         Some(Command::Export { script, output, actor, fps }) => {
             check_extension(&output)?;
             let mut production = script.open_for(&output)?;
             let take = Arc::new(production.take()?);
-            export(&production.soundtrack(take)?, &production.knowledge, &output, actor.as_deref(), fps).map(|()| wrote(&output))
+            export(&production.soundtrack(take)?, &production.knowledge, &output, actor.as_deref(), fps)
+                .map(|()| wrote(&output))
         }
-        Some(Command::Check { script, json: true }) => check::json(&Production::open(&script.script, script.options())?),
+        Some(Command::Check { script, json: true }) => {
+            check::json(&Production::open(&script.script, script.options())?)
+        }
         Some(Command::Check { script, .. }) => Ok(check::report(&Production::open(&script.script, script.options())?)),
-        Some(Command::Explain { script, place, actor }) => directing::explain(script.open()?, place.place(), actor.as_deref()),
+        Some(Command::Explain { script, place, actor }) => {
+            directing::explain(script.open()?, place.place(), actor.as_deref())
+        }
         Some(Command::Direct(arguments)) => directing::direct(arguments.script.open()?, &arguments),
-        Some(Command::Teach { script, all }) => script.open()?.teach(all).map(|(path, lessons)| format!("{}\n{}", lessons.join("\n"), wrote(&path))),
+        Some(Command::Teach { script, all }) => {
+            script.open()?.teach(all).map(|(path, lessons)| format!("{}\n{}", lessons.join("\n"), wrote(&path)))
+        }
         Some(Command::Actor(command)) => actors::run(command),
         Some(Command::Head(command)) => heads::run(command),
         Some(Command::Doctor) => Ok(doctor::report()),

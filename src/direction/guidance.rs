@@ -35,11 +35,21 @@ pub struct DirectedScene {
 
 /// The directed scenes, and the indices of the entries that apply to nothing now. Those are kept, never dropped.
 pub fn apply(direction: &Direction, reading: &Reading, knowledge: &Knowledge) -> (Vec<DirectedScene>, Vec<usize>) {
-    let undirected = |scene: &SceneReading| DirectedScene { reading: scene.clone(), guidance: BTreeMap::new(), triggers: Vec::new(), edits: Vec::new() };
+    let undirected = |scene: &SceneReading| DirectedScene {
+        reading: scene.clone(),
+        guidance: BTreeMap::new(),
+        triggers: Vec::new(),
+        edits: Vec::new(),
+    };
     let mut scenes: Vec<DirectedScene> = reading.scenes.iter().map(undirected).collect();
     let attachments = Attachments::new(reading);
     let applied = |entry: &Entry| {
-        let actor = entry.actor.as_ref().map(|name| reading.part(name).map(|part| part.name.as_str()).ok_or(())).transpose().ok()?;
+        let actor = entry
+            .actor
+            .as_ref()
+            .map(|name| reading.part(name).map(|part| part.name.as_str()).ok_or(()))
+            .transpose()
+            .ok()?;
         let note = match &entry.what {
             Instruction::Note { text, answer } => Some(understand(text, *answer, actor, reading, knowledge).ok()?),
             _ => None,
@@ -56,14 +66,24 @@ pub fn apply(direction: &Direction, reading: &Reading, knowledge: &Knowledge) ->
             }
         };
         for (s, scene) in scenes.iter_mut().enumerate().take(to.0.saturating_add(1)).skip(from.0) {
-            let reached = |m: &usize| (from..=to).contains(&(s, *m)) && trigger.is_none_or(|trigger| trigger.fires(&scene.reading.moments[*m]));
+            let reached = |m: &usize| {
+                (from..=to).contains(&(s, *m))
+                    && trigger.is_none_or(|trigger| trigger.fires(&scene.reading.moments[*m]))
+            };
             for moment in (0..scene.reading.moments.len()).filter(reached).collect::<Vec<_>>() {
                 scene.instruct(moment, actor, &entry.what, note.as_ref(), knowledge)?;
             }
         }
         Some(())
     };
-    let lost = direction.entries.iter().map(applied).enumerate().filter(|(_, applied)| applied.is_none()).map(|(index, _)| index).collect();
+    let lost = direction
+        .entries
+        .iter()
+        .map(applied)
+        .enumerate()
+        .filter(|(_, applied)| applied.is_none())
+        .map(|(index, _)| index)
+        .collect();
     scenes.iter_mut().for_each(|scene| scene.tween(knowledge));
     (scenes, lost)
 }
@@ -72,28 +92,52 @@ impl DirectedScene {
     fn place(&mut self, object: &str, holder: Option<&str>, knowledge: &Knowledge) -> Option<String> {
         let object = knowledge.object(object)?.name.clone();
         if self.reading.props.iter().all(|prop| prop.object != object) {
-            self.reading.props.push(Prop { object: object.clone(), holder: holder.map(str::to_owned), ..Prop::default() });
+            self.reading.props.push(Prop {
+                object: object.clone(),
+                holder: holder.map(str::to_owned),
+                ..Prop::default()
+            });
         }
         Some(object)
     }
 
     /// `None` if the instruction names something that is not there.
-    fn instruct(&mut self, index: usize, actor: Option<&str>, what: &Instruction, note: Option<&Note>, knowledge: &Knowledge) -> Option<()> {
+    fn instruct(
+        &mut self,
+        index: usize,
+        actor: Option<&str>,
+        what: &Instruction,
+        note: Option<&Note>,
+        knowledge: &Knowledge,
+    ) -> Option<()> {
         let moment = &mut self.reading.moments[index];
         let speaks = actor.is_none_or(|actor| moment.role_of(actor) == Role::Speaker);
         match what {
             Instruction::Circumstances(analysis) => self.reading.circumstances.change(*analysis),
             Instruction::Act(act) => moment.acts = [(*act, 1.0)].into_iter().collect(),
-            Instruction::Address(name) => moment.targets = vec![self.reading.company.iter().find(|known| same_name(known, name))?.clone()],
+            Instruction::Address(name) => {
+                moment.targets = vec![self.reading.company.iter().find(|known| same_name(known, name))?.clone()]
+            }
             Instruction::Place(object) => drop(self.place(object, actor, knowledge)?),
             Instruction::Trigger { object, event, spot } => {
                 let known = knowledge.object(object)?.events.iter().find(|known| known.name == *event)?;
-                let anchor = Anchor { speaker: String::new(), text: normalised(&format!("{} during {}", known.says, moment.anchor.text)), ..moment.anchor.clone() };
-                let happening = Moment::wordless(anchor, known.says.clone(), Happening::Event(event.clone()), known.like.unwrap_or(Act::Exclaim));
+                let anchor = Anchor {
+                    speaker: String::new(),
+                    text: normalised(&format!("{} during {}", known.says, moment.anchor.text)),
+                    ..moment.anchor.clone()
+                };
+                let happening = Moment::wordless(
+                    anchor,
+                    known.says.clone(),
+                    Happening::Event(event.clone()),
+                    known.like.unwrap_or(Act::Exclaim),
+                );
                 let object = Some(self.place(object, None, knowledge)?);
                 self.triggers.push((index, *spot, Moment { object, ..happening }));
             }
-            Instruction::Add { .. } | Instruction::Cut { .. } | Instruction::Key { .. } => self.edits.push((index, actor?.to_owned(), what.clone())),
+            Instruction::Add { .. } | Instruction::Cut { .. } | Instruction::Key { .. } => {
+                self.edits.push((index, actor?.to_owned(), what.clone()))
+            }
             _ => {
                 if let Some(note) = note {
                     // A verb changes what the line does to the others, too.
@@ -101,7 +145,11 @@ impl DirectedScene {
                         moment.acts = [(act, 1.0)].into_iter().collect();
                     }
                     if let Some(theme) = note.meaning.theme {
-                        self.reading.circumstances = Circumstances { theme, stance: knowledge.theme(theme).stance, ..self.reading.circumstances };
+                        self.reading.circumstances = Circumstances {
+                            theme,
+                            stance: knowledge.theme(theme).stance,
+                            ..self.reading.circumstances
+                        };
                     }
                     note.object.iter().for_each(|object| drop(self.place(object, actor, knowledge)));
                 }
@@ -117,7 +165,8 @@ impl DirectedScene {
     fn tween(&mut self, knowledge: &Knowledge) {
         for name in self.reading.company.clone() {
             let own = self.guidance.iter().filter(|((_, actor), _)| *actor == name);
-            let points: Vec<(usize, Feelings)> = own.filter_map(|((index, _), guidance)| Some((*index, guidance.feelings.clone()?.0))).collect();
+            let points: Vec<(usize, Feelings)> =
+                own.filter_map(|((index, _), guidance)| Some((*index, guidance.feelings.clone()?.0))).collect();
             for [(first, from), (last, to)] in points.array_windows() {
                 for index in first + 1..*last {
                     let way = (index - first) as f32 / (last - first) as f32;
@@ -125,7 +174,10 @@ impl DirectedScene {
                     for (emotion, level) in from.iter() {
                         between.add(emotion, level * (1.0 - way));
                         let fading = (level - to.get(emotion)).max(0.0);
-                        knowledge.emotion(emotion).becomes.inspect(|next| between.stir(*next, fading * 2.6 * way * (1.0 - way)));
+                        knowledge
+                            .emotion(emotion)
+                            .becomes
+                            .inspect(|next| between.stir(*next, fading * 2.6 * way * (1.0 - way)));
                     }
                     self.guidance.entry((index, name.clone())).or_default().feelings = Some((between, 0.8));
                 }
@@ -139,10 +191,15 @@ impl Guidance {
         match what {
             Instruction::Pin(pin) => self.pin = Some(pin.clone()),
             Instruction::Avoid(action) => self.avoid.push(action.clone()),
-            Instruction::Feel(feelings) => self.feelings = Some((feelings.iter().map(|(emotion, level)| (emotion, level.clamp(0.0, 1.0))).collect(), 1.0)),
+            Instruction::Feel(feelings) => {
+                self.feelings =
+                    Some((feelings.iter().map(|(emotion, level)| (emotion, level.clamp(0.0, 1.0))).collect(), 1.0))
+            }
             Instruction::Express(display) => self.meaning.shows = Some(*display),
             Instruction::Retake(number) => self.retake = *number,
-            Instruction::Timing { shift, stretch } => self.timing = Some(((*shift).clamp(Millis(-10_000), Millis(60_000)), stretch.clamp(0.5, 2.0))),
+            Instruction::Timing { shift, stretch } => {
+                self.timing = Some(((*shift).clamp(Millis(-10_000), Millis(60_000)), stretch.clamp(0.5, 2.0)))
+            }
             _ => {}
         }
         if let Some(note) = note {

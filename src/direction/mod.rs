@@ -85,7 +85,11 @@ pub enum Instruction {
     Circumstances(Analysis),
     /// Put an object on the set.
     Place(String),
-    Trigger { object: String, event: String, spot: Spot },
+    Trigger {
+        object: String,
+        event: String,
+        spot: Spot,
+    },
 
     // The level of expression.
     /// What is felt at a plot point. Between two, the actor finds its own way.
@@ -95,16 +99,32 @@ pub enum Instruction {
     Address(String),
 
     // The level of movement.
-    Add { channel: Channel, name: String, spot: Spot, length: Millis },
+    Add {
+        channel: Channel,
+        name: String,
+        spot: Spot,
+        length: Millis,
+    },
     /// Removes the actor's own cue of that name that starts nearest.
-    Cut { channel: Channel, name: String, spot: Spot },
+    Cut {
+        channel: Channel,
+        name: String,
+        spot: Spot,
+    },
     /// Moves a line's start, and scales its length.
-    Timing { shift: Millis, stretch: f32 },
+    Timing {
+        shift: Millis,
+        stretch: f32,
+    },
     /// Another take of this moment alone.
     Retake(u64),
 
     // The level of the body.
-    Key { control: Control, value: f32, spot: Spot },
+    Key {
+        control: Control,
+        value: f32,
+        spot: Spot,
+    },
 }
 
 /// An approved beat: what was felt and done, and no times.
@@ -155,7 +175,13 @@ impl std::fmt::Display for Instruction {
             Self::Pin(pin) => write!(f, "keep {}, {}", pin.display, spaced(pin.does.join(", "))),
             Self::Avoid(action) => write!(f, "not {}", spaced(action)),
             Self::Circumstances(Analysis { theme, place, time, style, stance }) => {
-                let names = [theme.map(<&str>::from), place.map(Into::into), time.map(Into::into), style.map(Into::into), stance.map(Into::into)];
+                let names = [
+                    theme.map(<&str>::from),
+                    place.map(Into::into),
+                    time.map(Into::into),
+                    style.map(Into::into),
+                    stance.map(Into::into),
+                ];
                 f.write_str(&names.into_iter().flatten().collect::<Vec<_>>().join(", "))
             }
             Self::Place(object) => write!(f, "{} on the set", spaced(object)),

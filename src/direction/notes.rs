@@ -57,19 +57,32 @@ struct Listener<'a> {
 }
 
 /// `actor` is whom the note is for. A note that cannot be understood is an error with suggestions.
-pub fn understand(text: &str, answer: Option<usize>, actor: Option<&str>, reading: &Reading, knowledge: &Knowledge) -> Result<Note> {
+pub fn understand(
+    text: &str,
+    answer: Option<usize>,
+    actor: Option<&str>,
+    reading: &Reading,
+    knowledge: &Knowledge,
+) -> Result<Note> {
     let listener = Listener { knowledge, reading, actor };
     let words = tokens(text);
     let mut note = Note::default();
     let mut order = &words[..];
-    if let Some(at) = words.iter().position(|word| STANDING.contains(&word.text.as_str())).filter(|at| *at == 0 || words[at - 1].text != "as") {
+    if let Some(at) = words
+        .iter()
+        .position(|word| STANDING.contains(&word.text.as_str()))
+        .filter(|at| *at == 0 || words[at - 1].text != "as")
+    {
         let leads = at == 0 || words[at].text == "time" && at == 1;
         let comma = (at + 2..words.len()).find(|next| words[*next].opens_clause).unwrap_or((at + 3).min(words.len()));
-        let (condition, rest) = if leads { (&words[at + 1..comma], &words[comma..]) } else { (&words[at + 1..], &words[..at]) };
+        let (condition, rest) =
+            if leads { (&words[at + 1..comma], &words[comma..]) } else { (&words[at + 1..], &words[..at]) };
         note.whenever = listener.trigger(condition);
         match &note.whenever {
             Some(_) => order = rest,
-            None if words[at].text == "whenever" => bail!("the actors cannot tell when “{text}” applies: try “whenever BEN lies, look away”"),
+            None if words[at].text == "whenever" => {
+                bail!("the actors cannot tell when “{text}” applies: try “whenever BEN lies, look away”")
+            }
             None => {}
         }
     }
@@ -86,27 +99,52 @@ pub fn understand(text: &str, answer: Option<usize>, actor: Option<&str>, readin
 impl Listener<'_> {
     /// The character that a word names. "He" and "her" are the first other character who fits.
     fn person(&self, word: &Token) -> Option<String> {
-        let sex = [(["he", "him", "he's"], Sex::Male), (["she", "her", "she's"], Sex::Female)].into_iter().find(|(pronouns, _)| pronouns.contains(&word.text.as_str()));
+        let sex = [(["he", "him", "he's"], Sex::Male), (["she", "her", "she's"], Sex::Female)]
+            .into_iter()
+            .find(|(pronouns, _)| pronouns.contains(&word.text.as_str()));
         let fits = |part: &&crate::reading::Part| match sex {
             Some((_, sex)) => part.sex == sex && Some(part.name.as_str()) != self.actor,
             None if word.text == "you" => Some(part.name.as_str()) == self.actor,
-            None => plain_words(&part.name).iter().any(|name| name == word.text.trim_end_matches("'s") && name != "the"),
+            None => {
+                plain_words(&part.name).iter().any(|name| name == word.text.trim_end_matches("'s") && name != "the")
+            }
         };
         self.reading.cast.iter().find(fits).map(|part| part.name.clone())
     }
 
     fn object(&self, words: &[Token]) -> Option<String> {
-        let by_words = self.knowledge.matchers.objects.find(words).first().map(|hit| &self.knowledge.objects[hit.entry]);
-        by_words.or_else(|| words.iter().find_map(|word| self.knowledge.object(&word.text))).map(|object| object.name.clone())
+        let by_words =
+            self.knowledge.matchers.objects.find(words).first().map(|hit| &self.knowledge.objects[hit.entry]);
+        by_words
+            .or_else(|| words.iter().find_map(|word| self.knowledge.object(&word.text)))
+            .map(|object| object.name.clone())
     }
 
     /// The act whose verb is among the words, in any tense.
     fn act(&self, words: &[Token]) -> Option<Act> {
-        let stem = |verb: &str| verb.split(' ').next().unwrap_or(verb).trim_end_matches("ies").trim_end_matches("es").trim_end_matches('s').to_owned();
-        let is_said = |stem: String| stem.len() >= 3 && words.iter().any(|word| word.text.starts_with(&stem) && word.text.len() <= stem.len() + 4);
+        let stem = |verb: &str| {
+            verb.split(' ')
+                .next()
+                .unwrap_or(verb)
+                .trim_end_matches("ies")
+                .trim_end_matches("es")
+                .trim_end_matches('s')
+                .to_owned()
+        };
+        let is_said = |stem: String| {
+            stem.len() >= 3
+                && words.iter().any(|word| word.text.starts_with(&stem) && word.text.len() <= stem.len() + 4)
+        };
         let by_name = |act: &&Act| is_said(act.to_string().trim_end_matches('e').to_owned());
-        let by_phrase = || self.knowledge.understand(words, Context::Note).into_iter().find_map(|found| found.meaning.act);
-        let by_verb = || self.knowledge.acts.iter().find(|lore| !lore.verb.contains(' ') && is_said(stem(&lore.verb))).map(|lore| lore.act);
+        let by_phrase =
+            || self.knowledge.understand(words, Context::Note).into_iter().find_map(|found| found.meaning.act);
+        let by_verb = || {
+            self.knowledge
+                .acts
+                .iter()
+                .find(|lore| !lore.verb.contains(' ') && is_said(stem(&lore.verb)))
+                .map(|lore| lore.act)
+        };
         Act::VARIANTS.iter().find(by_name).copied().or_else(by_phrase).or_else(by_verb)
     }
 
@@ -120,25 +158,42 @@ impl Listener<'_> {
             object: self.object(words),
         };
         let speaks = trigger.who.is_some() && has(&["speaks", "talks", "speak", "talk", "speaking", "talking"]);
-        (trigger.lies || trigger.act.is_some() || trigger.does.is_some() || trigger.object.is_some() || speaks).then_some(trigger)
+        (trigger.lies || trigger.act.is_some() || trigger.does.is_some() || trigger.object.is_some() || speaks)
+            .then_some(trigger)
     }
 
     /// "Ben has lied to you" or "you know that she is mocking you": something that another does to the actor.
     fn fact(&self, words: &[Token]) -> Option<(String, Act)> {
-        let opening = words.iter().take_while(|word| ["you", "know", "that", "remember", "believe"].contains(&word.text.as_str())).count();
+        let opening = words
+            .iter()
+            .take_while(|word| ["you", "know", "that", "remember", "believe"].contains(&word.text.as_str()))
+            .count();
         let who = self.person(words.get(opening)?).filter(|who| Some(who.as_str()) != self.actor)?;
         let deed = &words[opening + 1..];
         let text = format!("I {}", deed.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" "));
         let as_said = [text.replace("s you", " you"), text].into_iter().find_map(|text| {
-            self.knowledge.matchers.keywords.find(&tokens(&text)).into_iter().map(|hit| &self.knowledge.keywords[hit.entry]).filter(|entry| entry.confidence >= 0.6).find_map(|entry| entry.act)
+            self.knowledge
+                .matchers
+                .keywords
+                .find(&tokens(&text))
+                .into_iter()
+                .map(|hit| &self.knowledge.keywords[hit.entry])
+                .filter(|entry| entry.confidence >= 0.6)
+                .find_map(|entry| entry.act)
         });
-        let wronged = deed.iter().any(|word| LYING.contains(&word.text.as_str()) || ["betray", "cheat", "stole"].iter().any(|wrong| word.text.starts_with(wrong)));
+        let wronged = deed.iter().any(|word| {
+            LYING.contains(&word.text.as_str())
+                || ["betray", "cheat", "stole"].iter().any(|wrong| word.text.starts_with(wrong))
+        });
         Some((who, wronged.then_some(Act::Attack).or_else(|| self.act(deed)).or(as_said)?))
     }
 
     fn hear(&self, words: &[Token], answer: Option<usize>, note: &mut Note) {
         if let Some((who, act)) = self.fact(words) {
-            note.says.push(format!("believe that {who} {} them", if act == Act::Attack { "wrongs" } else { &self.knowledge.act(act).verb }));
+            note.says.push(format!(
+                "believe that {who} {} them",
+                if act == Act::Attack { "wrongs" } else { &self.knowledge.act(act).verb }
+            ));
             return note.facts.push((who, act));
         }
         for found in self.knowledge.understand(words, Context::Note) {
@@ -147,7 +202,9 @@ impl Listener<'_> {
             note.question = question.cloned().or(note.question.take());
             note.meaning.absorb(&answered.map_or(found.meaning, |(_, meaning)| meaning.scaled(found.degree)));
             note.says.push(match (answered, found.degree) {
-                (Some((answer, _)), _) => format!("{} ({})", found.phrase.says, answer.trim_end_matches('.').to_lowercase()),
+                (Some((answer, _)), _) => {
+                    format!("{} ({})", found.phrase.says, answer.trim_end_matches('.').to_lowercase())
+                }
                 (_, ..0.0) => format!("do the opposite of this: {}", found.phrase.says),
                 (_, ..0.95) => format!("{}, a little", found.phrase.says),
                 (_, 1.05..) => format!("{}, strongly", found.phrase.says),
@@ -155,13 +212,23 @@ impl Listener<'_> {
             });
         }
         let is_task = note.meaning.does.is_some() || note.meaning.looks.is_some();
-        note.target = words.iter().skip(1).filter(|word| word.text.len() > 2 && word.text != "you").find_map(|word| self.person(word)).filter(|_| is_task);
+        note.target = words
+            .iter()
+            .skip(1)
+            .filter(|word| word.text.len() > 2 && word.text != "you")
+            .find_map(|word| self.person(word))
+            .filter(|_| is_task);
         let is_image = words.iter().any(|word| IMAGINING.contains(&word.text.as_str()));
         let actor = self.actor.and_then(|name| self.reading.part(name));
-        let own = actor.and_then(|part| self.knowledge.actor(&part.actor)).into_iter().flat_map(|actor| &actor.senses).map(|sense| &sense.words);
+        let own = actor
+            .and_then(|part| self.knowledge.actor(&part.actor))
+            .into_iter()
+            .flat_map(|actor| &actor.senses)
+            .map(|sense| &sense.words);
         let written: Vec<String> = actor.into_iter().flat_map(|part| part.written.senses.keys().cloned()).collect();
         let senses = Matcher::new(self.knowledge.senses.iter().map(|sense| &sense.words).chain(own).chain([&written]));
-        let images: Vec<&str> = senses.find(words).into_iter().flat_map(|hit| &words[hit.tokens]).map(|word| word.text.as_str()).collect();
+        let images: Vec<&str> =
+            senses.find(words).into_iter().flat_map(|hit| &words[hit.tokens]).map(|word| word.text.as_str()).collect();
         let object = self.object(words);
         if !images.is_empty() && (is_image || note.says.is_empty() && object.is_none()) {
             note.image = Some(images.join(" "));
@@ -177,12 +244,31 @@ impl Listener<'_> {
     }
 
     fn suggestions(&self, words: &[Token]) -> String {
-        let phrases = self.knowledge.phrases.iter().filter(|phrase| phrase.degree.is_none() && phrase.means != Meaning::default());
-        let known = phrases.filter(|phrase| phrase.only.is_empty() || phrase.only.contains(&Context::Note)).flat_map(|phrase| &phrase.words);
-        let likeness = |known: &str| words.iter().map(|word| strsim::normalized_damerau_levenshtein(&word.text, known)).fold(0.0, f64::max);
-        let mut near: Vec<(f64, &str)> = known.filter(|known| !known.contains(['*', '^'])).map(|known| (likeness(known), known.as_str())).filter(|near| near.0 > 0.65).collect();
+        let phrases = self
+            .knowledge
+            .phrases
+            .iter()
+            .filter(|phrase| phrase.degree.is_none() && phrase.means != Meaning::default());
+        let known = phrases
+            .filter(|phrase| phrase.only.is_empty() || phrase.only.contains(&Context::Note))
+            .flat_map(|phrase| &phrase.words);
+        let likeness = |known: &str| {
+            words.iter().map(|word| strsim::normalized_damerau_levenshtein(&word.text, known)).fold(0.0, f64::max)
+        };
+        let mut near: Vec<(f64, &str)> = known
+            .filter(|known| !known.contains(['*', '^']))
+            .map(|known| (likeness(known), known.as_str()))
+            .filter(|near| near.0 > 0.65)
+            .collect();
         near.sort_by(|a, b| b.0.total_cmp(&a.0));
         let usual = ["angrier", "hide your fear", "slowly", "look away", "this is a break-up"];
-        near.iter().map(|near| near.1).take(2).chain(usual).take(5).map(|text| format!("“{text}”")).collect::<Vec<_>>().join(", ")
+        near.iter()
+            .map(|near| near.1)
+            .take(2)
+            .chain(usual)
+            .take(5)
+            .map(|text| format!("“{text}”"))
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 }

@@ -24,7 +24,13 @@ struct Baker {
 }
 
 impl Baker {
-    fn channel<const N: usize>(&mut self, node: usize, path: &str, interpolation: &str, values: impl Iterator<Item = [f32; N]>) {
+    fn channel<const N: usize>(
+        &mut self,
+        node: usize,
+        path: &str,
+        interpolation: &str,
+        values: impl Iterator<Item = [f32; N]>,
+    ) {
         let output = self.writer.floats(&values.collect::<Vec<_>>());
         self.channels.push(json!({ "sampler": self.samplers.len(), "target": { "node": node, "path": path } }));
         self.samplers.push(json!({ "input": self.input, "output": output, "interpolation": interpolation }));
@@ -41,16 +47,27 @@ impl Baker {
         let poses: Vec<Pose> = self.times.iter().map(|time| animator.pose(&performer.name, *time)).collect();
         let bones: Vec<_> = poses.iter().map(|pose| head.bones(pose)).collect();
         for (bone, node) in Bone::VARIANTS.iter().zip(written.bones) {
-            let local = |bones: &[(Quat, Vec3); 8]| bone.parent().map_or(Quat::IDENTITY, |parent| bones[parent as usize].0.inverse()) * bones[*bone as usize].0;
+            let local = |bones: &[(Quat, Vec3); 8]| {
+                bone.parent().map_or(Quat::IDENTITY, |parent| bones[parent as usize].0.inverse())
+                    * bones[*bone as usize].0
+            };
             self.channel(node, "rotation", "LINEAR", bones.iter().map(|bones| local(bones).normalize().to_array()));
         }
         for (part, node) in head.parts.iter().zip(written.meshes).filter(|(part, _)| !part.targets.is_empty()) {
-            self.channel(node, "weights", "LINEAR", poses.iter().flat_map(|pose| part.targets.iter().map(|target| [target.weight(pose)])));
+            self.channel(
+                node,
+                "weights",
+                "LINEAR",
+                poses.iter().flat_map(|pose| part.targets.iter().map(|target| [target.weight(pose)])),
+            );
         }
         // Whoever is off the set waits far below it.
         let place = |time: &f64| {
             let scene = &take.scenes[take.scene_at(Millis::from_seconds(*time))];
-            scene.mark(&performer.name).and_then(|mark| place_actor(mark, scene, *time)).unwrap_or(Transform::from_xyz(0.0, -100.0, 0.0))
+            scene
+                .mark(&performer.name)
+                .and_then(|mark| place_actor(mark, scene, *time))
+                .unwrap_or(Transform::from_xyz(0.0, -100.0, 0.0))
         };
         self.moves(written.root, &self.times.iter().map(place).collect::<Vec<_>>());
         Ok(())
@@ -59,10 +76,19 @@ impl Baker {
 
 pub fn glb(animator: &Animator, actor: Option<&str>, rate: Rate, knowledge: &Knowledge) -> Result<Vec<u8>> {
     let take = &animator.take;
-    let is_seen = |performer: &&Performer| take.scenes.iter().filter_map(|scene| scene.mark(&performer.name)).any(|mark| !mark.seen.is_empty());
-    let cast: Vec<&Performer> = take.cast.iter().filter(|performer| actor.map_or(is_seen(performer), |actor| performer.name == actor)).collect();
+    let is_seen = |performer: &&Performer| {
+        take.scenes.iter().filter_map(|scene| scene.mark(&performer.name)).any(|mark| !mark.seen.is_empty())
+    };
+    let cast: Vec<&Performer> = take
+        .cast
+        .iter()
+        .filter(|performer| actor.map_or(is_seen(performer), |actor| performer.name == actor))
+        .collect();
     let frames = rate.frame_at(take.duration.seconds()).max(1);
-    ensure!(cast.len() * frames as usize <= ACTOR_FRAMES_LIMIT, "this GLB would be over 1 GB: export one --scene or one --actor, or lower --fps");
+    ensure!(
+        cast.len() * frames as usize <= ACTOR_FRAMES_LIMIT,
+        "this GLB would be over 1 GB: export one --scene or one --actor, or lower --fps"
+    );
     let (mut writer, times) = (GlbWriter::default(), (0..frames).map(|frame| rate.time_of(frame)).collect::<Vec<_>>());
     let input = writer.floats(&times.iter().map(|time| [*time as f32]).collect::<Vec<_>>());
     let mut baker = Baker { writer, times, input, samplers: Vec::new(), channels: Vec::new() };
@@ -71,9 +97,13 @@ pub fn glb(animator: &Animator, actor: Option<&str>, rate: Rate, knowledge: &Kno
     let node = baker.writer.add("nodes", json!({ "name": "Camera", "camera": camera }));
     let place = |time: &f64| {
         let lens = animator.camera(*time, 16.0 / 9.0, None);
-        lens.transform().with_translation(lens.target + (lens.position - lens.target) * (lens.field / 2.0).tan() / (FIELD / 2.0).tan())
+        lens.transform().with_translation(
+            lens.target + (lens.position - lens.target) * (lens.field / 2.0).tan() / (FIELD / 2.0).tan(),
+        )
     };
     baker.moves(node, &baker.times.iter().map(place).collect::<Vec<_>>());
-    baker.writer.add("animations", json!({ "name": take.title, "samplers": baker.samplers, "channels": baker.channels }));
+    baker
+        .writer
+        .add("animations", json!({ "name": take.title, "samplers": baker.samplers, "channels": baker.channels }));
     baker.writer.finish()
 }

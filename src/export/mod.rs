@@ -23,22 +23,40 @@ pub const EXTENSIONS: [&str; 8] = ["json", "csv", "glb", "bml", "xml", "srt", "v
 
 pub fn check_extension(output: &Path) -> Result<String> {
     let extension = extension_of(output);
-    ensure!(EXTENSIONS.contains(&extension.as_str()), "cannot tell what to export as {}: end its name in .{}", output.display(), EXTENSIONS.join(", ."));
+    ensure!(
+        EXTENSIONS.contains(&extension.as_str()),
+        "cannot tell what to export as {}: end its name in .{}",
+        output.display(),
+        EXTENSIONS.join(", .")
+    );
     Ok(extension)
 }
 
 /// Writes the format that the output's extension names. `actor` narrows it to one character.
-pub fn export(soundtrack: &Soundtrack, knowledge: &Knowledge, output: &Path, actor: Option<&str>, rate: Rate) -> Result<()> {
+pub fn export(
+    soundtrack: &Soundtrack,
+    knowledge: &Knowledge,
+    output: &Path,
+    actor: Option<&str>,
+    rate: Rate,
+) -> Result<()> {
     let take = &soundtrack.take;
     let names = || take.cast.iter().map(|performer| &performer.name);
-    let find = |name: &str| take.performer(name).map(|performer| performer.name.as_str()).ok_or_else(|| anyhow!("the script has no character {name}: {}", suggestion(name, names())));
+    let find = |name: &str| {
+        take.performer(name)
+            .map(|performer| performer.name.as_str())
+            .ok_or_else(|| anyhow!("the script has no character {name}: {}", suggestion(name, names())))
+    };
     let actor = actor.map(find).transpose()?;
     let bytes = match check_extension(output)?.as_str() {
         "json" => (serde_json::to_string(&**take)? + "\n").into_bytes(),
         "csv" => match (actor, &take.cast[..]) {
             (Some(name), _) => live_link::csv(&Animator::new(take.clone()), name, rate)?,
             (None, [only]) => live_link::csv(&Animator::new(take.clone()), &only.name, rate)?,
-            _ => bail!("a CSV holds one face: choose it with --actor, from {}", names().cloned().collect::<Vec<_>>().join(", ")),
+            _ => bail!(
+                "a CSV holds one face: choose it with --actor, from {}",
+                names().cloned().collect::<Vec<_>>().join(", ")
+            ),
         },
         "glb" => animated::glb(&Animator::new(take.clone()), actor, rate, knowledge)?,
         "bml" => markup::bml(take, actor).into_bytes(),
@@ -46,7 +64,10 @@ pub fn export(soundtrack: &Soundtrack, knowledge: &Knowledge, output: &Path, act
         "srt" => subtitles_srt(take, Millis::ZERO..take.duration).into_bytes(),
         "vtt" => text_tracks::web_vtt(take).into_bytes(),
         _ => {
-            ensure!(take.engines.voice != crate::voice::VoiceEngine::System, "the system's voices give no samples to export: use --voice piper or espeak");
+            ensure!(
+                take.engines.voice != crate::voice::VoiceEngine::System,
+                "the system's voices give no samples to export: use --voice piper or espeak"
+            );
             let staged = Staged::new(output)?;
             write_wav(soundtrack, 0..sample_at(take.duration), actor, &staged.path(), &false.into())?;
             return staged.finish();
@@ -58,6 +79,11 @@ pub fn export(soundtrack: &Soundtrack, knowledge: &Knowledge, output: &Path, act
 pub fn png(image: &image::RgbaImage) -> Result<Vec<u8>> {
     let opaque: Vec<u8> = image.pixels().flat_map(|pixel| [pixel[0], pixel[1], pixel[2]]).collect();
     let mut bytes = Vec::new();
-    image::codecs::png::PngEncoder::new(&mut bytes).write_image(&opaque, image.width(), image.height(), image::ExtendedColorType::Rgb8)?;
+    image::codecs::png::PngEncoder::new(&mut bytes).write_image(
+        &opaque,
+        image.width(),
+        image.height(),
+        image::ExtendedColorType::Rgb8,
+    )?;
     Ok(bytes)
 }

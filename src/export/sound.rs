@@ -8,14 +8,28 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// The mix is stereo, and one actor is mono. It is made a second at a time, until `stop` is set.
-pub fn write_wav(soundtrack: &Soundtrack, samples: Range<i64>, actor: Option<&str>, path: &Path, stop: &AtomicBool) -> Result<()> {
+pub fn write_wav(
+    soundtrack: &Soundtrack,
+    samples: Range<i64>,
+    actor: Option<&str>,
+    path: &Path,
+    stop: &AtomicBool,
+) -> Result<()> {
     let channels = if actor.is_some() { 1 } else { 2 };
-    let format = hound::WavSpec { channels, sample_rate: SAMPLE_RATE, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
+    let format = hound::WavSpec {
+        channels,
+        sample_rate: SAMPLE_RATE,
+        bits_per_sample: 16,
+        sample_format: hound::SampleFormat::Int,
+    };
     let mut writer = hound::WavWriter::create(path, format).context("cannot write the sound")?;
     for start in samples.clone().step_by(SAMPLE_RATE as usize).take_while(|_| !stop.load(Ordering::Relaxed)) {
         for [left, right] in soundtrack.render(start..samples.end.min(start + i64::from(SAMPLE_RATE)), actor)? {
             let frame = if actor.is_some() { [(left + right) / 2.0; 2] } else { [left, right] };
-            frame[..channels as usize].iter().try_for_each(|sample| writer.write_sample((sample * 32767.0) as i16)).context("cannot write the sound")?;
+            frame[..channels as usize]
+                .iter()
+                .try_for_each(|sample| writer.write_sample((sample * 32767.0) as i16))
+                .context("cannot write the sound")?;
         }
     }
     writer.finalize().context("cannot write the sound")

@@ -11,9 +11,11 @@ fn clock(Millis(time): Millis, point: char) -> String {
 
 /// The subtitles within a span, timed from its start.
 pub fn subtitles_srt(take: &Take, span: Range<Millis>) -> String {
-    let shown = subtitle_spans(take).into_iter().filter(|subtitle| subtitle.end > span.start && subtitle.start < span.end);
+    let shown =
+        subtitle_spans(take).into_iter().filter(|subtitle| subtitle.end > span.start && subtitle.start < span.end);
     let entry = |(subtitle, number): (crate::stage::Subtitle, usize)| {
-        let [start, end] = [subtitle.start, subtitle.end].map(|time| clock(time.clamp(span.start, span.end) - span.start, ','));
+        let [start, end] =
+            [subtitle.start, subtitle.end].map(|time| clock(time.clamp(span.start, span.end) - span.start, ','));
         // SRT has no escapes. An invisible joiner keeps players from reading text as a tag or a timing.
         let text = subtitle.text.replace('<', "<\u{2060}").replace("{\\", "{\u{2060}\\").replace("-->", "--\u{2060}>");
         format!("{number}\n{start} --> {end}\n{text}\n\n")
@@ -23,6 +25,14 @@ pub fn subtitles_srt(take: &Take, span: Range<Millis>) -> String {
 
 pub fn web_vtt(take: &Take) -> String {
     let escaped = |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    let entries = subtitle_spans(take).into_iter().map(|subtitle| format!("{} --> {}\n<v {}>{}\n\n", clock(subtitle.start, '.'), clock(subtitle.end, '.'), escaped(&subtitle.speaker), escaped(&subtitle.text)));
+    let entries = subtitle_spans(take).into_iter().map(|subtitle| {
+        format!(
+            "{} --> {}\n<v {}>{}\n\n",
+            clock(subtitle.start, '.'),
+            clock(subtitle.end, '.'),
+            escaped(&subtitle.speaker),
+            escaped(&subtitle.text)
+        )
+    });
     "WEBVTT\n\n".to_owned() + &entries.collect::<String>()
 }

@@ -23,8 +23,13 @@ impl Deformed {
     pub fn new(head: &Head) -> Self {
         let prepare = |part: &Part| {
             let welded = if part.targets.is_empty() { Vec::new() } else { weld(&part.positions) };
-            let geometric = if part.targets.is_empty() { Vec::new() } else { smooth_normals(&part.positions, &part.triangles, &welded) };
-            let authored = geometric.iter().zip(&part.normals).map(|(geometric, authored)| *authored - *geometric).collect();
+            let geometric = if part.targets.is_empty() {
+                Vec::new()
+            } else {
+                smooth_normals(&part.positions, &part.triangles, &welded)
+            };
+            let authored =
+                geometric.iter().zip(&part.normals).map(|(geometric, authored)| *authored - *geometric).collect();
             PosedPart { positions: Vec::new(), normals: Vec::new(), expression: Vec::new(), welded, authored }
         };
         Self { parts: head.parts.iter().map(prepare).collect() }
@@ -40,14 +45,20 @@ impl PosedPart {
     fn pose(&mut self, part: &Part, pose: &Pose, bones: &[Affine3A]) {
         let morphed = (!part.targets.is_empty()).then(|| {
             let mut positions = part.positions.clone();
-            for (target, weight) in part.targets.iter().map(|target| (target, target.weight(pose))).filter(|(_, weight)| weight.abs() > 0.002) {
+            for (target, weight) in part
+                .targets
+                .iter()
+                .map(|target| (target, target.weight(pose)))
+                .filter(|(_, weight)| weight.abs() > 0.002)
+            {
                 target.deltas.iter().for_each(|(index, delta)| positions[*index as usize] += *delta * weight);
             }
             let mut normals = smooth_normals(&positions, &part.triangles, &self.welded);
             normals.iter_mut().zip(&self.authored).for_each(|(normal, authored)| *normal += *authored);
             (positions, normals)
         });
-        let (positions, normals) = morphed.as_ref().map_or((&part.positions, &part.normals), |(positions, normals)| (positions, normals));
+        let (positions, normals) =
+            morphed.as_ref().map_or((&part.positions, &part.normals), |(positions, normals)| (positions, normals));
         self.positions.clear();
         self.normals.clear();
         for ((position, normal), skin) in positions.iter().zip(normals).zip(&part.skin) {
@@ -73,8 +84,13 @@ fn expression(at: Vec3, pose: &Pose) -> [f32; 3] {
     let side = |left, right| mix(pose[right], pose[left], ease(-0.012, 0.012, at.x));
     let (inner, sneer) = (ease(0.034, 0.02, at.x.abs()), side(NoseSneerLeft, NoseSneerRight));
     let raised = (pose[BrowInnerUp] * mix(0.35, 0.9, inner)).max(side(BrowOuterUpLeft, BrowOuterUpRight));
-    let between_brows = mix(sneer, side(BrowDownLeft, BrowDownRight).max(0.35 * pose[BrowInnerUp]), ease(0.0, 0.008, at.y));
-    let by_the_eyes = mix(side(CheekSquintLeft, CheekSquintRight).max(0.6 * side(EyeSquintLeft, EyeSquintRight)), between_brows, inner);
+    let between_brows =
+        mix(sneer, side(BrowDownLeft, BrowDownRight).max(0.35 * pose[BrowInnerUp]), ease(0.0, 0.008, at.y));
+    let by_the_eyes = mix(
+        side(CheekSquintLeft, CheekSquintRight).max(0.6 * side(EyeSquintLeft, EyeSquintRight)),
+        between_brows,
+        inner,
+    );
     let by_the_mouth = side(MouthSmileLeft, MouthSmileRight).max(sneer).max(side(MouthUpperUpLeft, MouthUpperUpRight));
     let cheeks = ease(0.045, 0.01, (at.x.abs() - 0.04).hypot(at.y + 0.03));
     [raised, mix(by_the_eyes, by_the_mouth, ease(-0.016, -0.026, at.y)), pose[Flush] * mix(0.3, 1.0, cheeks)]

@@ -64,7 +64,9 @@ impl GlbWriter {
             _ => format!("VEC{N}"),
         };
         let implied_zero = (count > items.len()).then_some(0.0);
-        let bound = |pick: fn(f32, f32) -> f32| (0..N).map(|axis| items.iter().map(|item| item[axis]).chain(implied_zero).reduce(pick)).collect::<Vec<_>>();
+        let bound = |pick: fn(f32, f32) -> f32| {
+            (0..N).map(|axis| items.iter().map(|item| item[axis]).chain(implied_zero).reduce(pick)).collect::<Vec<_>>()
+        };
         json!({ "componentType": FLOAT, "count": count, "type": kind, "min": bound(f32::min), "max": bound(f32::max) })
     }
 
@@ -113,17 +115,27 @@ impl GlbWriter {
         if let Some(texture) = &surface.texture {
             let mut png = Vec::new();
             let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Up);
-            encoder.write_image(texture.as_raw(), texture.width(), texture.height(), image::ExtendedColorType::Rgba8)?;
+            encoder.write_image(
+                texture.as_raw(),
+                texture.width(),
+                texture.height(),
+                image::ExtendedColorType::Rgba8,
+            )?;
             let view = self.view(png, None);
             let source = self.add("images", json!({ "bufferView": view, "mimeType": "image/png" }));
-            material["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": self.add("textures", json!({ "source": source })) });
+            material["pbrMetallicRoughness"]["baseColorTexture"] =
+                json!({ "index": self.add("textures", json!({ "source": source })) });
         }
         Ok(self.add("materials", material))
     }
 
     fn mesh(&mut self, part: &Part) -> Result<usize> {
-        let joints = self.view(part.skin.iter().flatten().map(|(bone, weight)| if *weight > 0.0 { *bone } else { 0 }), Some(VERTEX_DATA));
-        let indices = self.view(part.triangles.iter().flatten().flat_map(|index| index.to_le_bytes()), Some(INDEX_DATA));
+        let joints = self.view(
+            part.skin.iter().flatten().map(|(bone, weight)| if *weight > 0.0 { *bone } else { 0 }),
+            Some(VERTEX_DATA),
+        );
+        let indices =
+            self.view(part.triangles.iter().flatten().flat_map(|index| index.to_le_bytes()), Some(INDEX_DATA));
         let mut primitive = json!({
             "attributes": {
                 "POSITION": self.attribute(part.positions.iter().map(Vec3::to_array)),
@@ -140,21 +152,31 @@ impl GlbWriter {
         }
         let mut mesh = json!({ "name": part.name });
         if !part.targets.is_empty() {
-            primitive["targets"] = part.targets.iter().map(|target| json!({ "POSITION": self.sparse(&target.deltas, part.positions.len()) })).collect();
-            mesh["extras"] = json!({ "targetNames": part.targets.iter().map(|target| &target.name).collect::<Vec<_>>() });
+            primitive["targets"] = part
+                .targets
+                .iter()
+                .map(|target| json!({ "POSITION": self.sparse(&target.deltas, part.positions.len()) }))
+                .collect();
+            mesh["extras"] =
+                json!({ "targetNames": part.targets.iter().map(|target| &target.name).collect::<Vec<_>>() });
         }
         mesh["primitives"] = json!([primitive]);
         Ok(self.add("meshes", mesh))
     }
 
     pub fn head(&mut self, name: &str, head: &Head) -> Result<WrittenHead> {
-        const NAMES: [&str; BONE_COUNT] = ["Spine", "Chest", "Neck", "Head", "LeftEye", "RightEye", "LeftShoulder", "RightShoulder"];
+        const NAMES: [&str; BONE_COUNT] =
+            ["Spine", "Chest", "Neck", "Head", "LeftEye", "RightEye", "LeftShoulder", "RightShoulder"];
         let bones: [usize; BONE_COUNT] = std::array::from_fn(|index| {
             let parent = Bone::VARIANTS[index].parent().map_or(Vec3::ZERO, |parent| head.pivots[parent as usize]);
             self.add("nodes", json!({ "name": NAMES[index], "translation": (head.pivots[index] - parent).to_array() }))
         });
         for parent in Bone::VARIANTS {
-            let children: Vec<usize> = Bone::VARIANTS.iter().filter(|bone| bone.parent() == Some(*parent)).map(|bone| bones[*bone as usize]).collect();
+            let children: Vec<usize> = Bone::VARIANTS
+                .iter()
+                .filter(|bone| bone.parent() == Some(*parent))
+                .map(|bone| bones[*bone as usize])
+                .collect();
             if !children.is_empty() {
                 self.node(bones[*parent as usize])["children"] = json!(children);
             }
@@ -164,7 +186,9 @@ impl GlbWriter {
         let mut meshes = Vec::new();
         for part in &head.parts {
             let mesh = self.mesh(part)?;
-            meshes.push(self.add("nodes", json!({ "name": format!("{name} {}", part.name), "mesh": mesh, "skin": skin })));
+            meshes.push(
+                self.add("nodes", json!({ "name": format!("{name} {}", part.name), "mesh": mesh, "skin": skin })),
+            );
         }
         Ok(WrittenHead { root: self.add("nodes", json!({ "name": name, "children": [bones[0]] })), bones, meshes })
     }
@@ -177,6 +201,7 @@ impl GlbWriter {
         self.document["scene"] = json!(self.add("scenes", json!({ "nodes": roots })));
         self.add("buffers", json!({ "byteLength": self.binary.len() }));
         let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
-        Ok(gltf::Glb { header, json: serde_json::to_vec(&self.document)?.into(), bin: Some(self.binary.into()) }.to_vec()?)
+        Ok(gltf::Glb { header, json: serde_json::to_vec(&self.document)?.into(), bin: Some(self.binary.into()) }
+            .to_vec()?)
     }
 }

@@ -8,11 +8,11 @@ mod glb;
 mod import;
 mod rig;
 
-pub use build::{build_glb, feature_names};
+pub use build::build_glb;
 pub use deform::Deformed;
-pub use glb::{GlbWriter, WrittenHead};
+pub use glb::GlbWriter;
 pub use import::Report;
-pub use rig::{BONE_COUNT, Bone};
+pub use rig::{BONE_COUNT, Bone, turn};
 
 use crate::knowledge::Knowledge;
 use crate::take::Performer;
@@ -112,7 +112,11 @@ pub fn smooth_normals(positions: &[Vec3], triangles: &[[u32; 3]], welded: &[u32]
 /// For each vertex, the first that lies at the same place: texture seams split vertices that must shade as one.
 pub fn weld(positions: &[Vec3]) -> Vec<u32> {
     let mut first = std::collections::HashMap::new();
-    positions.iter().enumerate().map(|(index, at)| *first.entry(at.to_array().map(f32::to_bits)).or_insert(index as u32)).collect()
+    positions
+        .iter()
+        .enumerate()
+        .map(|(index, at)| *first.entry(at.to_array().map(f32::to_bits)).or_insert(index as u32))
+        .collect()
 }
 
 /// How far along a ray it meets a triangle, from either side.

@@ -23,7 +23,7 @@ impl Bone {
 }
 
 /// Degrees: to the left, up, and towards the right shoulder.
-fn turn(yaw: f32, pitch: f32, roll: f32) -> Quat {
+pub fn turn(yaw: f32, pitch: f32, roll: f32) -> Quat {
     Quat::from_euler(EulerRot::YXZ, yaw.to_radians(), -pitch.to_radians(), roll.to_radians())
 }
 
@@ -33,14 +33,31 @@ impl Head {
         let (yaw, lean, roll) = (pose[TorsoYaw], pose[TorsoLean], pose[TorsoRoll]);
         let chest = turn(yaw, 1.6 * pose[Chest] - lean, roll);
         let head = turn(yaw + pose[HeadYaw], pose[HeadPitch], 0.4 * roll + pose[HeadRoll]);
-        let neck = turn(yaw + 0.45 * pose[HeadYaw], 0.35 * pose[HeadPitch] - 0.6 * lean - pose[NeckForward], 0.7 * roll + 0.4 * pose[HeadRoll]);
+        let neck = turn(
+            yaw + 0.45 * pose[HeadYaw],
+            0.35 * pose[HeadPitch] - 0.6 * lean - pose[NeckForward],
+            0.7 * roll + 0.4 * pose[HeadRoll],
+        );
         // The eyes converge a little, as on somebody near.
         let eye = |side: f32| head * turn(pose[EyeYaw] - 1.2 * side, pose[EyePitch], 0.0);
-        let shoulder = |side: f32| chest * turn(-side * pose[ShouldersIn], 0.0, side * (0.7 * pose[ShouldersUp] + pose[Chest]));
-        let turns = [turn(0.4 * yaw, -0.6 * lean, 0.5 * roll), chest, neck, head, eye(1.0), eye(-1.0), shoulder(1.0), shoulder(-1.0)];
+        let shoulder =
+            |side: f32| chest * turn(-side * pose[ShouldersIn], 0.0, side * (0.7 * pose[ShouldersUp] + pose[Chest]));
+        let turns = [
+            turn(0.4 * yaw, -0.6 * lean, 0.5 * roll),
+            chest,
+            neck,
+            head,
+            eye(1.0),
+            eye(-1.0),
+            shoulder(1.0),
+            shoulder(-1.0),
+        ];
         let mut bones = [(Quat::IDENTITY, Vec3::ZERO); BONE_COUNT];
         for (index, bone) in <Bone as strum::VariantArray>::VARIANTS.iter().enumerate() {
-            let carried = |parent: Bone| bones[parent as usize].1 + bones[parent as usize].0 * (self.pivots[index] - self.pivots[parent as usize]);
+            let carried = |parent: Bone| {
+                bones[parent as usize].1
+                    + bones[parent as usize].0 * (self.pivots[index] - self.pivots[parent as usize])
+            };
             let breath = if *bone == Bone::Chest { Vec3::Y * 0.003 * pose[Chest] } else { Vec3::ZERO };
             bones[index] = (turns[index], bone.parent().map_or(self.pivots[index], carried) + breath);
         }
@@ -50,6 +67,9 @@ impl Head {
     /// What each bone does to a vertex at rest.
     pub(super) fn skinning(&self, pose: &Pose) -> [Affine3A; BONE_COUNT] {
         let bones = self.bones(pose);
-        std::array::from_fn(|index| Affine3A::from_rotation_translation(bones[index].0, bones[index].1) * Affine3A::from_translation(-self.pivots[index]))
+        std::array::from_fn(|index| {
+            Affine3A::from_rotation_translation(bones[index].0, bones[index].1)
+                * Affine3A::from_translation(-self.pivots[index])
+        })
     }
 }

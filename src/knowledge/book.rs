@@ -89,7 +89,9 @@ fn parse_examples(source: &Source) -> Result<Vec<Example>, Problem> {
         };
         Ok(Example {
             act: act.parse().map_err(|_| mistake(format!("`{act}` is not an act"), suggestion(act, Act::VARIANTS)))?,
-            tone: tone.parse().map_err(|_| mistake(format!("`{tone}` is not a tone"), suggestion(tone, Tone::VARIANTS)))?,
+            tone: tone
+                .parse()
+                .map_err(|_| mistake(format!("`{tone}` is not a tone"), suggestion(tone, Tone::VARIANTS)))?,
             text: text.to_owned(),
         })
     };

@@ -152,7 +152,8 @@ impl Action {
             }
         }
         let pair = |quality: &Quality| *quality as usize / 2;
-        let unopposed: Vec<_> = parent.qualities.iter().filter(|q| self.qualities.iter().all(|own| pair(own) != pair(q))).collect();
+        let unopposed: Vec<_> =
+            parent.qualities.iter().filter(|q| self.qualities.iter().all(|own| pair(own) != pair(q))).collect();
         self.qualities.extend(unopposed);
         self.serves = self.serves.or(&parent.serves);
         self.families.push(parent.name.clone());

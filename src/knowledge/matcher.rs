@@ -67,10 +67,15 @@ impl Matcher {
         for (entry, phrases) in entries.into_iter().enumerate() {
             for phrase in phrases {
                 // A stand-in letter carries the wildcard through the splitting of words.
-                let words: Vec<_> = plain_words(&phrase.replace('*', "ꙮ")).iter().map(|word| word.replace('ꙮ', "*")).collect();
+                let words: Vec<_> =
+                    plain_words(&phrase.replace('*', "ꙮ")).iter().map(|word| word.replace('ꙮ', "*")).collect();
                 let Some(first) = words.first().cloned() else { continue };
                 let template = Template { words, opens_sentence: phrase.starts_with('^'), entry };
-                let list = if first.contains('*') { &mut matcher.wild } else { matcher.by_first_word.entry(first).or_default() };
+                let list = if first.contains('*') {
+                    &mut matcher.wild
+                } else {
+                    matcher.by_first_word.entry(first).or_default()
+                };
                 list.push(template);
             }
         }

@@ -63,16 +63,21 @@ impl std::ops::Deref for Knowledge {
 }
 
 fn built_in(folder: &Dir, sources: &mut Vec<Source>) {
-    let source = |file: &include_dir::File| Source::new(Path::new("knowledge").join(file.path()), file.contents_utf8().unwrap_or(""));
+    let source = |file: &include_dir::File| {
+        Source::new(Path::new("knowledge").join(file.path()), file.contents_utf8().unwrap_or(""))
+    };
     sources.extend(folder.files().map(source));
     folder.dirs().for_each(|inner| built_in(inner, sources));
 }
 
 fn files_in(folder: &Path, depth: usize, sources: &mut Vec<Source>) -> Result<()> {
-    let entries = std::fs::read_dir(folder).with_context(|| format!("cannot read the knowledge folder {}", folder.display()))?;
+    let entries =
+        std::fs::read_dir(folder).with_context(|| format!("cannot read the knowledge folder {}", folder.display()))?;
     let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
     paths.sort();
-    for path in paths.iter().filter(|path| !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))) {
+    for path in
+        paths.iter().filter(|path| !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")))
+    {
         if path.is_dir() && depth > 0 {
             files_in(path, depth - 1, sources)?;
         } else if Book::EXTENSIONS.contains(&extension_of(path).as_str()) {

@@ -34,7 +34,12 @@ impl Knowledge {
                 // "not too loud" is still a negation.
                 Some(own) if degree < 0.0 && own < 0.0 => modifier = Some((degree, hit.tokens.end)),
                 Some(own) => modifier = Some((degree * own, hit.tokens.end)),
-                None => understood.push(Understood { phrase, meaning: phrase.means.scaled(degree), degree, tokens: hit.tokens }),
+                None => understood.push(Understood {
+                    phrase,
+                    meaning: phrase.means.scaled(degree),
+                    degree,
+                    tokens: hit.tokens,
+                }),
             }
         }
         understood.retain(|found| found.meaning != Meaning::default());

@@ -102,7 +102,8 @@ impl<'a> Parser<'a> {
 
     fn choice<T: std::str::FromStr + VariantArray + std::fmt::Display>(&mut self, what: &str) -> Result<T, Problem> {
         let (word, span) = self.word(what)?;
-        word.parse().map_err(|_| self.source.problem(span, format!("`{word}` is not {what}"), suggestion(word, T::VARIANTS)))
+        word.parse()
+            .map_err(|_| self.source.problem(span, format!("`{word}` is not {what}"), suggestion(word, T::VARIANTS)))
     }
 
     fn thought(&mut self) -> Result<Thought, Problem> {
@@ -116,7 +117,11 @@ impl<'a> Parser<'a> {
             clauses.push(self.clause(0.5)?);
         }
         if clauses.len() > CLAUSE_LIMIT {
-            return Err(self.source.problem(name_span, format!("this rule has over {CLAUSE_LIMIT} clauses"), "split it"));
+            return Err(self.source.problem(
+                name_span,
+                format!("this rule has over {CLAUSE_LIMIT} clauses"),
+                "split it",
+            ));
         }
         self.expect("then", FORM)?;
         let start = self.peek().1.start;
@@ -142,7 +147,11 @@ impl<'a> Parser<'a> {
         let negated = self.accept("not");
         let (kind, span) = self.word("a clause")?;
         if !KINDS.contains(&kind) {
-            return Err(self.source.problem(span, format!("`{kind}` is not a kind of clause"), suggestion(kind, KINDS)));
+            return Err(self.source.problem(
+                span,
+                format!("`{kind}` is not a kind of clause"),
+                suggestion(kind, KINDS),
+            ));
         }
         self.expect("(", "a clause reads like emotion(fear): 0.6")?;
         let subject = match kind {
@@ -192,6 +201,8 @@ impl<'a> Parser<'a> {
         let (word, span) = self.word("a degree")?;
         let number = word.trim_end_matches('%').parse::<f32>().ok().filter(|number| (0.0..=100.0).contains(number));
         let degree = number.map(|number| if word.ends_with('%') || number > 1.0 { number / 100.0 } else { number });
-        degree.ok_or_else(|| self.source.problem(span, format!("`{word}` is not a degree"), "write 0 to 1, or 0% to 100%"))
+        degree.ok_or_else(|| {
+            self.source.problem(span, format!("`{word}` is not a degree"), "write 0 to 1, or 0% to 100%")
+        })
     }
 }

@@ -12,11 +12,17 @@ impl Checker<'_> {
     /// A mistake, shown where `name` is last quoted: users' files come last.
     fn problem(&self, name: &str, message: String, advice: String) -> Problem {
         let quoted = format!("\"{name}\"");
-        let source = self.sources.iter().rev().find(|source| source.text.contains(&quoted)).cloned().unwrap_or_default();
+        let source =
+            self.sources.iter().rev().find(|source| source.text.contains(&quoted)).cloned().unwrap_or_default();
         source.problem(source.find(&quoted, 0), message, advice)
     }
 
-    fn known<'b>(&self, name: &str, what: &str, names: impl Iterator<Item = &'b String> + Clone) -> Result<(), Problem> {
+    fn known<'b>(
+        &self,
+        name: &str,
+        what: &str,
+        names: impl Iterator<Item = &'b String> + Clone,
+    ) -> Result<(), Problem> {
         if names.clone().any(|known| known == name) {
             return Ok(());
         }
@@ -37,7 +43,8 @@ impl Checker<'_> {
             action.parent.iter().chain(&action.otherwise).try_for_each(|name| self.action(name))?;
             for step in &action.steps {
                 step.play.iter().try_for_each(|clip| self.clip(clip))?;
-                if [step.play.is_some(), step.look.is_some(), step.show.is_some()].iter().filter(|is| **is).count() != 1 {
+                if [step.play.is_some(), step.look.is_some(), step.show.is_some()].iter().filter(|is| **is).count() != 1
+                {
                     let advice = "give each step exactly one of play, look and show".to_owned();
                     return Err(self.problem(&action.name, format!("a step of `{}` is unclear", action.name), advice));
                 }
@@ -61,7 +68,10 @@ impl Checker<'_> {
             consequences.try_for_each(|(name, _)| self.known(name, "event", events.clone()))?;
         }
         book.mannerisms.iter().try_for_each(|mannerism| self.clip(&mannerism.clip))?;
-        book.patterns.iter().flat_map(|pattern| pattern.posture.iter().chain(&pattern.head)).try_for_each(|name| self.clip(name))
+        book.patterns
+            .iter()
+            .flat_map(|pattern| pattern.posture.iter().chain(&pattern.head))
+            .try_for_each(|name| self.clip(name))
     }
 
     /// Every action, with what it inherits filled in.

@@ -26,17 +26,24 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(experience: Experience, actions: Vec<Action>, voice: Prosody, effort: Effort, size: f32, face: Face, beat: usize) -> Self {
+    pub fn new(
+        experience: Experience,
+        actions: Vec<Action>,
+        voice: Prosody,
+        effort: Effort,
+        size: f32,
+        face: Face,
+        beat: usize,
+    ) -> Self {
         Self { experience, voice, effort, beat, face, size, actions: actions.into(), begins: None }
     }
 
     /// How long its first action needs the mouth for: a laugh comes before the line, not in it.
     pub fn silence_needed(&self, lore: &Lore) -> Millis {
-        self.actions.front().filter(|action| action.needs.contains(&Need::Silence)).map_or(Millis::ZERO, |action| length(action, self.effort, lore))
-    }
-
-    pub fn first_length(&self, lore: &Lore) -> Millis {
-        self.actions.front().map_or(Millis::ZERO, |action| length(action, self.effort, lore))
+        self.actions
+            .front()
+            .filter(|action| action.needs.contains(&Need::Silence))
+            .map_or(Millis::ZERO, |action| length(action, self.effort, lore))
     }
 }
 
@@ -84,7 +91,10 @@ impl Agenda {
 
     /// When the running action is done with the mouth.
     pub fn mouth_free_at(&self) -> Millis {
-        self.running.as_ref().filter(|running| running.action.needs.contains(&Need::Silence)).map_or(Millis::ZERO, |running| running.ends)
+        self.running
+            .as_ref()
+            .filter(|running| running.action.needs.contains(&Need::Silence))
+            .map_or(Millis::ZERO, |running| running.ends)
     }
 
     pub fn effort(&self) -> Effort {
@@ -107,7 +117,13 @@ impl Agenda {
 
 type Player<'a> = (&'a Persona, &'a mut Agenda, &'a mut Attention, &'a mut Countenance, &'a mut blinking::Lids);
 
-pub fn act(situation: Res<Situation>, lore: Res<Lore>, objects: Query<&SmartObject>, mut record: ResMut<Record>, mut actors: Query<Player>) {
+pub fn act(
+    situation: Res<Situation>,
+    lore: Res<Lore>,
+    objects: Query<&SmartObject>,
+    mut record: ResMut<Record>,
+    mut actors: Query<Player>,
+) {
     let now = situation.now;
     for (persona, agenda, mut attention, mut countenance, mut lids) in &mut actors {
         let (agenda, name) = (agenda.into_inner(), &persona.name);
@@ -123,7 +139,10 @@ pub fn act(situation: Res<Situation>, lore: Res<Lore>, objects: Query<&SmartObje
         let target = plan.experience.other.clone().or(attention.partner.clone());
         let watched = target.as_ref().is_some_and(|target| situation.gazes.get(target) == Some(name));
         if let Some(running) = &mut agenda.running {
-            let changed = |object: &SmartObject| plan.experience.object.as_ref() == Some(&object.name) && object.changed.is_some_and(|at| at > running.started);
+            let changed = |object: &SmartObject| {
+                plan.experience.object.as_ref() == Some(&object.name)
+                    && object.changed.is_some_and(|at| at > running.started)
+            };
             let signalled = |signal: &Signal| match signal {
                 Signal::LineEnds => (running.started + Millis(700)..=now).contains(&situation.last_line_end()),
                 Signal::TargetLeaves => target.as_ref().is_some_and(|target| !situation.present.contains(target)),
@@ -134,9 +153,13 @@ pub fn act(situation: Res<Situation>, lore: Res<Lore>, objects: Query<&SmartObje
             let failed = running.action.fails.iter().any(signalled);
             let silenced = running.action.needs.contains(&Need::Silence) && situation.is_speaking(name);
             let ended = failed || silenced || running.action.until.iter().any(signalled);
-            let instead = running.action.otherwise.as_ref().filter(|_| failed).and_then(|name| lore.repertoire.get(name));
+            let instead =
+                running.action.otherwise.as_ref().filter(|_| failed).and_then(|name| lore.repertoire.get(name));
             if let Some(instead) = instead {
-                record.beats[plan.beat].why.plan.push((instead.name.clone(), format!("when that fails, {}", spaced(&instead.name))));
+                record.beats[plan.beat]
+                    .why
+                    .plan
+                    .push((instead.name.clone(), format!("when that fails, {}", spaced(&instead.name))));
                 plan.actions = [Action { fails: Vec::new(), ..instead.clone() }].into();
             }
             running.watched = watched;
@@ -152,33 +175,52 @@ pub fn act(situation: Res<Situation>, lore: Res<Lore>, objects: Query<&SmartObje
             && let Some(mut action) = plan.actions.pop_front()
         {
             let mut started = now;
-            if let Some(sight) = action.facing.filter(|sight| plan.experience.meaning.looks.is_none() && !attention.is_on(*sight)) {
+            if let Some(sight) =
+                action.facing.filter(|sight| plan.experience.meaning.looks.is_none() && !attention.is_on(*sight))
+            {
                 attention.lead(sight, now, now + PREPARATION + Millis(600), false);
                 started += PREPARATION;
             }
             action.steps.sort_by(|a, b| a.at.total_cmp(&b.at));
-            agenda.running = Some(Running { ends: started + length(&action, plan.effort, &lore), action, started, next_step: 0, cues: Vec::new(), watched });
+            agenda.running = Some(Running {
+                ends: started + length(&action, plan.effort, &lore),
+                action,
+                started,
+                next_step: 0,
+                cues: Vec::new(),
+                watched,
+            });
         }
         let Some(running) = &mut agenda.running else { continue };
         let effort = plan.effort.plus(running.action.manner, 0.7);
         let pace = (-0.5 * plan.effort.time).exp2();
-        while let Some(step) = running.action.steps.get(running.next_step).filter(|step| running.started + Millis::from_seconds(step.at * pace) <= now) {
+        while let Some(step) = running
+            .action
+            .steps
+            .get(running.next_step)
+            .filter(|step| running.started + Millis::from_seconds(step.at * pace) <= now)
+        {
             running.next_step += 1;
             let held = |seconds: f32| now + Millis::from_seconds(seconds.clamp(0.1, 30.0) * pace);
-            let (until, strength) = (held(step.hold.unwrap_or(USUAL_HOLD)), (step.size.unwrap_or(1.0) * plan.size).clamp(0.0, 1.3));
+            let (until, strength) =
+                (held(step.hold.unwrap_or(USUAL_HOLD)), (step.size.unwrap_or(1.0) * plan.size).clamp(0.0, 1.3));
             if let Some(sight) = step.look.filter(|_| plan.experience.meaning.looks.is_none()) {
                 attention.lead(sight, now, until, plan.experience.directed);
             } else if let Some(display) = step.show {
                 countenance.flash(display, strength, until, now);
             } else if let Some(cue) = step.play.as_ref().and_then(|clip| lore.cue(name, clip, now, effort)) {
                 let is_held = lore.clip(&cue.name).is_some_and(|clip| clip.keys.0.is_empty());
-                let cue = Cue { end: step.hold.map_or(cue.end, held), strength, directed: plan.experience.directed, ..cue };
+                let cue =
+                    Cue { end: step.hold.map_or(cue.end, held), strength, directed: plan.experience.directed, ..cue };
                 let channel = cue.channel;
                 let index = record.add(if channel == Channel::Blink { Cue { strength: 1.0, ..cue } } else { cue });
                 running.cues.extend(is_held.then_some(index));
                 // One held position of the head or torso replaces another.
                 if is_held && matches!(channel, Channel::Head | Channel::Torso) {
-                    agenda.last_cues.extract_if(.., |last| last.0 == channel).for_each(|(_, last)| record.cut(last, now));
+                    agenda
+                        .last_cues
+                        .extract_if(.., |last| last.0 == channel)
+                        .for_each(|(_, last)| record.cut(last, now));
                     agenda.last_cues.push((channel, index));
                 }
             }

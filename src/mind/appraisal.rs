@@ -16,7 +16,8 @@ const PROSPECT_BEATS: u32 = 6;
 /// What a lie that is seen through counts for, as a deed.
 const LIE_CONDUCT: f32 = -0.7;
 
-type Appraiser<'a> = (&'a Persona, &'a Desires, &'a Intentions, &'a mut Relations, &'a mut Beliefs, &'a mut Focus, &'a mut Emotions);
+type Appraiser<'a> =
+    (&'a Persona, &'a Desires, &'a Intentions, &'a mut Relations, &'a mut Beliefs, &'a mut Focus, &'a mut Emotions);
 
 pub fn appraise(situation: Res<Situation>, lore: Res<Lore>, mut actors: Query<Appraiser>) {
     for (persona, desires, intentions, mut relations, mut beliefs, mut focus, mut emotions) in &mut actors {
@@ -26,23 +27,45 @@ pub fn appraise(situation: Res<Situation>, lore: Res<Lore>, mut actors: Query<Ap
             experience.why.beliefs.push((term.to_string(), 1.0));
             beliefs.hold(MemoryKind::Episodic, term, 1.0, Span::Lasting);
             relations.remember(&who, 2.0 * (impact.conduct + impact.appeal));
-            emotions.feel(&occ(impact, Role::Addressee, 0.0, 0.0), 0.8, &format!("knowing that {who} {} them", lore.act(act).verb), experience, &lore);
+            emotions.feel(
+                &occ(impact, Role::Addressee, 0.0, 0.0),
+                0.8,
+                &format!("knowing that {who} {} them", lore.act(act).verb),
+                experience,
+                &lore,
+            );
         }
-        let standpoint = Standpoint { felt: &emotions.felt, urges: &desires.urges(), traits: &persona.traits, intention: intentions.committed };
-        revise(lore.thoughts.iter().chain(lore.own_thoughts.get(&persona.actor.name).into_iter().flatten()), &standpoint, &mut beliefs, &mut experience.why);
+        let standpoint = Standpoint {
+            felt: &emotions.felt,
+            urges: &desires.urges(),
+            traits: &persona.traits,
+            intention: intentions.committed,
+        };
+        revise(
+            lore.thoughts.iter().chain(lore.own_thoughts.get(&persona.actor.name).into_iter().flatten()),
+            &standpoint,
+            &mut beliefs,
+            &mut experience.why,
+        );
         if experience.force == 0.0 {
             continue;
         }
         let mut impact = experience.impact(&lore).clone();
         if experience.lie {
-            impact.conduct = LIE_CONDUCT * if experience.role == Role::Speaker { persona.traits.level(Trait::Conscientiousness) * 0.6 } else { 1.0 };
+            impact.conduct = LIE_CONDUCT
+                * if experience.role == Role::Speaker {
+                    persona.traits.level(Trait::Conscientiousness) * 0.6
+                } else {
+                    1.0
+                };
             impact.for_target = impact.for_target.min(if experience.role == Role::Speaker { 0.0 } else { -0.3 });
         } else if experience.role == Role::Speaker && impact.for_target < 0.0 {
             // Whoever means to hurt does not, for now, hold it against themselves.
             impact.conduct = impact.conduct.max(0.0);
         }
         let liking = |names: &[String]| names.first().map_or(0.0, |name| relations.with(Some(name)).liking);
-        let feelings = occ(&impact, experience.role, liking(&experience.moment.agents), liking(&experience.moment.targets));
+        let feelings =
+            occ(&impact, experience.role, liking(&experience.moment.agents), liking(&experience.moment.targets));
         let stake = impact.touches.map_or(1.0, |desire| 0.5 + desires.strength(desire));
         let mut felt = tempered(feelings, persona, relations.with(experience.other.as_ref()).status, &lore);
         let appeal = experience.object.as_ref().and_then(|name| lore.object(name)).map_or(0.0, |object| object.appeal);
@@ -52,7 +75,9 @@ pub fn appraise(situation: Res<Situation>, lore: Res<Lore>, mut actors: Query<Ap
             let news = (experience.force - 1.0).max(0.0) * f32::from(experience.repeats == 0);
             emotions.startle.stir(Display::Surprise, impact.surprise * 0.6 * experience.force.min(1.0) + news);
             let share = if experience.role == Role::Addressee { 1.0 } else { 0.3 };
-            experience.moment.agents.iter().for_each(|agent| relations.remember(agent, share * (impact.appeal + 0.5 * impact.conduct) * experience.force));
+            experience.moment.agents.iter().for_each(|agent| {
+                relations.remember(agent, share * (impact.appeal + 0.5 * impact.conduct) * experience.force)
+            });
         }
         settle_prospects(&impact, experience, &mut emotions, &lore);
     }
@@ -61,7 +86,8 @@ pub fn appraise(situation: Res<Situation>, lore: Res<Lore>, mut actors: Query<Ap
 /// The emotions of one appraisal. `agent` and `target` are how much the appraiser likes each.
 fn occ(impact: &Impact, role: Role, agent: f32, target: f32) -> Feelings {
     let mut feelings = Feelings::default();
-    let mut signed = |degree: f32, good: Emotion, bad: Emotion| feelings.stir(if degree > 0.0 { good } else { bad }, degree.abs());
+    let mut signed =
+        |degree: f32, good: Emotion, bad: Emotion| feelings.stir(if degree > 0.0 { good } else { bad }, degree.abs());
     let (own, other_fortune, liking) = match role {
         Role::Speaker => (impact.for_agent, impact.for_target, target),
         Role::Addressee => (impact.for_target, impact.for_agent, agent),
@@ -100,7 +126,8 @@ fn tempered(mut feelings: Feelings, persona: &Persona, other_status: f32, lore: 
     feelings.scale(|emotion| {
         let mood = lore.emotion(emotion).mood;
         let hostile = mood.pleasure() < 0.0 && mood.dominance() > 0.0;
-        let by_valence = if mood.pleasure() < 0.0 { 0.35 * lean(Trait::Neuroticism) } else { 0.3 * lean(Trait::Extraversion) };
+        let by_valence =
+            if mood.pleasure() < 0.0 { 0.35 * lean(Trait::Neuroticism) } else { 0.3 * lean(Trait::Extraversion) };
         (1.0 + by_valence) * if hostile { 1.0 - 0.45 * lean(Trait::Agreeableness) - 0.4 * other_status } else { 1.0 }
     });
     feelings
@@ -111,7 +138,8 @@ fn settle_prospects(impact: &Impact, experience: &mut Experience, emotions: &mut
     let moment = experience.moment.clone();
     let leaves = matches!(moment.kind, Happening::Exit);
     for mut open in std::mem::take(&mut emotions.expectations) {
-        let concerns = moment.agents.contains(&open.source) || moment.object.as_ref() == Some(&open.source) && experience.stimulus == Stimulus::Event;
+        let concerns = moment.agents.contains(&open.source)
+            || moment.object.as_ref() == Some(&open.source) && experience.stimulus == Stimulus::Event;
         let befalls = experience.stimulus == Stimulus::Event && impact.for_target * open.prospect.desirability > 0.1;
         let hopeful = open.prospect.desirability > 0.0;
         let outcome = if concerns && (open.prospect.confirmed_by.contains(&experience.act) || befalls) {
@@ -124,13 +152,23 @@ fn settle_prospects(impact: &Impact, experience: &mut Experience, emotions: &mut
             continue;
         };
         let settled = [(if hopeful { Hope } else { Fear }, -0.7), (outcome, open.prospect.desirability.abs())];
-        emotions.feel(&settled.into_iter().collect(), 0.9, &format!("{} settles a prospect", spaced(&open.source)), experience, lore);
+        emotions.feel(
+            &settled.into_iter().collect(),
+            0.9,
+            &format!("{} settles a prospect", spaced(&open.source)),
+            experience,
+            lore,
+        );
     }
     let source = experience.other.as_ref().or(experience.object.as_ref()).cloned();
-    if let Some((prospect, source)) = impact.prospect.as_ref().filter(|prospect| prospect.of == experience.role).zip(source) {
+    if let Some((prospect, source)) =
+        impact.prospect.as_ref().filter(|prospect| prospect.of == experience.role).zip(source)
+    {
         let raised = [(if prospect.desirability > 0.0 { Hope } else { Fear }, prospect.desirability.abs())];
         emotions.feel(&raised.into_iter().collect(), 0.6 * experience.force, "a prospect", experience, lore);
-        emotions.expectations.retain(|open| open.source != source || open.prospect.desirability * prospect.desirability < 0.0);
+        emotions
+            .expectations
+            .retain(|open| open.source != source || open.prospect.desirability * prospect.desirability < 0.0);
         emotions.expectations.push(Expectation { source, prospect: prospect.clone(), beats_left: PROSPECT_BEATS });
     }
 }

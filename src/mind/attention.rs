@@ -50,10 +50,16 @@ impl Attention {
         self.release(now);
         match experience.meaning.looks {
             Some(sight) => {
-                let sight = if sight == Sight::Target && self.object.is_some() && experience.moment.targets.is_empty() { Sight::Object } else { sight };
+                let sight = if sight == Sight::Target && self.object.is_some() && experience.moment.targets.is_empty() {
+                    Sight::Object
+                } else {
+                    sight
+                };
                 self.lead(sight, now, now + Millis(2200), experience.directed);
             }
-            None if experience.stimulus == Stimulus::Event && experience.force > 0.0 => self.lead(Sight::Object, now, now + Millis(1100), false),
+            None if experience.stimulus == Stimulus::Event && experience.force > 0.0 => {
+                self.lead(Sight::Object, now, now + Millis(1100), false)
+            }
             None => {}
         }
     }
@@ -78,7 +84,9 @@ impl Attention {
         let partner = self.partner.as_ref().filter(is_there).or(situation.present.iter().find(is_there));
         match sight {
             Sight::Target => partner.cloned(),
-            Sight::Other => situation.present.iter().filter(is_there).find(|other| Some(*other) != partner).or(partner).cloned(),
+            Sight::Other => {
+                situation.present.iter().filter(is_there).find(|other| Some(*other) != partner).or(partner).cloned()
+            }
             Sight::Object => self.object.clone(),
             Sight::Away | Sight::Down | Sight::Up => None,
         }
@@ -89,22 +97,41 @@ pub fn weigh(situation: Res<Situation>, mut actors: Query<(&Persona, &mut Attent
     let now = situation.now;
     for (persona, attention) in &mut actors {
         let (attention, speaking) = (attention.into_inner(), situation.is_speaking(&persona.name));
-        if let Some(speaker) = situation.speaker().filter(|speaker| !speaking && attention.partner.as_ref() != Some(speaker)) {
+        if let Some(speaker) =
+            situation.speaker().filter(|speaker| !speaking && attention.partner.as_ref() != Some(speaker))
+        {
             attention.partner = Some(speaker.clone());
         }
-        let usual = if speaking { SPEAKING } else if now < attention.thinks_until { THINKING } else { LISTENING };
+        let usual = if speaking {
+            SPEAKING
+        } else if now < attention.thinks_until {
+            THINKING
+        } else {
+            LISTENING
+        };
         let share = (usual + attention.eye_contact + 0.06 * persona.traits.lean(Trait::Extraversion)).clamp(0.1, 0.95);
         let on_partner = attention.is_on(Sight::Target);
         let surplus = &mut attention.surplus[usize::from(speaking)];
         *surplus = (*surplus + (f32::from(on_partner) - share) * TICK.secs()).clamp(-2.5, 2.5);
         let yields = speaking && situation.speeches[&persona.name].1 - now < YIELDING && *surplus < 1.8;
-        let held = |interest| 0.3 * f32::from(attention.looking.is_some_and(|looking| looking.0 == interest && now < looking.3));
+        let held = |interest| {
+            0.3 * f32::from(attention.looking.is_some_and(|looking| looking.0 == interest && now < looking.3))
+        };
         let wanted = if yields { 0.14 } else { (-0.1 * *surplus).clamp(-0.14, 0.14) };
-        attention.pull = [0.4 + wanted + held(Interest::Partner), 0.4 - wanted + held(Interest::Elsewhere), f32::from(attention.led.is_some_and(|led| now < led.1))];
+        attention.pull = [
+            0.4 + wanted + held(Interest::Partner),
+            0.4 - wanted + held(Interest::Elsewhere),
+            f32::from(attention.led.is_some_and(|led| now < led.1)),
+        ];
     }
 }
 
-pub fn look(mut situation: ResMut<Situation>, lore: Res<Lore>, mut record: ResMut<Record>, mut actors: Query<(&Persona, &Emotions, &mut Attention)>) {
+pub fn look(
+    mut situation: ResMut<Situation>,
+    lore: Res<Lore>,
+    mut record: ResMut<Record>,
+    mut actors: Query<(&Persona, &Emotions, &mut Attention)>,
+) {
     let now = situation.now;
     for (persona, emotions, mut attention) in &mut actors {
         let (name, interest) = (&persona.name, attention.chosen.unwrap_or(Interest::Partner));
@@ -132,13 +159,22 @@ pub fn look(mut situation: ResMut<Situation>, lore: Res<Lore>, mut record: ResMu
             Sight::Up => (10.0 * side, 15.0 + 4.0 * draw(1)),
             _ if interest == Interest::Led => (side * (24.0 + 6.0 * draw(1)), -5.0 + 5.0 * draw(2)),
             // Idle glances are small, and sink with the spirits.
-            _ => (side * (11.0 + 5.0 * draw(1)), -4.0 + 7.0 * draw(2) + 9.0 * emotions.temper(&lore).dominance().min(0.0)),
+            _ => (
+                side * (11.0 + 5.0 * draw(1)),
+                -4.0 + 7.0 * draw(2) + 9.0 * emotions.temper(&lore).dominance().min(0.0),
+            ),
         };
         let dwell = if subject.is_some() { 1.7 + 0.8 * draw(3) } else { 0.85 + 0.3 * draw(3) };
         let cue = Cue::new(name, Channel::Gaze, subject.as_deref().unwrap_or(AWAY), now, OPEN);
         let other = attention.subject(Sight::Target, name, &situation).filter(|_| subject.is_none());
         situation.gazes.insert(name.clone(), cue.name.clone());
-        let index = record.add(Cue { effort: attention.effort, directed, other, aside: (aside.0.round(), aside.1.round()), ..cue });
+        let index = record.add(Cue {
+            effort: attention.effort,
+            directed,
+            other,
+            aside: (aside.0.round(), aside.1.round()),
+            ..cue
+        });
         attention.looking = Some((interest, sight, index, now + Millis::from_seconds(dwell)));
         attention.shifted = if interest == Interest::Led || subject.is_some() { now } else { attention.shifted };
     }

@@ -43,12 +43,19 @@ impl Beliefs {
     pub fn open_scene(&mut self, circumstances: Circumstances, pursuit: &Pursuit, knowledge: &Knowledge) {
         self.0.retain(|_, (_, span)| *span == Span::Lasting);
         let Circumstances { theme, place, time, stance, .. } = circumstances;
-        let record: [(&str, &dyn std::fmt::Display); 4] = [("theme", &theme), ("place", &place), ("time", &time), ("stance", &stance)];
-        let mut story: Vec<Term> = record.iter().map(|(name, value)| Term::of("mbuild", &[name, &"type", value])).collect();
+        let record: [(&str, &dyn std::fmt::Display); 4] =
+            [("theme", &theme), ("place", &place), ("time", &time), ("stance", &stance)];
+        let mut story: Vec<Term> =
+            record.iter().map(|(name, value)| Term::of("mbuild", &[name, &"type", value])).collect();
         if let Some(aim) = &pursuit.aim {
             story.push(Term::of("mbuild", &[&"self", &"want", &knowledge.objectives[aim.objective].name]));
             let is_opposed = aim.written || stance == Stance::Competition;
-            story.extend(aim.opponent.iter().filter(|_| is_opposed).map(|name| Term::of("mbuild", &[name, &"obstruct", &"self"])));
+            story.extend(
+                aim.opponent
+                    .iter()
+                    .filter(|_| is_opposed)
+                    .map(|name| Term::of("mbuild", &[name, &"obstruct", &"self"])),
+            );
         }
         for term in story {
             self.hold(MemoryKind::Episodic, term, 1.0, Span::Scene);
@@ -81,7 +88,10 @@ impl Beliefs {
             _ => Term::atom(""),
         };
         let alike = move |term: &Term| !matches!(pattern, Term::Compound(..)) || term.name() == pattern.name();
-        self.0.range((kind, first)..).take_while(move |((own, term), _)| *own == kind && alike(term)).map(|((_, term), held)| (term, held.0))
+        self.0
+            .range((kind, first)..)
+            .take_while(move |((own, term), _)| *own == kind && alike(term))
+            .map(|((_, term), held)| (term, held.0))
     }
 }
 

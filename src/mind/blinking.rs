@@ -26,7 +26,12 @@ impl Lids {
     }
 }
 
-pub fn blink(situation: Res<Situation>, lore: Res<Lore>, mut record: ResMut<Record>, mut actors: Query<(&Persona, &Emotions, &Attention, &mut Lids)>) {
+pub fn blink(
+    situation: Res<Situation>,
+    lore: Res<Lore>,
+    mut record: ResMut<Record>,
+    mut actors: Query<(&Persona, &Emotions, &Attention, &mut Lids)>,
+) {
     let now = situation.now;
     for (persona, emotions, attention, mut lids) in &mut actors {
         let phrase_ended = lids.phrase_ends.extract_if(.., |end| *end <= now).count() > 0;
@@ -35,16 +40,24 @@ pub fn blink(situation: Res<Situation>, lore: Res<Lore>, mut record: ResMut<Reco
             continue;
         }
         lids.luck += 1;
-        let (mut chance, temper) = (Chance::new(situation.seed ^ lids.luck, &["blink", &persona.name]), emotions.temper(&lore));
+        let (mut chance, temper) =
+            (Chance::new(situation.seed ^ lids.luck, &["blink", &persona.name]), emotions.temper(&lore));
         if lids.due.is_some()
-            && let Some(cue) = lore.mannerism(Occasion::Blink, temper, &mut chance).and_then(|clip| lore.cue(&persona.name, clip, now, Effort::default()))
+            && let Some(cue) = lore
+                .mannerism(Occasion::Blink, temper, &mut chance)
+                .and_then(|clip| lore.cue(&persona.name, clip, now, Effort::default()))
         {
             record.add(cue);
             lids.last = now;
         }
-        let rate = if now - situation.last_line_end() > LULL { AT_REST } else { IN_CONVERSATION } * (1.0 + 0.2 * temper.arousal());
-        // Intervals are log-normal, and count from when the blink was due, so that coming early does not raise the rate.
-        let interval = 60.0 / rate * chance.normal(-0.125, 0.5).exp();
-        lids.due = Some(lids.due.unwrap_or(now).max(now) + Millis::from_seconds(interval.max(0.45)));
+        // It counts from when the blink was due, so that coming early does not raise the rate.
+        let interval = blink_interval(now - situation.last_line_end() > LULL, temper, &mut chance);
+        lids.due = Some(lids.due.unwrap_or(now).max(now) + interval);
     }
+}
+
+/// Intervals between blinks are log-normal.
+pub fn blink_interval(at_rest: bool, temper: Mood, chance: &mut Chance) -> Millis {
+    let rate = if at_rest { AT_REST } else { IN_CONVERSATION } * (1.0 + 0.2 * temper.arousal());
+    Millis::from_seconds((60.0 / rate * chance.normal(-0.125, 0.5).exp()).max(0.45))
 }

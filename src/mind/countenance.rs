@@ -48,22 +48,56 @@ fn displays_of(emotions: &Emotions, showing: f32, knowledge: &Knowledge) -> Weig
             displays.set(display, displays.get(display).hypot(level * share));
         }
     }
-    let shown = |(rank, (display, level)): (usize, (Display, f32))| (display, (level * showing * 1.1).min(1.0) * if rank == 0 { 1.0 } else { 0.45 });
-    displays.ranked().into_iter().filter(|(display, _)| *display != Display::Neutral).take(2).enumerate().map(shown).collect::<Weights<_>>().above(FAINTEST)
+    let shown = |(rank, (display, level)): (usize, (Display, f32))| {
+        (display, (level * showing * 1.1).min(1.0) * if rank == 0 { 1.0 } else { 0.45 })
+    };
+    displays
+        .ranked()
+        .into_iter()
+        .filter(|(display, _)| *display != Display::Neutral)
+        .take(2)
+        .enumerate()
+        .map(shown)
+        .collect::<Weights<_>>()
+        .above(FAINTEST)
 }
 
 impl Countenance {
-    pub fn compose(experience: &Experience, actions: &[Action], emotions: &Emotions, showing: f32, effort: Effort, knowledge: &Knowledge) -> Face {
+    pub fn compose(
+        experience: &Experience,
+        actions: &[Action],
+        emotions: &Emotions,
+        showing: f32,
+        effort: Effort,
+        knowledge: &Knowledge,
+    ) -> Face {
         let (meaning, mut displays) = (&experience.meaning, displays_of(emotions, showing, knowledge));
         if displays.is_empty() && experience.force > 0.0 {
             displays.set(Display::Interest, 0.2 * showing);
         }
         let felt = displays.strongest().map(|(display, _)| display);
-        let pretence = experience.moment.line().filter(|line| experience.role == Role::Speaker && (line.speech.notes.lie || line.subtext.is_some()));
+        let pretence = experience
+            .moment
+            .line()
+            .filter(|line| experience.role == Role::Speaker && (line.speech.notes.lie || line.subtext.is_some()));
         let pretence = pretence.map(|line| knowledge.tone(line.tone).shows);
-        let mask = meaning.hides.then_some(Display::Neutral).or(actions.iter().find_map(|action| action.mask)).or(pretence).filter(|_| !meaning.reveals);
-        let asked = meaning.shows.filter(|_| !meaning.hides).or(experience.guidance.pin.as_ref().map(|pin| pin.display));
-        let mut face = Face { displays, masked: None, put_on: false, fixed: false, showing, effort, directed: experience.directed };
+        let mask = meaning
+            .hides
+            .then_some(Display::Neutral)
+            .or(actions.iter().find_map(|action| action.mask))
+            .or(pretence)
+            .filter(|_| !meaning.reveals);
+        let asked =
+            meaning.shows.filter(|_| !meaning.hides).or(experience.guidance.pin.as_ref().map(|pin| pin.display));
+        let mut face = Face {
+            displays,
+            masked: None,
+            put_on: false,
+            fixed: false,
+            showing,
+            effort,
+            directed: experience.directed,
+        };
         if let Some(worn) = asked.or(mask).filter(|worn| Some(*worn) != felt) {
             let is_mask = mask.is_some() && (asked.is_none() || asked == mask);
             let strength = (if is_mask { 0.45 } else { 0.7 } * showing).min(1.0);
@@ -93,7 +127,12 @@ impl Countenance {
     }
 }
 
-pub fn show(mut situation: ResMut<Situation>, lore: Res<Lore>, mut record: ResMut<Record>, mut actors: Query<(&Persona, &Emotions, &Focus, &Agenda, &mut Countenance)>) {
+pub fn show(
+    mut situation: ResMut<Situation>,
+    lore: Res<Lore>,
+    mut record: ResMut<Record>,
+    mut actors: Query<(&Persona, &Emotions, &Focus, &Agenda, &mut Countenance)>,
+) {
     let now = situation.now;
     for (persona, emotions, focus, agenda, mut countenance) in &mut actors {
         // Feelings of a beat that has not begun stay off the face until it does.
@@ -102,24 +141,41 @@ pub fn show(mut situation: ResMut<Situation>, lore: Res<Lore>, mut record: ResMu
         }
         let face = countenance.face.clone();
         let showing = if face.showing > 0.0 { face.showing } else { persona.showing(situation.circumstances.style) };
-        let mut displays = if face.fixed || now == countenance.since && face.showing > 0.0 { face.displays.clone() } else { displays_of(emotions, showing, &lore) };
+        let mut displays = if face.fixed || now == countenance.since && face.showing > 0.0 {
+            face.displays.clone()
+        } else {
+            displays_of(emotions, showing, &lore)
+        };
         countenance.flash.take_if(|flash| flash.2 <= now);
-        let added = countenance.flash.map(|(display, strength, _)| (display, strength * 0.7)).into_iter().chain(countenance.echo.filter(|_| !face.fixed));
+        let added = countenance
+            .flash
+            .map(|(display, strength, _)| (display, strength * 0.7))
+            .into_iter()
+            .chain(countenance.echo.filter(|_| !face.fixed));
         for (display, strength) in added.filter(|(display, _)| *display != Display::Neutral) {
             // The beat's own display stays the strongest.
-            let most = if displays.strongest().is_none_or(|(top, _)| top == display) { 1.0 } else { displays.peak() * 0.8 };
+            let most =
+                if displays.strongest().is_none_or(|(top, _)| top == display) { 1.0 } else { displays.peak() * 0.8 };
             displays.set(display, displays.get(display).max(strength.min(most)));
         }
         let leak = face.masked.filter(|_| now < countenance.since + LEAK);
         if let Some(hidden) = leak {
             displays = [(hidden, 0.6)].into_iter().collect();
         }
-        countenance.due = if leak.is_some() { countenance.since + LEAK } else { countenance.flash.map_or(now + REFRESH, |flash| flash.2.min(now + REFRESH)) };
+        countenance.due = if leak.is_some() {
+            countenance.since + LEAK
+        } else {
+            countenance.flash.map_or(now + REFRESH, |flash| flash.2.min(now + REFRESH))
+        };
         situation.faces.insert(persona.name.clone(), displays.strongest().unwrap_or_default());
         let mut kept = Vec::new();
         for index in std::mem::take(&mut countenance.cues) {
             let cue = &record.cues[index];
-            let is_unchanged = |display: &Display| now > countenance.since && (displays.get(*display) - cue.strength).abs() < 0.1 && displays.get(*display) >= FAINTEST;
+            let is_unchanged = |display: &Display| {
+                now > countenance.since
+                    && (displays.get(*display) - cue.strength).abs() < 0.1
+                    && displays.get(*display) >= FAINTEST
+            };
             match cue.name.parse().ok().filter(is_unchanged) {
                 Some(display) => {
                     displays.set(display, 0.0);
@@ -131,7 +187,13 @@ pub fn show(mut situation: ResMut<Situation>, lore: Res<Lore>, mut record: ResMu
         for (display, strength) in displays.iter().filter(|(_, strength)| *strength >= FAINTEST) {
             let effort = if leak.is_some() { Effort { time: 1.0, ..face.effort } } else { face.effort };
             let cue = Cue::new(&persona.name, Channel::Face, display, now, OPEN);
-            kept.push(record.add(Cue { strength, effort, put_on: face.put_on && leak.is_none(), directed: face.directed, ..cue }));
+            kept.push(record.add(Cue {
+                strength,
+                effort,
+                put_on: face.put_on && leak.is_none(),
+                directed: face.directed,
+                ..cue
+            }));
         }
         countenance.cues = kept;
     }

@@ -42,7 +42,13 @@ fn reached(level: f32, clause: &Clause) -> f32 {
 
 impl Search<'_> {
     /// Calls `found` with each way of matching the clauses: the variables' values, and each clause's match.
-    fn each(&mut self, clauses: &[&Clause], bindings: &mut Bindings, matches: &mut Vec<f32>, found: &mut impl FnMut(&Bindings, &[f32])) {
+    fn each(
+        &mut self,
+        clauses: &[&Clause],
+        bindings: &mut Bindings,
+        matches: &mut Vec<f32>,
+        found: &mut impl FnMut(&Bindings, &[f32]),
+    ) {
         let Some((clause, rest)) = clauses.split_first() else { return found(bindings, matches) };
         let mut level = match &clause.subject {
             Subject::Emotion(emotion) => self.standpoint.felt.get(*emotion),
@@ -74,15 +80,30 @@ impl Search<'_> {
 }
 
 /// Negated clauses are matched last, when their variables have values; `found` is told how many come before them.
-fn search(thought: &Thought, standpoint: &Standpoint, beliefs: &Beliefs, mut found: impl FnMut(&Bindings, &[f32], usize)) {
+fn search(
+    thought: &Thought,
+    standpoint: &Standpoint,
+    beliefs: &Beliefs,
+    mut found: impl FnMut(&Bindings, &[f32], usize),
+) {
     let mut clauses: Vec<&Clause> = thought.clauses.iter().collect();
     clauses.sort_by_key(|clause| clause.negated);
     let positive = clauses.iter().filter(|clause| !clause.negated).count();
-    Search { standpoint, beliefs, tries: 0 }.each(&clauses, &mut Vec::new(), &mut Vec::new(), &mut |bindings, matches| found(bindings, matches, positive));
+    Search { standpoint, beliefs, tries: 0 }.each(
+        &clauses,
+        &mut Vec::new(),
+        &mut Vec::new(),
+        &mut |bindings, matches| found(bindings, matches, positive),
+    );
 }
 
 /// Input revision: forms beliefs from beliefs and emotions.
-pub fn revise<'a>(thoughts: impl Iterator<Item = &'a Thought>, standpoint: &Standpoint, beliefs: &mut Beliefs, why: &mut Why) {
+pub fn revise<'a>(
+    thoughts: impl Iterator<Item = &'a Thought>,
+    standpoint: &Standpoint,
+    beliefs: &mut Beliefs,
+    why: &mut Why,
+) {
     const DEEPEST: usize = 16;
     for thought in thoughts {
         let Subject::Belief(kind, conclusion) = &thought.conclusion.subject else { continue };
@@ -90,7 +111,9 @@ pub fn revise<'a>(thoughts: impl Iterator<Item = &'a Thought>, standpoint: &Stan
         search(thought, standpoint, beliefs, |bindings, matches, _| {
             let confidence = matches.iter().copied().fold(1.0, f32::min) * thought.conclusion.degree;
             if confidence > FORGOTTEN_BELOW && formed.len() < 50 {
-                formed.extend(conclusion.ground(bindings).filter(|term| term.depth() <= DEEPEST).map(|term| (term, confidence)));
+                formed.extend(
+                    conclusion.ground(bindings).filter(|term| term.depth() <= DEEPEST).map(|term| (term, confidence)),
+                );
             }
         });
         for (term, confidence) in formed {
@@ -102,7 +125,11 @@ pub fn revise<'a>(thoughts: impl Iterator<Item = &'a Thought>, standpoint: &Stan
 }
 
 /// Every intention that some rule speaks for, the most pertinent first.
-pub fn weigh_intentions<'a>(thoughts: impl Iterator<Item = &'a Thought>, standpoint: &Standpoint, beliefs: &Beliefs) -> Vec<Pertinence> {
+pub fn weigh_intentions<'a>(
+    thoughts: impl Iterator<Item = &'a Thought>,
+    standpoint: &Standpoint,
+    beliefs: &Beliefs,
+) -> Vec<Pertinence> {
     let mut support: Vec<(Desire, f32, &str)> = Vec::new();
     for thought in thoughts {
         let Subject::Intention(intention) = thought.conclusion.subject else { continue };
@@ -117,28 +144,50 @@ pub fn weigh_intentions<'a>(thoughts: impl Iterator<Item = &'a Thought>, standpo
     support.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
     let join = |rules: &[(Desire, f32, &str)]| {
         let best = &rules[..rules.len().min(RULES_JOINED)];
-        Pertinence { intention: best[0].0, pertinence: best.iter().map(|rule| rule.1).fold(0.0, either), rules: best.iter().map(|rule| rule.2.to_owned()).collect() }
+        Pertinence {
+            intention: best[0].0,
+            pertinence: best.iter().map(|rule| rule.1).fold(0.0, either),
+            rules: best.iter().map(|rule| rule.2.to_owned()).collect(),
+        }
     };
     let mut ranked: Vec<Pertinence> = support.chunk_by(|a, b| a.0 == b.0).map(join).collect();
     ranked.sort_by(|a, b| b.pertinence.total_cmp(&a.pertinence));
     ranked
 }
 
-type Deliberator<'a> = (&'a Persona, &'a Beliefs, &'a Emotions, &'a Desires, &'a Pursuit, &'a mut Focus, &'a mut Intentions);
+type Deliberator<'a> =
+    (&'a Persona, &'a Beliefs, &'a Emotions, &'a Desires, &'a Pursuit, &'a mut Focus, &'a mut Intentions);
 
 pub fn deliberate(situation: Res<Situation>, lore: Res<Lore>, mut actors: Query<Deliberator>) {
     for (persona, beliefs, emotions, desires, pursuit, mut focus, mut intentions) in &mut actors {
         let Some(experience) = focus.fresh(situation.now) else { continue };
         let urges = desires.urges();
-        let standpoint = Standpoint { felt: &emotions.felt, urges: &urges, traits: &persona.traits, intention: intentions.committed };
-        let mut ranked = weigh_intentions(lore.thoughts.iter().chain(lore.own_thoughts.get(&persona.actor.name).into_iter().flatten()), &standpoint, beliefs);
+        let standpoint = Standpoint {
+            felt: &emotions.felt,
+            urges: &urges,
+            traits: &persona.traits,
+            intention: intentions.committed,
+        };
+        let mut ranked = weigh_intentions(
+            lore.thoughts.iter().chain(lore.own_thoughts.get(&persona.actor.name).into_iter().flatten()),
+            &standpoint,
+            beliefs,
+        );
         let asked = experience.guidance.pin.as_ref().map(|pin| pin.intention).or(experience.meaning.intends);
-        let tactic = pursuit.tactic(&lore).map(|(desire, weight)| (desire, weight * if experience.speaks() { 1.0 } else { 0.5 }, "the objective"));
+        let tactic = pursuit
+            .tactic(&lore)
+            .map(|(desire, weight)| (desire, weight * if experience.speaks() { 1.0 } else { 0.5 }, "the objective"));
         let idle = urges.strongest().map(|(desire, _)| (desire, 0.02, "the strongest desire"));
         ranked.iter_mut().for_each(|ranked| ranked.pertinence *= 0.99);
-        for (intention, weight, source) in [idle, tactic, asked.map(|desire| (desire, 1.0, "the direction"))].into_iter().flatten() {
+        for (intention, weight, source) in
+            [idle, tactic, asked.map(|desire| (desire, 1.0, "the direction"))].into_iter().flatten()
+        {
             let index = ranked.iter().position(|ranked| ranked.intention == intention).unwrap_or(ranked.len());
-            ranked.extend((index == ranked.len()).then_some(Pertinence { intention, pertinence: 0.0, rules: Vec::new() }));
+            ranked.extend((index == ranked.len()).then_some(Pertinence {
+                intention,
+                pertinence: 0.0,
+                rules: Vec::new(),
+            }));
             ranked[index].pertinence = either(ranked[index].pertinence, weight);
             ranked[index].rules.extend((weight > 0.1).then(|| source.to_owned()));
         }

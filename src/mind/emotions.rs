@@ -40,14 +40,27 @@ impl Emotions {
     /// The resting mood follows from the traits as in ALMA.
     pub fn new(traits: &Traits, felt: &Feelings) -> Self {
         let [o, c, e, a, n] = std::array::from_fn(|index| traits.lean(Trait::VARIANTS[index]));
-        let resting = Mood(0.21 * e + 0.59 * a - 0.19 * n, 0.15 * o + 0.3 * a + 0.57 * n, 0.25 * o + 0.17 * c + 0.6 * e - 0.32 * a);
-        Self { felt: felt.iter().map(|(emotion, level)| (emotion, level.clamp(0.0, 1.0))).collect(), mood: resting, resting, ..Self::default() }
+        let resting = Mood(
+            0.21 * e + 0.59 * a - 0.19 * n,
+            0.15 * o + 0.3 * a + 0.57 * n,
+            0.25 * o + 0.17 * c + 0.6 * e - 0.32 * a,
+        );
+        Self {
+            felt: felt.iter().map(|(emotion, level)| (emotion, level.clamp(0.0, 1.0))).collect(),
+            mood: resting,
+            resting,
+            ..Self::default()
+        }
     }
 
     /// Grudges and affection come back at the sight of their objects.
     pub fn open_scene(&mut self, scene: &SceneReading, relations: &Relations, knowledge: &Knowledge) {
         self.expectations.clear();
-        knowledge.theme(scene.circumstances.theme).feels.iter().for_each(|(emotion, level)| self.felt.stir(emotion, level));
+        knowledge
+            .theme(scene.circumstances.theme)
+            .feels
+            .iter()
+            .for_each(|(emotion, level)| self.felt.stir(emotion, level));
         for bond in scene.company.iter().map(|other| relations.with(Some(other))) {
             self.felt.stir(Emotion::Resentment, bond.grudge * 0.45);
             self.felt.stir(Emotion::Love, (bond.liking - 0.45).max(0.0) * 0.5);
@@ -78,7 +91,8 @@ impl Emotions {
             return self.felt.stir(emotion, level);
         }
         let level = (level * (1.0 + FEEDBACK * self.mood.pleasure() * own.pleasure().signum())).min(0.95);
-        let opposed = |other| knowledge.emotion(other).mood.pleasure() * own.pleasure() < 0.0 && self.fresh.get(other) == 0.0;
+        let opposed =
+            |other| knowledge.emotion(other).mood.pleasure() * own.pleasure() < 0.0 && self.fresh.get(other) == 0.0;
         self.felt.scale(|other| if opposed(other) { 1.0 - 0.7 * level } else { 1.0 });
         self.felt.stir(emotion, level);
         self.fresh.stir(emotion, level);
@@ -86,8 +100,19 @@ impl Emotions {
     }
 
     /// Stirs several, and notes why.
-    pub fn feel(&mut self, feelings: &Feelings, force: f32, cause: &str, experience: &mut Experience, knowledge: &Knowledge) {
-        let stirred: Feelings = feelings.iter().map(|(emotion, level)| (emotion, level * force)).filter(|(_, level)| level.abs() >= 0.03).collect();
+    pub fn feel(
+        &mut self,
+        feelings: &Feelings,
+        force: f32,
+        cause: &str,
+        experience: &mut Experience,
+        knowledge: &Knowledge,
+    ) {
+        let stirred: Feelings = feelings
+            .iter()
+            .map(|(emotion, level)| (emotion, level * force))
+            .filter(|(_, level)| level.abs() >= 0.03)
+            .collect();
         stirred.iter().for_each(|(emotion, level)| self.stir(emotion, level, knowledge));
         if stirred.peak() > 0.0 {
             experience.why.feelings.push(format!("{cause}: {}", describe_feelings(&stirred)));
@@ -96,14 +121,19 @@ impl Emotions {
 
     /// What is uppermost: the lingering feelings, with the fresh ones on top.
     pub fn uppermost(&self) -> Feelings {
-        self.felt.iter().map(|(emotion, level)| (emotion, (0.5 * level + 0.7 * self.fresh.get(emotion)).min(1.0))).collect()
+        self.felt
+            .iter()
+            .map(|(emotion, level)| (emotion, (0.5 * level + 0.7 * self.fresh.get(emotion)).min(1.0)))
+            .collect()
     }
 
     /// Pleasure, arousal and dominance of the moment.
     pub fn temper(&self, knowledge: &Knowledge) -> Mood {
         let uppermost = self.uppermost();
         let share = 1.25 / uppermost.total().max(1.0);
-        uppermost.iter().fold(Mood::default().plus(self.mood, 0.2), |sum, (emotion, level)| sum.plus(knowledge.emotion(emotion).mood, level * share))
+        uppermost.iter().fold(Mood::default().plus(self.mood, 0.2), |sum, (emotion, level)| {
+            sum.plus(knowledge.emotion(emotion).mood, level * share)
+        })
     }
 }
 
@@ -114,16 +144,45 @@ pub fn fade(situation: Res<Situation>, lore: Res<Lore>, mut actors: Query<&mut E
 }
 
 /// Reactive emotions, from emotion memory and sense memory.
-pub fn react(situation: Res<Situation>, lore: Res<Lore>, mut actors: Query<(&Persona, &Relations, &mut Focus, &mut Emotions)>) {
+pub fn react(
+    situation: Res<Situation>,
+    lore: Res<Lore>,
+    mut actors: Query<(&Persona, &Relations, &mut Focus, &mut Emotions)>,
+) {
     for (persona, relations, mut focus, mut emotions) in &mut actors {
         let Some(experience) = focus.fresh(situation.now).filter(|experience| experience.force > 0.0) else { continue };
-        emotions.fresh = emotions.fresh.iter().map(|(emotion, level)| (emotion, level * 0.45)).filter(|(_, level)| *level > 0.25).collect();
-        let standing = Standing { experience, persona, situation: &situation, felt: &emotions.felt, bond: relations.with(experience.other.as_ref()), intention: None };
-        let mut memories: Vec<_> = lore.memories.iter().chain(&persona.actor.memories).map(|memory| (memory, standing.fit(&memory.when))).collect();
+        emotions.fresh = emotions
+            .fresh
+            .iter()
+            .map(|(emotion, level)| (emotion, level * 0.45))
+            .filter(|(_, level)| *level > 0.25)
+            .collect();
+        let standing = Standing {
+            experience,
+            persona,
+            situation: &situation,
+            felt: &emotions.felt,
+            bond: relations.with(experience.other.as_ref()),
+            intention: None,
+        };
+        let mut memories: Vec<_> = lore
+            .memories
+            .iter()
+            .chain(&persona.actor.memories)
+            .map(|memory| (memory, standing.fit(&memory.when)))
+            .collect();
         within(&mut memories, situation.threshold);
         let force = experience.force;
-        if let Some((memory, fit)) = memories.into_iter().max_by(|a, b| a.1.closeness(a.0.favour).total_cmp(&b.1.closeness(b.0.favour))) {
-            emotions.feel(&memory.feels, force * 0.85, &format!("emotion memory {} (distance {:.2})", memory.id, fit.distance), experience, &lore);
+        if let Some((memory, fit)) =
+            memories.into_iter().max_by(|a, b| a.1.closeness(a.0.favour).total_cmp(&b.1.closeness(b.0.favour)))
+        {
+            emotions.feel(
+                &memory.feels,
+                force * 0.85,
+                &format!("emotion memory {} (distance {:.2})", memory.id, fit.distance),
+                experience,
+                &lore,
+            );
             memory.shows.iter().for_each(|(display, level)| emotions.startle.stir(display, level * force));
         }
         let moment = experience.moment.clone();
@@ -136,15 +195,25 @@ pub fn react(situation: Res<Situation>, lore: Res<Lore>, mut actors: Query<(&Per
         }
         let (event, object) = (experience.event(&lore), experience.object.as_ref().and_then(|name| lore.object(name)));
         let exposure = if experience.role == Role::Addressee { force } else { 0.4 * force };
-        event.iter().flat_map(|event| event.shows.iter()).for_each(|(display, level)| emotions.startle.stir(display, level * exposure));
-        let sensed = event.iter().flat_map(|event| &event.senses).chain(object.iter().flat_map(|object| &object.senses));
+        event
+            .iter()
+            .flat_map(|event| event.shows.iter())
+            .for_each(|(display, level)| emotions.startle.stir(display, level * exposure));
+        let sensed =
+            event.iter().flat_map(|event| &event.senses).chain(object.iter().flat_map(|object| &object.senses));
         let met = sensed.chain([&moment.text]).cloned().collect::<Vec<_>>().join(". ");
         for (text, strength) in [(met, 0.5 * force), (experience.guidance.images.join(". "), 2.0)] {
             let words = tokens(&text);
             if let Some(hit) = persona.sense_words.find(&words).into_iter().min_by_key(|hit| hit.entry) {
                 let own = hit.entry < persona.senses.len() - lore.senses.len();
                 let cause = format!("sense memory of “{}”", words[hit.tokens.start].text);
-                emotions.feel(&persona.senses[hit.entry].feels, if own { strength.max(1.0) } else { strength }, &cause, experience, &lore);
+                emotions.feel(
+                    &persona.senses[hit.entry].feels,
+                    if own { strength.max(1.0) } else { strength },
+                    &cause,
+                    experience,
+                    &lore,
+                );
             }
         }
     }
@@ -164,7 +233,9 @@ pub fn take_direction(situation: Res<Situation>, lore: Res<Lore>, mut actors: Qu
         emotions.feel(&asked, 1.0, "the direction", experience, &lore);
         let pinned = experience.guidance.pin.as_ref().map(|pin| (pin.emotions.clone(), 1.0));
         if let Some((wanted, share)) = experience.guidance.feelings.clone().or(pinned) {
-            let moved = Emotion::VARIANTS.iter().map(|&emotion| (emotion, mix(emotions.felt.get(emotion), wanted.get(emotion).clamp(0.0, 1.0), share)));
+            let moved = Emotion::VARIANTS
+                .iter()
+                .map(|&emotion| (emotion, mix(emotions.felt.get(emotion), wanted.get(emotion).clamp(0.0, 1.0), share)));
             emotions.felt = moved.collect::<Feelings>().above(0.01);
             emotions.fresh = emotions.felt.iter().map(|(emotion, level)| (emotion, level * 0.8)).collect();
             emotions.startle.scale(|_| 1.0 - share);

@@ -50,8 +50,20 @@ impl Standing<'_> {
             (9.0, (!when.actors.is_empty()).then(|| f32::from(!when.actors.contains(&persona.actor.name)))),
             (1.0, among(&when.stimulus, experience.stimulus)),
             (0.6, intention.and_then(|intention| among(&when.intentions, intention))),
-            (0.7, when.feels.iter().map(|(emotion, least)| (1.0 - felt.get(emotion) / least.max(0.01)).max(0.0)).reduce(f32::max)),
-            (0.6, when.traits.iter().map(|(factor, level)| shortfall(persona.traits.level(factor), level, 0.5)).reduce(f32::max)),
+            (
+                0.7,
+                when.feels
+                    .iter()
+                    .map(|(emotion, least)| (1.0 - felt.get(emotion) / least.max(0.01)).max(0.0))
+                    .reduce(f32::max),
+            ),
+            (
+                0.6,
+                when.traits
+                    .iter()
+                    .map(|(factor, level)| shortfall(persona.traits.level(factor), level, 0.5))
+                    .reduce(f32::max),
+            ),
             (0.6, when.liking.map(|liking| shortfall(bond.liking, liking, 0.0))),
             (0.6, when.status.map(|status| shortfall(bond.status, status, 0.0))),
             (0.7, among(&when.kin, bond.kin)),

@@ -23,7 +23,7 @@ mod stagecraft;
 pub use acting::{Agenda, Plan};
 pub use attention::Attention;
 pub use beliefs::Beliefs;
-pub use blinking::Lids;
+pub use blinking::{Lids, blink_interval};
 pub use countenance::Countenance;
 pub use deliberation::{Standpoint, weigh_intentions};
 pub use emotions::Emotions;
@@ -55,15 +55,21 @@ pub enum Tick {
 pub fn plugin(app: &mut App) {
     app.edit_schedule(Rehearse, |schedule| {
         schedule.set_executor_kind(ExecutorKind::SingleThreaded);
-        schedule.configure_sets((Tick::Prompt, Tick::Perceive, Tick::Feel, Tick::Deliberate, Tick::Think, Tick::Act, Tick::Record).chain());
+        schedule.configure_sets(
+            (Tick::Prompt, Tick::Perceive, Tick::Feel, Tick::Deliberate, Tick::Think, Tick::Act, Tick::Record).chain(),
+        );
     });
     app.add_systems(
         Rehearse,
         (
             perception::perceive.in_set(Tick::Perceive),
-            (emotions::fade, emotions::react, appraisal::appraise, objective::pursue, emotions::take_direction).chain().in_set(Tick::Feel),
+            (emotions::fade, emotions::react, appraisal::appraise, objective::pursue, emotions::take_direction)
+                .chain()
+                .in_set(Tick::Feel),
             (deliberation::deliberate, attention::weigh).chain().in_set(Tick::Deliberate),
-            (planning::plan, acting::act, countenance::show, attention::look, blinking::blink).chain().in_set(Tick::Act),
+            (planning::plan, acting::act, countenance::show, attention::look, blinking::blink)
+                .chain()
+                .in_set(Tick::Act),
         ),
     );
     brain::plugin(app);
@@ -96,8 +102,11 @@ impl Mind {
         let pursuit = objective::Pursuit::new(scene.aims.get(&self.persona.name).cloned());
         self.beliefs.open_scene(scene.circumstances, &pursuit, knowledge);
         self.emotions.open_scene(scene, &self.relations, knowledge);
-        let passing = (Inbox::default(), experience::Focus::default(), deliberation::Intentions::default(), Agenda::default());
-        let actor = world.spawn((self, pursuit, passing, Attention::default(), Countenance::default(), blinking::Lids::default())).id();
+        let passing =
+            (Inbox::default(), experience::Focus::default(), deliberation::Intentions::default(), Agenda::default());
+        let actor = world
+            .spawn((self, pursuit, passing, Attention::default(), Countenance::default(), blinking::Lids::default()))
+            .id();
         brain::attach(actor, world);
         actor
     }

@@ -31,11 +31,18 @@ impl Pursuit {
     }
 }
 
-pub fn pursue(situation: Res<Situation>, lore: Res<Lore>, mut actors: Query<(&mut Pursuit, &mut Focus, &mut Emotions)>) {
+pub fn pursue(
+    situation: Res<Situation>,
+    lore: Res<Lore>,
+    mut actors: Query<(&mut Pursuit, &mut Focus, &mut Emotions)>,
+) {
     for (mut pursuit, mut focus, mut emotions) in &mut actors {
         let Some((experience, aim)) = focus.fresh(situation.now).zip(pursuit.aim.clone()) else { continue };
         let objective = &lore.objectives[aim.objective];
-        let answered = pursuit.tried && experience.role != Role::Speaker && experience.other.is_some() && experience.other == aim.opponent;
+        let answered = pursuit.tried
+            && experience.role != Role::Speaker
+            && experience.other.is_some()
+            && experience.other == aim.opponent;
         let weight = pursuit.tactic(&lore).map_or(0.0, |(_, weight)| weight);
         let mut news = "";
         if experience.speaks() {
@@ -46,9 +53,16 @@ pub fn pursue(situation: Res<Situation>, lore: Res<Lore>, mut actors: Query<(&mu
             emotions.feel(&setback.into_iter().collect(), weight, "a setback", experience, &lore);
         } else if answered && objective.advanced_by.contains(&experience.act) {
             news = "it is working; ";
-            emotions.feel(&[(Emotion::Satisfaction, 0.45)].into_iter().collect(), weight, "a step towards the objective", experience, &lore);
+            emotions.feel(
+                &[(Emotion::Satisfaction, 0.45)].into_iter().collect(),
+                weight,
+                "a step towards the objective",
+                experience,
+                &lore,
+            );
         }
         let tactic = pursuit.tactic(&lore).map_or("none", |(desire, _)| &lore.desire(desire).aim);
-        experience.why.objective = format!("to {} (obstacle: {}); {news}the tactic is to {tactic}", objective.name, aim.obstacle);
+        experience.why.objective =
+            format!("to {} (obstacle: {}); {news}the tactic is to {tactic}", objective.name, aim.obstacle);
     }
 }

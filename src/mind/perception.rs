@@ -3,7 +3,7 @@
 use super::beliefs::Span;
 use super::experience::{Experience, Focus};
 use super::*;
-use crate::knowledge::{MemoryKind, Meaning};
+use crate::knowledge::{Meaning, MemoryKind};
 use crate::reading::Happening;
 use crate::take::Why;
 use crate::vocabulary::{Display, *};
@@ -37,7 +37,12 @@ pub fn perceive(
     }
 }
 
-fn take_in(Percept { moment, act, guidance }: Percept, persona: &Persona, situation: &Situation, lore: &Lore) -> Experience {
+fn take_in(
+    Percept { moment, act, guidance }: Percept,
+    persona: &Persona,
+    situation: &Situation,
+    lore: &Lore,
+) -> Experience {
     let name = &persona.name;
     let stimulus = match moment.kind {
         Happening::Line(_) => Stimulus::Speech,
@@ -54,14 +59,19 @@ fn take_in(Percept { moment, act, guidance }: Percept, persona: &Persona, situat
     meaning.absorb(&guidance.meaning);
     // The speaker lives what is meant, and the others what is said.
     let subtext = moment.line().and_then(|line| line.subtext.as_ref()).filter(|_| role == Role::Speaker);
-    let (mut acts, act) = subtext.and_then(|(acts, _)| Some((acts.clone(), acts.strongest()?.0))).unwrap_or((moment.acts.clone(), act));
+    let (mut acts, act) =
+        subtext.and_then(|(acts, _)| Some((acts.clone(), acts.strongest()?.0))).unwrap_or((moment.acts.clone(), act));
     let top = acts.peak().max(f32::MIN_POSITIVE);
     acts.scale(|_| 0.6 / top);
     acts.set(act, 1.0);
     let others = if role == Role::Speaker { &moment.targets } else { &moment.agents };
     let percept = match (&moment.kind, &moment.agents[..]) {
-        (Happening::Line(_), [speaker]) if moment.targets.is_empty() => format!("{speaker} speaks to nobody in particular ({}): “{}”", spaced(act), moment.text),
-        (Happening::Line(_), [speaker]) => format!("{speaker} {} {}: “{}”", lore.act(act).verb, moment.targets.join(" and "), moment.text),
+        (Happening::Line(_), [speaker]) if moment.targets.is_empty() => {
+            format!("{speaker} speaks to nobody in particular ({}): “{}”", spaced(act), moment.text)
+        }
+        (Happening::Line(_), [speaker]) => {
+            format!("{speaker} {} {}: “{}”", lore.act(act).verb, moment.targets.join(" and "), moment.text)
+        }
         _ => moment.text.clone(),
     };
     let mut experience = Experience {
@@ -83,7 +93,9 @@ fn take_in(Percept { moment, act, guidance }: Percept, persona: &Persona, situat
         directed,
     };
     let unheard = role != Role::Speaker && experience.moment.line().is_some_and(|line| !line.heard);
-    let unnoticed = role != Role::Speaker && !experience.moment.targets.contains(name) && experience.event(lore).is_some_and(|event| !persona.notices(event.salience));
+    let unnoticed = role != Role::Speaker
+        && !experience.moment.targets.contains(name)
+        && experience.event(lore).is_some_and(|event| !persona.notices(event.salience));
     if unheard || unnoticed {
         experience.why.percept += " (unnoticed)";
         (experience.force, experience.role, experience.other, experience.object) = (0.0, Role::Bystander, None, None);
@@ -127,10 +139,17 @@ impl Reviser<'_> {
         let (agent, target) = (involved(&moment.agents), involved(&moment.targets));
         let (agent, target) = (self.who(agent.as_ref()), self.who(target.as_ref()));
         match &moment.kind {
-            Happening::Event(event) => self.hold(Episodic, Term::of("propel", &[&agent, event, &moment.object.as_deref().unwrap_or("nothing")]), 1.0, Span::Passing),
+            Happening::Event(event) => self.hold(
+                Episodic,
+                Term::of("propel", &[&agent, event, &moment.object.as_deref().unwrap_or("nothing")]),
+                1.0,
+                Span::Passing,
+            ),
             Happening::Enter => self.hold(Episodic, Term::of("ptrans", &[&agent, &agent, &"here"]), 1.0, Span::Passing),
             Happening::Exit => self.hold(Episodic, Term::of("ptrans", &[&agent, &agent, &"away"]), 1.0, Span::Passing),
-            _ => experience.acts.iter().for_each(|(act, weight)| self.hold(Episodic, Term::of("speak", &[&agent, &act, &target]), weight, Span::Passing)),
+            _ => experience.acts.iter().for_each(|(act, weight)| {
+                self.hold(Episodic, Term::of("speak", &[&agent, &act, &target]), weight, Span::Passing)
+            }),
         }
         let Some(notes) = moment.line().map(|line| &line.speech.notes) else { return };
         for name in &notes.facts {
@@ -165,11 +184,25 @@ impl Reviser<'_> {
                 ("grudge", &"yes", bond.grudge),
             ];
             for (attribute, value, confidence) in standing {
-                self.beliefs.hold(Semantic, Term::of("agent", &[other, &attribute, value]), confidence.max(0.0) * f32::from(here), Span::Scene);
+                self.beliefs.hold(
+                    Semantic,
+                    Term::of("agent", &[other, &attribute, value]),
+                    confidence.max(0.0) * f32::from(here),
+                    Span::Scene,
+                );
             }
             let visible = here && !situation.unseen.contains(other);
-            if let Some((display, strength)) = situation.faces.get(other).filter(|face| visible && face.0 != Display::Neutral && persona.notices(face.1 * 0.7)) {
-                self.hold(Episodic, Term::of("attend", &[other, &"display", display]), strength.min(1.0), Span::Passing);
+            if let Some((display, strength)) = situation
+                .faces
+                .get(other)
+                .filter(|face| visible && face.0 != Display::Neutral && persona.notices(face.1 * 0.7))
+            {
+                self.hold(
+                    Episodic,
+                    Term::of("attend", &[other, &"display", display]),
+                    strength.min(1.0),
+                    Span::Passing,
+                );
             }
         }
     }
@@ -177,13 +210,24 @@ impl Reviser<'_> {
     fn see_object(&mut self, object: &SmartObject, lore: &Lore) {
         let pattern = Term::of("object", &[]);
         let is_stale = |term: &Term| match term.arguments() {
-            [name, attribute, value] => name.name() == object.name && object.attributes.get(attribute.name()).is_some_and(|now| Term::atom(now) != *value),
+            [name, attribute, value] => {
+                name.name() == object.name
+                    && object.attributes.get(attribute.name()).is_some_and(|now| Term::atom(now) != *value)
+            }
             _ => false,
         };
-        let stale: Vec<Term> = self.beliefs.like(Semantic, &pattern).map(|(term, _)| term).filter(|term| is_stale(term)).cloned().collect();
+        let stale: Vec<Term> = self
+            .beliefs
+            .like(Semantic, &pattern)
+            .map(|(term, _)| term)
+            .filter(|term| is_stale(term))
+            .cloned()
+            .collect();
         stale.into_iter().for_each(|term| self.hold(Semantic, term, 0.0, Span::Scene));
         let sees_through = object.changed.is_some() || object.holder.as_deref() == Some(self.name);
-        let is_hidden = |attribute: &String| !sees_through && lore.object(&object.name).is_some_and(|known| known.hidden.contains(attribute));
+        let is_hidden = |attribute: &String| {
+            !sees_through && lore.object(&object.name).is_some_and(|known| known.hidden.contains(attribute))
+        };
         for (attribute, value) in object.attributes.iter().filter(|(attribute, _)| !is_hidden(attribute)) {
             self.hold(Semantic, Term::of("object", &[&object.name, attribute, value]), 1.0, Span::Scene);
         }

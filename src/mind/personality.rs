@@ -29,8 +29,11 @@ impl Persona {
     pub fn new(part: &Part, knowledge: &Knowledge, learning: &Learning) -> Self {
         let actor = knowledge.actor(&part.actor).cloned().unwrap_or_default();
         let traits = part.personality.clone();
-        let effort = Trait::VARIANTS.iter().fold(actor.effort, |sum, factor| sum.plus(knowledge.factor(*factor).effort, traits.lean(*factor)));
-        let written = part.written.senses.iter().map(|(word, feels)| Sense { words: vec![word.clone()], feels: feels.clone() });
+        let effort = Trait::VARIANTS
+            .iter()
+            .fold(actor.effort, |sum, factor| sum.plus(knowledge.factor(*factor).effort, traits.lean(*factor)));
+        let written =
+            part.written.senses.iter().map(|(word, feels)| Sense { words: vec![word.clone()], feels: feels.clone() });
         let senses: Vec<Sense> = written.chain(actor.senses.iter().chain(&knowledge.senses).cloned()).collect();
         Self(Arc::new(Profile {
             name: part.name.clone(),
@@ -47,7 +50,8 @@ impl Persona {
 
     /// How much of what is felt is shown: about 1.
     pub fn showing(&self, style: Style) -> f32 {
-        let own = 1.0 + 0.15 * self.traits.lean(Trait::Extraversion) + 0.15 * self.actor.expressiveness.clamp(-1.0, 1.0);
+        let own =
+            1.0 + 0.15 * self.traits.lean(Trait::Extraversion) + 0.15 * self.actor.expressiveness.clamp(-1.0, 1.0);
         own * match style {
             Style::Restrained => 0.68,
             Style::Natural => 1.0,
@@ -67,9 +71,22 @@ impl Persona {
     /// How the actor moves now: its own mean, shifted by its feelings, and drawn with a spread that openness widens.
     pub fn effort(&self, felt: &Feelings, knowledge: &Knowledge, chance: &mut Chance) -> Effort {
         let share = 1.0 / felt.total().max(1.0);
-        let mean = felt.iter().fold(Effort::default().plus(self.effort, 0.7), |sum, (emotion, level)| sum.plus(knowledge.emotion(emotion).effort, level * share));
+        let mean = felt.iter().fold(Effort::default().plus(self.effort, 0.7), |sum, (emotion, level)| {
+            sum.plus(knowledge.emotion(emotion).effort, level * share)
+        });
         let mut draw = || chance.normal(0.0, 0.1 + 0.04 * self.traits.lean(Trait::Openness));
-        mean.plus(Effort { space: draw(), weight: draw(), time: draw(), flow: draw(), spread: draw(), rise: draw(), advance: draw() }, 1.0)
+        mean.plus(
+            Effort {
+                space: draw(),
+                weight: draw(),
+                time: draw(),
+                flow: draw(),
+                spread: draw(),
+                rise: draw(),
+                advance: draw(),
+            },
+            1.0,
+        )
     }
 }
 
@@ -81,11 +98,23 @@ pub struct Desires {
 
 impl Desires {
     pub fn new(part: &Part, knowledge: &Knowledge) -> Self {
-        let by_traits = |desire| 0.5 + knowledge.desire(desire).traits.iter().map(|(factor, weight)| weight * part.personality.lean(factor)).sum::<f32>();
+        let by_traits = |desire| {
+            0.5 + knowledge
+                .desire(desire)
+                .traits
+                .iter()
+                .map(|(factor, weight)| weight * part.personality.lean(factor))
+                .sum::<f32>()
+        };
         // A personality written for the role replaces the actor's own bent.
-        let actors = knowledge.actor(&part.actor).filter(|_| part.written.personality.is_empty()).map(|actor| actor.desires.clone());
+        let actors = knowledge
+            .actor(&part.actor)
+            .filter(|_| part.written.personality.is_empty())
+            .map(|actor| actor.desires.clone());
         let given = part.written.desires.or(&actors.unwrap_or_default());
-        let strength = Desire::VARIANTS.iter().map(|&desire| (desire, given.find(desire).unwrap_or(by_traits(desire)).clamp(0.0, 1.0)));
+        let strength = Desire::VARIANTS
+            .iter()
+            .map(|&desire| (desire, given.find(desire).unwrap_or(by_traits(desire)).clamp(0.0, 1.0)));
         Self { strength: strength.collect(), satiation: Weights::default() }
     }
 
@@ -126,9 +155,17 @@ impl Relations {
         let bond = |relation: &Relation| {
             let lore = knowledge.kin(relation.kin);
             let liking = relation.liking.unwrap_or(lore.liking + 0.12 * part.personality.lean(Trait::Agreeableness));
-            Bond { kin: relation.kin, liking: liking.clamp(-1.0, 1.0), status: relation.status.unwrap_or(lore.status).clamp(-1.0, 1.0), grudge: 0.0 }
+            Bond {
+                kin: relation.kin,
+                liking: liking.clamp(-1.0, 1.0),
+                status: relation.status.unwrap_or(lore.status).clamp(-1.0, 1.0),
+                grudge: 0.0,
+            }
         };
-        Self { bonds: part.relations.iter().map(|(name, relation)| (name.clone(), bond(relation))).collect(), usual: bond(&Relation::default()) }
+        Self {
+            bonds: part.relations.iter().map(|(name, relation)| (name.clone(), bond(relation))).collect(),
+            usual: bond(&Relation::default()),
+        }
     }
 
     pub fn with(&self, other: Option<&String>) -> Bond {
@@ -139,6 +176,10 @@ impl Relations {
     pub fn remember(&mut self, other: &str, deed: f32) {
         let bond = self.bonds.entry(other.to_owned()).or_insert(self.usual);
         bond.liking = mix(bond.liking, deed.signum(), deed.abs().min(1.0) * 0.22);
-        bond.grudge = if deed < 0.0 { either(bond.grudge, (-deed).min(1.0) * 0.35) } else { bond.grudge * (1.0 - deed.min(1.0) * 0.5) };
+        bond.grudge = if deed < 0.0 {
+            either(bond.grudge, (-deed).min(1.0) * 0.35)
+        } else {
+            bond.grudge * (1.0 - deed.min(1.0) * 0.5)
+        };
     }
 }

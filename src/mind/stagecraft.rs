@@ -83,7 +83,8 @@ impl Lore {
 
     pub fn mannerism(&self, occasion: Occasion, mood: Mood, chance: &mut Chance) -> Option<&str> {
         let fitting = self.mannerisms.iter().filter(|mannerism| mannerism.on == occasion);
-        let weighted = fitting.map(|it| (it.clip.as_str(), it.weight.unwrap_or(1.0).max(0.0) * (6.0 * it.mood.agreement(mood)).exp()));
+        let weighted = fitting
+            .map(|it| (it.clip.as_str(), it.weight.unwrap_or(1.0).max(0.0) * (6.0 * it.mood.agreement(mood)).exp()));
         chance.weighted(&weighted.collect::<Vec<_>>())
     }
 }

@@ -78,7 +78,8 @@ impl Snapshot {
 pub fn carry_out(order: Order, production: &mut Production, mut early: impl FnMut(News)) -> News {
     let work = || {
         let reply = order(production)?;
-        let (voices, knowledge, reading) = (production.voices()?, production.knowledge.clone(), production.reading.clone());
+        let (voices, knowledge, reading) =
+            (production.voices()?, production.knowledge.clone(), production.reading.clone());
         let snapshot = |take| Snapshot::new(take, voices.clone(), knowledge.clone(), reading.clone());
         let is_long = reading.scenes.len() > 1 && production.options.scene.is_none();
         let take = production.rehearse(|take| {
@@ -113,7 +114,9 @@ impl Backstage {
         let ((orders, inbox), (report, news)) = (channel::<Order>(), channel());
         let own_orders = orders.clone();
         std::thread::spawn(move || {
-            report.send(carry_out(Box::new(|_| Ok(Reply::default())), &mut production, |news| drop(report.send(news)))).ok();
+            report
+                .send(carry_out(Box::new(|_| Ok(Reply::default())), &mut production, |news| drop(report.send(news))))
+                .ok();
             let mut watched = (Vec::new(), None);
             loop {
                 if watched.0 != production.files() {
@@ -132,7 +135,9 @@ fn watch(files: Vec<PathBuf>, orders: Sender<Order>) -> Option<notify::Recommend
     let names: Vec<_> = files.iter().filter_map(|file| Some(file.file_name()?.to_owned())).collect();
     let on_event = move |event: notify::Result<notify::Event>| {
         let is_ours = |path: &PathBuf| path.file_name().is_some_and(|name| names.iter().any(|known| known == name));
-        if event.is_ok_and(|event| (event.kind.is_modify() || event.kind.is_create()) && event.paths.iter().any(is_ours)) {
+        if event
+            .is_ok_and(|event| (event.kind.is_modify() || event.kind.is_create()) && event.paths.iter().any(is_ours))
+        {
             let reload: Order = Box::new(|production| {
                 // A save is several events, and the file may be half written at the first.
                 std::thread::sleep(std::time::Duration::from_millis(60));

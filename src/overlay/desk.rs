@@ -104,7 +104,11 @@ impl Desk {
     /// Goes to the next of some times, or with a `step` below zero to the one before.
     fn step_through(&mut self, mut times: impl DoubleEndedIterator<Item = Millis>, step: i32) {
         let (now, slack) = (self.now(), Millis(if self.playing { 700 } else { 50 }));
-        let found = if step < 0 { times.rfind(|time| *time < now - slack).or(Some(Millis::ZERO)) } else { times.find(|time| *time > now + Millis(20)) };
+        let found = if step < 0 {
+            times.rfind(|time| *time < now - slack).or(Some(Millis::ZERO))
+        } else {
+            times.find(|time| *time > now + Millis(20))
+        };
         found.inspect(|time| self.seek(time.seconds()));
     }
 
@@ -118,8 +122,15 @@ impl Desk {
 
     /// Keeps the playhead at the same point of its line in another take.
     fn follow(&mut self, from: &Take, to: &Take) {
-        let same = |line: &crate::take::Line| to.lines.iter().find(|other| other.anchor == line.anchor).map(|other| other.start - line.start);
-        let shift = from.line_at(self.now()).filter(|line| line.start <= self.now()).and_then(same).unwrap_or_default().seconds();
+        let same = |line: &crate::take::Line| {
+            to.lines.iter().find(|other| other.anchor == line.anchor).map(|other| other.start - line.start)
+        };
+        let shift = from
+            .line_at(self.now())
+            .filter(|line| line.start <= self.now())
+            .and_then(same)
+            .unwrap_or_default()
+            .seconds();
         self.looped = self.looped.map(|(start, end)| (start + shift, end + shift));
         self.seek(self.time + shift);
     }
@@ -132,7 +143,9 @@ impl Desk {
 
     pub fn receive(&mut self, news: News) {
         let (snapshot, reply) = match news {
-            News::Mistake(mistake) => return (self.mistake, self.pending) = (Some(mistake), self.pending.saturating_sub(1)),
+            News::Mistake(mistake) => {
+                return (self.mistake, self.pending) = (Some(mistake), self.pending.saturating_sub(1));
+            }
             News::Take(snapshot, reply) => (snapshot, reply),
         };
         let (before, was_partial) = (self.shown(), std::mem::replace(&mut self.is_partial, reply.is_none()));
@@ -147,9 +160,13 @@ impl Desk {
             self.actor = snapshot.take.cast.first().map(|performer| performer.name.clone()).unwrap_or_default();
         }
         if !was_partial && (old.take.cues != snapshot.take.cues || old.take.keys != snapshot.take.keys) {
-            let earlier: std::collections::BTreeMap<_, _> = old.take.beats.iter().map(|beat| ((&beat.anchor, &beat.actor), (beat.display, &beat.action))).collect();
-            let differs = |beat: &Beat| earlier.get(&(&beat.anchor, &beat.actor)).is_some_and(|was| *was != (beat.display, &beat.action));
-            self.changed = (0..snapshot.take.beats.len()).filter(|index| differs(&snapshot.take.beats[*index])).collect();
+            let earlier: std::collections::BTreeMap<_, _> =
+                old.take.beats.iter().map(|beat| ((&beat.anchor, &beat.actor), (beat.display, &beat.action))).collect();
+            let differs = |beat: &Beat| {
+                earlier.get(&(&beat.anchor, &beat.actor)).is_some_and(|was| *was != (beat.display, &beat.action))
+            };
+            self.changed =
+                (0..snapshot.take.beats.len()).filter(|index| differs(&snapshot.take.beats[*index])).collect();
             (self.previous, self.comparing) = (Some(old.clone()), false);
             self.follow(&before.take, &snapshot.take);
         }
@@ -160,23 +177,36 @@ impl Desk {
     }
 
     /// An order that has nothing to report but that it was done.
-    pub fn bid(&mut self, said: impl Into<String>, order: impl FnOnce(&mut Production) -> Result<()> + Send + Sync + 'static) {
+    pub fn bid(
+        &mut self,
+        said: impl Into<String>,
+        order: impl FnOnce(&mut Production) -> Result<()> + Send + Sync + 'static,
+    ) {
         let said: String = said.into();
         self.order(move |production| order(production).map(|()| said.into()));
     }
 
     /// Adds entries to the direction, as one step to undo.
     pub fn instruct(&mut self, entries: Vec<Entry>) {
-        let said = entries.last().map(|entry| format!("{}: {}.", entry.actor.as_deref().unwrap_or("All"), entry.what)).unwrap_or_default();
-        self.bid(said, move |production| production.change(|shelf| entries.into_iter().for_each(|entry| shelf.direction.add(entry))));
+        let said = entries
+            .last()
+            .map(|entry| format!("{}: {}.", entry.actor.as_deref().unwrap_or("All"), entry.what))
+            .unwrap_or_default();
+        self.bid(said, move |production| {
+            production.change(|shelf| entries.into_iter().for_each(|entry| shelf.direction.add(entry)))
+        });
     }
 
     /// The chosen actor's beat for the moment at the playhead.
     pub fn beat(&self) -> Option<Beat> {
         let (take, now) = (&self.shown().take, self.now());
-        let begins = |beat: &Beat| beat.line.and_then(|line| take.line(line)).map_or(beat.time, |line| line.start.min(beat.time));
+        let begins = |beat: &Beat| {
+            beat.line.and_then(|line| take.line(line)).map_or(beat.time, |line| line.start.min(beat.time))
+        };
         let scene = take.scenes.get(take.scene_at(now))?;
-        let own = || take.beats.iter().filter(|beat| beat.actor == self.actor && (scene.start..scene.end).contains(&beat.time));
+        let own = || {
+            take.beats.iter().filter(|beat| beat.actor == self.actor && (scene.start..scene.end).contains(&beat.time))
+        };
         own().filter(|beat| begins(beat) <= now + Millis(10)).max_by_key(|beat| begins(beat)).or(own().next()).cloned()
     }
 
@@ -187,6 +217,11 @@ impl Desk {
         let mut lines = take.lines.iter().filter(|line| line.read.scene == scene);
         let Some(line) = lines.clone().rfind(|line| line.start <= time).or(lines.next()) else { return Vec::new() };
         let (word, offset) = line.word_at(time);
-        vec![Entry { at: line.anchor.clone(), extent: Extent::Moment, actor: actor.map(str::to_owned), what: what(Spot { word, offset }) }]
+        vec![Entry {
+            at: line.anchor.clone(),
+            extent: Extent::Moment,
+            actor: actor.map(str::to_owned),
+            what: what(Spot { word, offset }),
+        }]
     }
 }

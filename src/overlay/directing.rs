@@ -30,7 +30,13 @@ pub struct Pad {
 
 pub fn judge(desk: &mut Desk, liked: bool) {
     let Some(beat) = desk.beat().filter(|_| desk.directing) else { return };
-    let said = format!("{} {} “{}” at {}.", beat.actor, if liked { "keeps" } else { "drops" }, spaced(&beat.action), Place::of(&beat));
+    let said = format!(
+        "{} {} “{}” at {}.",
+        beat.actor,
+        if liked { "keeps" } else { "drops" },
+        spaced(&beat.action),
+        Place::of(&beat)
+    );
     desk.bid(said, move |production| production.judge(&beat, liked, false));
 }
 
@@ -39,7 +45,10 @@ fn give(desk: &mut Desk, entry: Entry) {
     desk.order(move |production| {
         let Instruction::Note { text, answer } = &entry.what else { return Ok(Reply::default()) };
         let note = production.note(entry.at.clone(), entry.extent.clone(), entry.actor.as_deref(), text, *answer)?;
-        Ok(Reply { said: format!("{} will {}.", entry.actor.as_deref().unwrap_or("Everybody"), note.says.join("; ")), question: note.question.filter(|_| answer.is_none()) })
+        Ok(Reply {
+            said: format!("{} will {}.", entry.actor.as_deref().unwrap_or("Everybody"), note.says.join("; ")),
+            question: note.question.filter(|_| answer.is_none()),
+        })
     });
 }
 
@@ -49,21 +58,37 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
     ui.label(RichText::new(format!("{} {}, showing {}.", beat.actor, does.join(", then "), beat.display)).strong());
     ui.label(format!("Feels {}.", describe_feelings(&beat.emotions)));
     ui.horizontal(|ui| {
-        for (label, hint, liked) in [("Like", "Keep this, and do more like it (K)", true), ("Dislike", "Change this, and do less like it (X)", false)] {
+        for (label, hint, liked) in [
+            ("Like", "Keep this, and do more like it (K)", true),
+            ("Dislike", "Change this, and do less like it (X)", false),
+        ] {
             if ui.button(label).on_hover_text(hint).clicked() {
                 judge(desk, liked);
             }
         }
         if ui.button("Retake").on_hover_text("Another take of this moment alone").clicked() {
-            let number = desk.snapshot.shelf.direction.entries.iter().filter_map(|entry| if let Instruction::Retake(number) = entry.what { Some(number) } else { None }).max();
+            let number = desk
+                .snapshot
+                .shelf
+                .direction
+                .entries
+                .iter()
+                .filter_map(|entry| if let Instruction::Retake(number) = entry.what { Some(number) } else { None })
+                .max();
             desk.instruct(vec![Entry::for_beat(beat, Instruction::Retake(number.unwrap_or(0) + 1))]);
         }
         ui.menu_button("Alternatives ⏷", |ui| {
             for candidate in beat.why.candidates.iter().skip(1) {
-                let button = egui::Button::new(spaced(candidate.does.join(", then "))).shortcut_text(format!("distance {:.2}, confidence {:.2}", candidate.distance, candidate.confidence));
+                let button = egui::Button::new(spaced(candidate.does.join(", then "))).shortcut_text(format!(
+                    "distance {:.2}, confidence {:.2}",
+                    candidate.distance, candidate.confidence
+                ));
                 if ui.add(button).on_hover_text(&candidate.rule).clicked() {
                     let (beat, candidate) = (beat.clone(), candidate.clone());
-                    desk.bid(format!("{} will {}.", beat.actor, spaced(candidate.does.join(", then "))), move |production| production.pick(&beat, &candidate));
+                    desk.bid(
+                        format!("{} will {}.", beat.actor, spaced(candidate.does.join(", then "))),
+                        move |production| production.pick(&beat, &candidate),
+                    );
                     ui.close_menu();
                 }
             }
@@ -77,21 +102,32 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
 
 fn note_pad(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
     section(ui, "Note");
-    let field = ui.add(egui::TextEdit::singleline(&mut desk.pad.text).hint_text("angrier · hide your fear · whenever he lies, look away").desired_width(f32::INFINITY));
+    let field = ui.add(
+        egui::TextEdit::singleline(&mut desk.pad.text)
+            .hint_text("angrier · hide your fear · whenever he lies, look away")
+            .desired_width(f32::INFINITY),
+    );
     if std::mem::take(&mut desk.pad.wants_focus) {
         field.request_focus();
     }
     let mut is_given = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
     ui.horizontal(|ui| {
         ui.selectable_value(&mut desk.pad.reach, Reach::Beat, "This beat");
-        ui.add_enabled_ui(desk.looped.is_some(), |ui| ui.selectable_value(&mut desk.pad.reach, Reach::Loop, "The loop").on_disabled_hover_text("Shift-drag on the ruler to mark a range"));
+        ui.add_enabled_ui(desk.looped.is_some(), |ui| {
+            ui.selectable_value(&mut desk.pad.reach, Reach::Loop, "The loop")
+                .on_disabled_hover_text("Shift-drag on the ruler to mark a range")
+        });
         ui.selectable_value(&mut desk.pad.reach, Reach::Scene, "Scene");
         ui.checkbox(&mut desk.pad.for_all, "All");
         is_given |= ui.button("Give").clicked();
     });
     if is_given && !desk.pad.text.trim().is_empty() {
         let take = &desk.snapshot.take;
-        let looped: Vec<_> = take.lines.iter().filter(|line| desk.looped.is_some_and(|(from, to)| (from..to).contains(&line.start.seconds()))).collect();
+        let looped: Vec<_> = take
+            .lines
+            .iter()
+            .filter(|line| desk.looped.is_some_and(|(from, to)| (from..to).contains(&line.start.seconds())))
+            .collect();
         let (at, extent) = match (desk.pad.reach, looped.first().zip(looped.last())) {
             (Reach::Loop, Some((first, last))) => (first.anchor.clone(), Extent::Until(last.anchor.clone())),
             (Reach::Scene, _) => (beat.anchor.clone(), Extent::Scene),
@@ -104,10 +140,18 @@ fn note_pad(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
 
 /// A question waits here without blocking anything.
 fn question(ui: &mut Ui, desk: &mut Desk) {
-    let Some((question, Entry { what: Instruction::Note { text, .. }, at, extent, actor })) = desk.question.clone().zip(desk.pad.last.clone()) else { return };
+    let Some((question, Entry { what: Instruction::Note { text, .. }, at, extent, actor })) =
+        desk.question.clone().zip(desk.pad.last.clone())
+    else {
+        return;
+    };
     ui.group(|ui| {
-        ui.label(RichText::new(question.text.replace("{actor}", actor.as_deref().unwrap_or("everybody"))).color(DIRECTED));
-        if let Some(answer) = (0..question.answers.len()).filter(|index| ui.button(&question.answers[*index].0).clicked()).last() {
+        ui.label(
+            RichText::new(question.text.replace("{actor}", actor.as_deref().unwrap_or("everybody"))).color(DIRECTED),
+        );
+        if let Some(answer) =
+            (0..question.answers.len()).filter(|index| ui.button(&question.answers[*index].0).clicked()).last()
+        {
             give(desk, Entry { at, extent, actor, what: Instruction::Note { text, answer: Some(answer) } });
         }
     });
@@ -116,32 +160,40 @@ fn question(ui: &mut Ui, desk: &mut Desk) {
 /// AI-kinematics: how the others adapted to the last change. Locking a beat pins it.
 fn changes(ui: &mut Ui, desk: &mut Desk) {
     let (snapshot, Some(previous)) = (desk.snapshot.clone(), desk.previous.clone()) else { return };
-    let adapted: Vec<&Beat> = desk.changed.iter().filter_map(|index| snapshot.take.beats.get(*index)).filter(|beat| !beat.directed).collect();
+    let adapted: Vec<&Beat> =
+        desk.changed.iter().filter_map(|index| snapshot.take.beats.get(*index)).filter(|beat| !beat.directed).collect();
     if adapted.is_empty() {
         return;
     }
-    egui::CollapsingHeader::new(format!("{} other beats adapted", adapted.len())).id_salt("adapted").default_open(true).show(ui, |ui| {
-        for beat in adapted.into_iter().take(4) {
-            let was = previous.take.beats.iter().find(|was| was.anchor == beat.anchor && was.actor == beat.actor);
-            ui.horizontal(|ui| {
-                for (label, hint, kept) in [("Lock", "Keep it as it is now", Some(beat)), ("Restore", "Keep it as it was", was)] {
-                    if let Some(kept) = kept.filter(|_| ui.small_button(label).on_hover_text(hint).clicked()) {
-                        desk.instruct(vec![Entry::for_beat(beat, Instruction::Pin(Pin::of(kept)))]);
+    egui::CollapsingHeader::new(format!("{} other beats adapted", adapted.len()))
+        .id_salt("adapted")
+        .default_open(true)
+        .show(ui, |ui| {
+            for beat in adapted.into_iter().take(4) {
+                let was = previous.take.beats.iter().find(|was| was.anchor == beat.anchor && was.actor == beat.actor);
+                ui.horizontal(|ui| {
+                    for (label, hint, kept) in
+                        [("Lock", "Keep it as it is now", Some(beat)), ("Restore", "Keep it as it was", was)]
+                    {
+                        if let Some(kept) = kept.filter(|_| ui.small_button(label).on_hover_text(hint).clicked()) {
+                            desk.instruct(vec![Entry::for_beat(beat, Instruction::Pin(Pin::of(kept)))]);
+                        }
                     }
-                }
-                let text = format!("{}, {}: {}, {}", beat.actor, Place::of(beat), spaced(&beat.action), beat.display);
-                if ui.add(egui::Label::new(text).truncate().sense(egui::Sense::click())).clicked() {
-                    desk.seek(beat.time.seconds());
-                }
-            });
-        }
-    });
+                    let text =
+                        format!("{}, {}: {}, {}", beat.actor, Place::of(beat), spaced(&beat.action), beat.display);
+                    if ui.add(egui::Label::new(text).truncate().sense(egui::Sense::click())).clicked() {
+                        desk.seek(beat.time.seconds());
+                    }
+                });
+            }
+        });
 }
 
 /// The scene's direction, and any whose line is gone.
 fn given(ui: &mut Ui, desk: &mut Desk) {
     let snapshot = desk.snapshot.clone();
-    let (entries, scene) = (&snapshot.shelf.direction.entries, snapshot.take.scenes[snapshot.take.scene_at(desk.now())].scene - 1);
+    let (entries, scene) =
+        (&snapshot.shelf.direction.entries, snapshot.take.scenes[snapshot.take.scene_at(desk.now())].scene - 1);
     if entries.is_empty() {
         return;
     }
@@ -152,13 +204,21 @@ fn given(ui: &mut Ui, desk: &mut Desk) {
         if !is_lost && attachments.scene(&entry.at) != Some(scene) {
             continue;
         }
-        let line = place.and_then(|(scene, moment)| snapshot.reading.scenes[scene].moments[moment].line()).map(|line| line.speech.number);
+        let line = place
+            .and_then(|(scene, moment)| snapshot.reading.scenes[scene].moments[moment].line())
+            .map(|line| line.speech.number);
         ui.horizontal(|ui| {
             if ui.small_button("Remove").clicked() {
                 let entry = entry.clone();
-                desk.bid("Removed.", move |production| production.change(|shelf| shelf.direction.entries.retain(|other| *other != entry)));
+                desk.bid("Removed.", move |production| {
+                    production.change(|shelf| shelf.direction.entries.retain(|other| *other != entry))
+                });
             }
-            let place = if is_lost { format!("its line is gone (“{}”)", entry.at.text) } else { line.map_or("wordless".to_owned(), |line| format!("line {line}")) };
+            let place = if is_lost {
+                format!("its line is gone (“{}”)", entry.at.text)
+            } else {
+                line.map_or("wordless".to_owned(), |line| format!("line {line}"))
+            };
             let text = RichText::new(format!("{}, {place}: {}", entry.actor.as_deref().unwrap_or("All"), entry.what));
             ui.add(egui::Label::new(text.color(if is_lost { egui::Color32::LIGHT_RED } else { DIRECTED })).wrap());
         });

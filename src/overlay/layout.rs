@@ -14,10 +14,13 @@ pub const ACCENT: Color32 = Color32::from_rgb(96, 190, 140);
 pub const DIRECTED: Color32 = Color32::from_rgb(240, 176, 72);
 const KEYS: &str = "Space play · Left Right seek · Up Down line · PgUp PgDn scene · S subtitles · C camera · drag orbit · D direct · Q quit";
 
+type Command = fn(&mut Desk);
+
 pub fn style(context: &Context) {
     context.style_mut(|style| {
         style.visuals = egui::Visuals::dark();
-        (style.visuals.panel_fill, style.visuals.selection.bg_fill) = (Color32::from_rgb(27, 29, 33), Color32::from_rgb(44, 96, 74));
+        (style.visuals.panel_fill, style.visuals.selection.bg_fill) =
+            (Color32::from_rgb(27, 29, 33), Color32::from_rgb(44, 96, 74));
         style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(190);
         (style.visuals.slider_trailing_fill, style.interaction.selectable_labels) = (true, false);
         style.spacing.button_padding = egui::vec2(6.0, 2.0);
@@ -34,7 +37,10 @@ pub fn show(context: &Context, desk: &mut Desk) -> Rect {
             transport_bar(ui, desk);
             timeline::show(ui, desk);
         });
-        egui::SidePanel::left("script").default_width(250.0).width_range(180.0..=620.0).show(context, |ui| script_panel::show(ui, desk));
+        egui::SidePanel::left("script")
+            .default_width(250.0)
+            .width_range(180.0..=620.0)
+            .show(context, |ui| script_panel::show(ui, desk));
         egui::SidePanel::right("inspector").exact_width(350.0).resizable(false).show(context, |ui| inspector(ui, desk));
     } else {
         egui::TopBottomPanel::bottom("transport").show(context, |ui| {
@@ -69,7 +75,7 @@ fn answer_keys(context: &Context, desk: &mut Desk) {
     } else if pressed(Modifiers::COMMAND, Key::Z) {
         desk.bid("Undone.", |production| production.undo());
     }
-    let actions: [(Key, fn(&mut Desk)); 19] = [
+    let actions: [(Key, Command); 19] = [
         (Key::Space, Desk::play_or_pause),
         (Key::ArrowLeft, |desk| desk.seek(desk.time - 5.0)),
         (Key::ArrowRight, |desk| desk.seek(desk.time + 5.0)),
@@ -106,15 +112,22 @@ fn lock_shot(desk: &mut Desk) {
 /// Dragging the picture orbits the camera, and scrolling over it moves in and out.
 fn orbit(ui: &mut Ui, desk: &mut Desk, picture: Rect) {
     let response = ui.interact(picture, ui.id().with("orbit"), egui::Sense::drag());
-    let (drag, scroll) = (response.drag_delta(), if response.hovered() { ui.input(|input| input.smooth_scroll_delta.y) } else { 0.0 });
+    let (drag, scroll) =
+        (response.drag_delta(), if response.hovered() { ui.input(|input| input.smooth_scroll_delta.y) } else { 0.0 });
     if drag == egui::Vec2::ZERO && scroll == 0.0 {
         return;
     }
     let lens = desk.view.lens(&desk.shown().animator, desk.time, picture.aspect_ratio());
     let back = lens.position - lens.target;
     let turned = Quat::from_rotation_y(-0.006 * drag.x) * back;
-    let turned = (turned.normalize_or(Vec3::Z) + Vec3::Y * 0.005 * drag.y).clamp(Vec3::new(-1.0, -0.1, -1.0), Vec3::new(1.0, 0.6, 1.0)).normalize();
-    desk.view = View::Free(Lens { position: lens.target + turned * back.length(), field: (lens.field * (-0.002 * scroll).exp()).clamp(0.06, 0.9), ..lens });
+    let turned = (turned.normalize_or(Vec3::Z) + Vec3::Y * 0.005 * drag.y)
+        .clamp(Vec3::new(-1.0, -0.1, -1.0), Vec3::new(1.0, 0.6, 1.0))
+        .normalize();
+    desk.view = View::Free(Lens {
+        position: lens.target + turned * back.length(),
+        field: (lens.field * (-0.002 * scroll).exp()).clamp(0.06, 0.9),
+        ..lens
+    });
 }
 
 fn clock(seconds: f64) -> String {
@@ -124,15 +137,22 @@ fn clock(seconds: f64) -> String {
 fn transport_bar(ui: &mut Ui, desk: &mut Desk) {
     let take = desk.shown().take.clone();
     ui.horizontal(|ui| {
-        let buttons: [(&str, &str, fn(&mut Desk)); 5] = [
+        let buttons: [(&str, &str, Command); 5] = [
             ("⏮", "Previous scene (PgUp)", |desk| desk.step_scene(-1)),
             ("⏪", "Previous line (Up)", |desk| desk.step_line(-1)),
             (if desk.playing { "Pause" } else { " Play " }, "Space", Desk::play_or_pause),
             ("⏩", "Next line (Down)", |desk| desk.step_line(1)),
             ("⏭", "Next scene (PgDn)", |desk| desk.step_scene(1)),
         ];
-        buttons.into_iter().filter(|(label, hint, _)| ui.button(*label).on_hover_text(*hint).clicked()).for_each(|(.., action)| action(desk));
-        if ui.selectable_label(desk.looped.is_some(), "Loop").on_hover_text("Loop this line (L), or Shift-drag on the ruler").clicked() {
+        buttons
+            .into_iter()
+            .filter(|(label, hint, _)| ui.button(*label).on_hover_text(*hint).clicked())
+            .for_each(|(.., action)| action(desk));
+        if ui
+            .selectable_label(desk.looped.is_some(), "Loop")
+            .on_hover_text("Loop this line (L), or Shift-drag on the ruler")
+            .clicked()
+        {
             loop_line(desk);
         }
         let camera = match &desk.view {
@@ -142,17 +162,37 @@ fn transport_bar(ui: &mut Ui, desk: &mut Desk) {
         };
         egui::ComboBox::from_id_salt("camera").width(130.0).selected_text(camera).show_ui(ui, |ui| {
             ui.selectable_value(&mut desk.view, View::Automatic, "Automatic camera");
-            let other = take.scenes[take.scene_at(desk.now())].marks.iter().map(|mark| &mark.actor).find(|name| **name != desk.actor).cloned();
+            let other = take.scenes[take.scene_at(desk.now())]
+                .marks
+                .iter()
+                .map(|mark| &mark.actor)
+                .find(|name| **name != desk.actor)
+                .cloned();
             for framing in Framing::VARIANTS {
-                let shot = Cue { other: other.clone(), ..Cue::new(&desk.actor, Channel::Camera, framing, Millis::ZERO, Millis::ZERO) };
-                ui.selectable_value(&mut desk.view, View::Locked(shot), format!("Lock: {} on {}", spaced(framing), desk.actor));
+                let shot = Cue {
+                    other: other.clone(),
+                    ..Cue::new(&desk.actor, Channel::Camera, framing, Millis::ZERO, Millis::ZERO)
+                };
+                ui.selectable_value(
+                    &mut desk.view,
+                    View::Locked(shot),
+                    format!("Lock: {} on {}", spaced(framing), desk.actor),
+                );
             }
         });
         let line = take.line_at(desk.now()).map_or(0, |line| line.read.line);
-        ui.monospace(format!("{} / {}  scene {}  line {line}", clock(desk.time), clock(take.duration.seconds()), take.scenes[take.scene_at(desk.now())].scene));
+        ui.monospace(format!(
+            "{} / {}  scene {}  line {line}",
+            clock(desk.time),
+            clock(take.duration.seconds()),
+            take.scenes[take.scene_at(desk.now())].scene
+        ));
         ui.spacing_mut().slider_width = (ui.available_width() - 8.0).max(20.0);
         let mut time = desk.time;
-        if ui.add(egui::Slider::new(&mut time, 0.0..=take.duration.seconds()).show_value(false).smart_aim(false)).dragged() {
+        if ui
+            .add(egui::Slider::new(&mut time, 0.0..=take.duration.seconds()).show_value(false).smart_aim(false))
+            .dragged()
+        {
             desk.seek(time);
         }
     });
@@ -178,20 +218,38 @@ fn top_bar(ui: &mut Ui, desk: &mut Desk) {
             });
         }
         let comparing = desk.comparing;
-        if ui.add_enabled(desk.previous.is_some(), egui::SelectableLabel::new(comparing, "Compare")).on_hover_text("Show the take before the last change").clicked() {
+        if ui
+            .add_enabled(desk.previous.is_some(), egui::SelectableLabel::new(comparing, "Compare"))
+            .on_hover_text("Show the take before the last change")
+            .clicked()
+        {
             desk.compare(!comparing);
         }
         let accepted = snapshot.shelf.direction.accepted.is_some();
-        if ui.selectable_label(accepted, if accepted { "Accepted" } else { "Accept take" }).on_hover_text("An accepted take stays as it is, whatever is learned later").clicked() {
+        if ui
+            .selectable_label(accepted, if accepted { "Accepted" } else { "Accept take" })
+            .on_hover_text("An accepted take stays as it is, whatever is learned later")
+            .clicked()
+        {
             let take = snapshot.take.clone();
             let said = if accepted { "The take is open to learning again." } else { "This take is accepted." };
-            desk.bid(said, move |production| if accepted { production.change(|shelf| shelf.direction.accepted = None) } else { production.accept(&take) });
+            desk.bid(said, move |production| {
+                if accepted {
+                    production.change(|shelf| shelf.direction.accepted = None)
+                } else {
+                    production.accept(&take)
+                }
+            });
         }
         ui.separator();
         if desk.pending > 0 {
             ui.spinner();
         }
-        let status = if desk.comparing { RichText::new("Showing the previous take").color(DIRECTED) } else { RichText::new(&desk.said).color(ACCENT) };
+        let status = if desk.comparing {
+            RichText::new("Showing the previous take").color(DIRECTED)
+        } else {
+            RichText::new(&desk.said).color(ACCENT)
+        };
         ui.add(egui::Label::new(status).truncate());
     });
 }
@@ -203,7 +261,11 @@ fn inspector(ui: &mut Ui, desk: &mut Desk) {
         desk.actor.clone_from(first);
     }
     ui.add_space(4.0);
-    ui.horizontal_wrapped(|ui| here.iter().for_each(|name| drop(ui.selectable_value(&mut desk.actor, (*name).clone(), RichText::new(*name).heading()))));
+    ui.horizontal_wrapped(|ui| {
+        here.iter().for_each(|name| {
+            drop(ui.selectable_value(&mut desk.actor, (*name).clone(), RichText::new(*name).heading()))
+        })
+    });
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
         ui.spacing_mut().button_padding.x = 5.0;
@@ -232,7 +294,10 @@ pub fn section(ui: &mut Ui, title: &str) {
 /// A menu of options. Returns the one that is picked.
 pub fn pick<T: Clone + ToString>(ui: &mut Ui, label: &str, options: impl IntoIterator<Item = T>) -> Option<T> {
     let menu = |ui: &mut Ui| {
-        let picked = egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| options.into_iter().filter(|option| ui.button(spaced(option.clone())).clicked()).last()).inner;
+        let picked = egui::ScrollArea::vertical()
+            .max_height(300.0)
+            .show(ui, |ui| options.into_iter().filter(|option| ui.button(spaced(option.clone())).clicked()).last())
+            .inner;
         picked.inspect(|_| ui.close_menu())
     };
     ui.menu_button(format!("{label} ⏷"), menu).inner.flatten()
@@ -242,7 +307,9 @@ pub fn pick<T: Clone + ToString>(ui: &mut Ui, label: &str, options: impl IntoIte
 pub fn slide(ui: &mut Ui, label: &str, value: f32, (low, high): (f32, f32)) -> Option<f32> {
     let id = ui.id().with(label);
     let mut shown = ui.data(|data| data.get_temp(id)).unwrap_or(value);
-    let response = ui.add(egui::Slider::new(&mut shown, low..=high).text(label).max_decimals(2).clamping(egui::SliderClamping::Edits));
+    let response = ui.add(
+        egui::Slider::new(&mut shown, low..=high).text(label).max_decimals(2).clamping(egui::SliderClamping::Edits),
+    );
     ui.data_mut(|data| if response.dragged() { data.insert_temp(id, shown) } else { data.remove::<f32>(id) });
     (response.drag_stopped() || response.changed() && !response.dragged()).then_some(rounded(shown))
 }

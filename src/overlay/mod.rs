@@ -10,11 +10,12 @@ mod mind_panel;
 mod output;
 mod script_panel;
 mod shaping;
+mod stats;
 mod timeline;
 mod transport;
 
 pub use backstage::{News, Reply, carry_out};
-pub use desk::{Desk, Tab};
+pub use desk::Desk;
 pub use layout::show;
 pub use output::FOLLOWS_PARENT;
 
@@ -27,7 +28,8 @@ use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 use bevy_egui::{EguiContexts, EguiPlugin};
 
-const NO_DISPLAY: &str = "there is no display to open a window on: use `greenroom record` or `greenroom still`, or set DISPLAY";
+const NO_DISPLAY: &str =
+    "there is no display to open a window on: use `greenroom record` or `greenroom still`, or set DISPLAY";
 
 /// Opens the window, and returns when it is closed.
 pub fn open(production: Production, quality: Option<Quality>, directing: bool) -> Result<()> {
@@ -43,16 +45,24 @@ pub fn open(production: Production, quality: Option<Quality>, directing: bool) -
     };
     desk.output.flags = flags;
     let take = &desk.snapshot.take;
-    take.scenes[0].marks.iter().filter(|mark| !mark.seen.is_empty()).filter_map(|mark| take.performer(&mark.actor)).try_for_each(|performer| wardrobe.head(performer).map(drop))?;
-    let window = Window { title: format!("{} - Greenroom", take.title), resolution: (1280.0, 720.0).into(), ..default() };
+    take.scenes[0]
+        .marks
+        .iter()
+        .filter(|mark| !mark.seen.is_empty())
+        .filter_map(|mark| take.performer(&mark.actor))
+        .try_for_each(|performer| wardrobe.head(performer).map(drop))?;
+    let window =
+        Window { title: format!("{} - Greenroom", take.title), resolution: (1280.0, 720.0).into(), ..default() };
     let mut app = App::new();
     // Bevy reports a display that will not open by panicking.
     let hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(|_| {}));
-    let opened = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| drop(app.add_plugins(stage::bevy_plugins(Some(window))))));
+    let opened = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+        _ = app.add_plugins(stage::bevy_plugins(Some(window)))
+    }));
     std::panic::set_hook(hook);
     opened.map_err(|_| anyhow!("{NO_DISPLAY}. If there is one, install libxkbcommon-x11-0, libxcursor1 and libxi6"))?;
-    app.add_plugins((stage::plugin, EguiPlugin, transport::plugin))
+    app.add_plugins((stage::plugin, EguiPlugin, transport::plugin, stats::plugin))
         .insert_resource(quality)
         .insert_resource(wardrobe)
         .insert_resource(backstage)
@@ -84,11 +94,20 @@ struct Captions {
     lettered: Option<std::sync::Arc<str>>,
 }
 
-fn draw(mut contexts: EguiContexts, mut desk: ResMut<Desk>, mut captions: Local<Captions>, window: Single<&Window, With<PrimaryWindow>>, mut camera: Single<&mut Camera, With<StageCamera>>) {
+fn draw(
+    mut contexts: EguiContexts,
+    mut desk: ResMut<Desk>,
+    mut captions: Local<Captions>,
+    window: Single<&Window, With<PrimaryWindow>>,
+    mut camera: Single<&mut Camera, With<StageCamera>>,
+) {
     let Some(context) = contexts.try_ctx_mut() else { return };
     let Captions { subtitler, shown, lettered } = &mut *captions;
     let subtitler = subtitler.get_or_insert_with(Subtitler::default);
-    if lettered.replace(desk.snapshot.source.text.clone()).is_none_or(|last| !std::sync::Arc::ptr_eq(&last, &desk.snapshot.source.text)) {
+    if lettered
+        .replace(desk.snapshot.source.text.clone())
+        .is_none_or(|last| !std::sync::Arc::ptr_eq(&last, &desk.snapshot.source.text))
+    {
         layout::style(context);
         fonts::cover(context, &desk.snapshot.source.text, subtitler.fonts());
     }
@@ -98,7 +117,11 @@ fn draw(mut contexts: EguiContexts, mut desk: ResMut<Desk>, mut captions: Local<
     let picture = if desk.directing { egui::Rect::from_center_size(free.center(), fitted) } else { free };
     let pixels = |at: egui::Pos2| Vec2::new(at.x * scale, at.y * scale).as_uvec2().min(window.physical_size());
     let (corner, size) = (pixels(picture.min), pixels(picture.max).saturating_sub(pixels(picture.min)));
-    camera.viewport = (size.min_element() > 0).then(|| bevy::render::camera::Viewport { physical_position: corner, physical_size: size, ..default() });
+    camera.viewport = (size.min_element() > 0).then(|| bevy::render::camera::Viewport {
+        physical_position: corner,
+        physical_size: size,
+        ..default()
+    });
     let wanted = (Subtitler::text_at(&desk.shown().subtitles, desk.now()), size.x);
     if !desk.subtitles || wanted.0.is_empty() || size.x < 50 {
         return;
@@ -109,13 +132,22 @@ fn draw(mut contexts: EguiContexts, mut desk: ResMut<Desk>, mut captions: Local<
         *shown = Some((wanted, context.load_texture("subtitle", image, default())));
     }
     if let Some((_, texture)) = shown {
-        let place = egui::Align2::CENTER_BOTTOM.anchor_size((picture.center_bottom() - egui::vec2(0.0, picture.height() * 0.04)).round(), texture.size_vec2() / scale);
-        context.layer_painter(egui::LayerId::background()).image(texture.id(), place, egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0)), egui::Color32::WHITE);
+        let place = egui::Align2::CENTER_BOTTOM.anchor_size(
+            (picture.center_bottom() - egui::vec2(0.0, picture.height() * 0.04)).round(),
+            texture.size_vec2() / scale,
+        );
+        context.layer_painter(egui::LayerId::background()).image(
+            texture.id(),
+            place,
+            egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0)),
+            egui::Color32::WHITE,
+        );
     }
 }
 
 fn present(mut desk: ResMut<Desk>, mut showing: ResMut<Showing>) {
-    (showing.animator, showing.time, showing.view) = (Some(desk.shown().animator.clone()), desk.time, desk.view.clone());
+    (showing.animator, showing.time, showing.view) =
+        (Some(desk.shown().animator.clone()), desk.time, desk.view.clone());
     if let Some(failure) = showing.failure.take() {
         desk.mistake = Some(format!("{failure:#}"));
     }

@@ -31,19 +31,42 @@ fn start(desk: &Desk) -> std::io::Result<(Child, Arc<Mutex<String>>)> {
     let (take, output) = (&desk.snapshot.take, &desk.output);
     let is_export = EXTENSIONS.contains(&crate::storage::extension_of(output.path.as_ref()).as_str());
     let mut command = Command::new(std::env::current_exe()?);
-    command.arg(if is_export { "export" } else { "record" }).arg(format!("--output={}", output.path)).args(&output.flags);
-    command.args([format!("--seed={}", take.seed), format!("--voice={}", take.engines.voice), format!("--reader={}", take.engines.reader)]);
+    command
+        .arg(if is_export { "export" } else { "record" })
+        .arg(format!("--output={}", output.path))
+        .args(&output.flags);
+    command.args([
+        format!("--seed={}", take.seed),
+        format!("--voice={}", take.engines.voice),
+        format!("--reader={}", take.engines.reader),
+    ]);
     command.args(output.path.ends_with(".csv").then(|| format!("--actor={}", desk.actor)));
-    command.args((!is_export).then(|| format!("--size={}", output.size))).args((!is_export && output.subtitles).then_some("--subtitles"));
-    let mut child = command.arg("--").args(&desk.snapshot.path).env(FOLLOWS_PARENT, "1").stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
+    command
+        .args((!is_export).then(|| format!("--size={}", output.size)))
+        .args((!is_export && output.subtitles).then_some("--subtitles"));
+    let mut child = command
+        .arg("--")
+        .args(&desk.snapshot.path)
+        .env(FOLLOWS_PARENT, "1")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()?;
     let (said, errors) = (Arc::new(Mutex::new(String::new())), child.stderr.take());
     let heard = said.clone();
-    std::thread::spawn(move || errors.into_iter().flat_map(|errors| std::io::BufReader::new(errors).lines().map_while(Result::ok)).for_each(|line| drop(heard.lock().map(|mut heard| *heard = line))));
+    std::thread::spawn(move || {
+        errors
+            .into_iter()
+            .flat_map(|errors| std::io::BufReader::new(errors).lines().map_while(Result::ok))
+            .for_each(|line| drop(heard.lock().map(|mut heard| *heard = line)))
+    });
     Ok((child, said))
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let Some(script) = desk.snapshot.path.clone() else { return drop(ui.label("Open a script of your own to record it.")) };
+    let Some(script) = desk.snapshot.path.clone() else {
+        return drop(ui.label("Open a script of your own to record it."));
+    };
     if desk.output.path.is_empty() {
         desk.output.path = script.with_extension("mp4").display().to_string();
     }
@@ -53,19 +76,26 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         if let Some(extension) = pick(ui, "Format", ["mp4", "webm", "gif"].into_iter().chain(EXTENSIONS)) {
             desk.output.path = std::path::Path::new(&desk.output.path).with_extension(extension).display().to_string();
         }
-        desk.output.size = pick(ui, desk.output.size, ["640x360", "1280x720", "1920x1080", "1080x1920"]).unwrap_or(desk.output.size);
+        desk.output.size =
+            pick(ui, desk.output.size, ["640x360", "1280x720", "1920x1080", "1080x1920"]).unwrap_or(desk.output.size);
         ui.checkbox(&mut desk.output.subtitles, "Subtitles");
     });
     ui.add_space(6.0);
     let Some((child, said)) = &mut desk.output.job else {
-        if ui.button(if std::path::Path::new(&desk.output.path).exists() { "Write over it" } else { "Write" }).clicked() {
+        if ui.button(if std::path::Path::new(&desk.output.path).exists() { "Write over it" } else { "Write" }).clicked()
+        {
             desk.playing = false;
-            desk.output.job = start(desk).map_err(|error| desk.mistake = Some(format!("cannot start the recording: {error}"))).ok();
+            desk.output.job =
+                start(desk).map_err(|error| desk.mistake = Some(format!("cannot start the recording: {error}"))).ok();
         }
         return;
     };
     let said = said.lock().map(|said| said.clone()).unwrap_or_default();
-    let counts = said.split(' ').nth(1).and_then(|counts| counts.split_once('/')).and_then(|(done, total)| Some(done.parse::<f32>().ok()? / total.parse::<f32>().ok()?));
+    let counts = said
+        .split(' ')
+        .nth(1)
+        .and_then(|counts| counts.split_once('/'))
+        .and_then(|(done, total)| Some(done.parse::<f32>().ok()? / total.parse::<f32>().ok()?));
     ui.add(egui::ProgressBar::new(counts.unwrap_or(0.0)).show_percentage());
     if ui.button("Cancel").clicked() {
         child.stdin.take();

@@ -19,31 +19,53 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     }
     let (scene, beat) = (take.scene_at(desk.now()), desk.beat());
     let current = beat.map(|beat| beat.anchor);
-    let has_moved = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(ui.id()), current.clone()) != current);
+    let has_moved =
+        ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(ui.id()), current.clone()) != current);
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for (index, staged) in take.scenes.iter().enumerate() {
-            if ui.selectable_label(false, RichText::new(format!("{}  {}", staged.scene, staged.heading)).small().strong()).clicked() {
+            if ui
+                .selectable_label(
+                    false,
+                    RichText::new(format!("{}  {}", staged.scene, staged.heading)).small().strong(),
+                )
+                .clicked()
+            {
                 desk.seek(staged.start.seconds());
             }
             // Only the scene at hand is laid out, so that a feature costs no more than a sketch.
             if index != scene {
                 continue;
             }
-            let beats: Vec<_> = take.beats.iter().filter(|beat| (staged.start..staged.end).contains(&beat.time)).collect();
-            let opens = |index: &usize| if beats[*index].line.is_some() { beats[*index].role == Role::Speaker } else { beats[..*index].iter().all(|earlier| earlier.anchor != beats[*index].anchor) };
+            let beats: Vec<_> =
+                take.beats.iter().filter(|beat| (staged.start..staged.end).contains(&beat.time)).collect();
+            let opens = |index: &usize| {
+                if beats[*index].line.is_some() {
+                    beats[*index].role == Role::Speaker
+                } else {
+                    beats[..*index].iter().all(|earlier| earlier.anchor != beats[*index].anchor)
+                }
+            };
             for beat in (0..beats.len()).filter(opens).map(|index| beats[index]) {
                 let (line, mut text) = (beat.line.and_then(|line| take.line(line)), egui::text::LayoutJob::default());
-                let mut add = |part: RichText| part.append_to(&mut text, ui.style(), egui::FontSelection::Default, egui::Align::Center);
+                let mut add = |part: RichText| {
+                    part.append_to(&mut text, ui.style(), egui::FontSelection::Default, egui::Align::Center)
+                };
                 match line {
                     Some(line) => {
                         let is_directed = beats.iter().any(|other| other.directed && other.anchor == beat.anchor);
-                        add(RichText::new(format!("{}  {}\n", line.read.line, line.read.speaker)).small().color(if is_directed { DIRECTED } else { ACCENT }));
+                        add(RichText::new(format!("{}  {}\n", line.read.line, line.read.speaker))
+                            .small()
+                            .color(if is_directed { DIRECTED } else { ACCENT }));
                         add(RichText::new(&line.read.text).color(Color32::from_gray(220)));
                     }
                     None => add(RichText::new(&beat.why.percept).italics().weak()),
                 }
                 let is_current = current.as_ref() == Some(&beat.anchor);
-                let response = ui.with_layout(egui::Layout::top_down_justified(egui::Align::LEFT), |ui| ui.selectable_label(is_current, text)).inner;
+                let response = ui
+                    .with_layout(egui::Layout::top_down_justified(egui::Align::LEFT), |ui| {
+                        ui.selectable_label(is_current, text)
+                    })
+                    .inner;
                 if response.clicked() {
                     desk.seek(line.map_or(beat.time, |line| line.start).seconds());
                 } else if is_current && has_moved {

@@ -12,26 +12,37 @@ pub fn expression(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
     let mut asked = None;
     ui.label(RichText::new("A feeling set here is a plot point. Between two, the actor finds its own way.").weak());
     section(ui, "Feelings");
-    let with = |emotion, level| Instruction::Feel([(emotion, level)].into_iter().collect::<Feelings>().or(&beat.emotions).above(0.01));
+    let with = |emotion, level| {
+        Instruction::Feel([(emotion, level)].into_iter().collect::<Feelings>().or(&beat.emotions).above(0.01))
+    };
     for (emotion, level) in beat.emotions.above(0.1).iter() {
         asked = slide(ui, &spaced(emotion), level, (0.0, 1.0)).map(|level| with(emotion, level)).or(asked);
     }
     ui.horizontal(|ui| {
         asked = pick(ui, "Add", Emotion::VARIANTS).map(|emotion| with(*emotion, 0.7)).or(asked.take());
-        asked = pick(ui, "Only", Emotion::VARIANTS).map(|emotion| Instruction::Feel([(*emotion, 0.9)].into_iter().collect())).or(asked.take());
+        asked = pick(ui, "Only", Emotion::VARIANTS)
+            .map(|emotion| Instruction::Feel([(*emotion, 0.9)].into_iter().collect()))
+            .or(asked.take());
         asked = ui.button("Calm").clicked().then(|| Instruction::Feel(Feelings::default())).or(asked.take());
     });
     section(ui, "Expression");
     ui.horizontal_wrapped(|ui| {
-        let shown = Display::VARIANTS.iter().filter(|display| ui.selectable_label(beat.display == **display, display.to_string()).clicked());
+        let shown = Display::VARIANTS
+            .iter()
+            .filter(|display| ui.selectable_label(beat.display == **display, display.to_string()).clicked());
         asked = shown.last().map(|display| Instruction::Express(*display)).or(asked.take());
     });
     if let Some(line) = beat.line.and_then(|line| snapshot.take.line(line)) {
         section(ui, "The line's reading");
         ui.horizontal(|ui| {
-            let others = snapshot.take.scenes[snapshot.take.scene_at(line.start)].marks.iter().map(|mark| &mark.actor).filter(|name| **name != line.read.speaker);
+            let others = snapshot.take.scenes[snapshot.take.scene_at(line.start)]
+                .marks
+                .iter()
+                .map(|mark| &mark.actor)
+                .filter(|name| **name != line.read.speaker);
             let act = pick(ui, &format!("Act: {}", spaced(beat.act)), Act::VARIANTS).map(|act| Instruction::Act(*act));
-            let addressee = pick(ui, &format!("To: {}", line.read.addressees.join(", ")), others).map(|name| Instruction::Address(name.clone()));
+            let addressee = pick(ui, &format!("To: {}", line.read.addressees.join(", ")), others)
+                .map(|name| Instruction::Address(name.clone()));
             if let Some(what) = act.or(addressee) {
                 desk.instruct(vec![Entry { actor: Some(line.read.speaker.clone()), ..Entry::for_beat(beat, what) }]);
             }
@@ -42,11 +53,31 @@ pub fn expression(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
 
 /// Replaces a cue with another, or with none, as one step. Either may be the actor's own or the director's.
 pub fn replace_cue(desk: &mut Desk, old: Option<&Cue>, new: Option<Cue>) {
-    let adding = |cue: &Cue| desk.entry_at(cue.start, Some(&cue.actor), |spot| Instruction::Add { channel: cue.channel, name: cue.name.clone(), spot, length: cue.end - cue.start });
-    let cutting = |cue: &Cue| desk.entry_at(cue.start, Some(&cue.actor), |spot| Instruction::Cut { channel: cue.channel, name: cue.name.clone(), spot });
-    let given = old.map(adding).unwrap_or_default().pop().filter(|entry| desk.snapshot.shelf.direction.entries.contains(entry));
-    let entries = [old.filter(|_| given.is_none()).map(cutting), new.as_ref().map(adding)].into_iter().flatten().flatten().collect::<Vec<_>>();
-    let said = new.as_ref().map_or("Deleted.".to_owned(), |cue| format!("{}: {} at {:.1} s.", cue.actor, spaced(&cue.name), cue.start.seconds()));
+    let adding = |cue: &Cue| {
+        desk.entry_at(cue.start, Some(&cue.actor), |spot| Instruction::Add {
+            channel: cue.channel,
+            name: cue.name.clone(),
+            spot,
+            length: cue.end - cue.start,
+        })
+    };
+    let cutting = |cue: &Cue| {
+        desk.entry_at(cue.start, Some(&cue.actor), |spot| Instruction::Cut {
+            channel: cue.channel,
+            name: cue.name.clone(),
+            spot,
+        })
+    };
+    let given =
+        old.map(adding).unwrap_or_default().pop().filter(|entry| desk.snapshot.shelf.direction.entries.contains(entry));
+    let entries = [old.filter(|_| given.is_none()).map(cutting), new.as_ref().map(adding)]
+        .into_iter()
+        .flatten()
+        .flatten()
+        .collect::<Vec<_>>();
+    let said = new.as_ref().map_or("Deleted.".to_owned(), |cue| {
+        format!("{}: {} at {:.1} s.", cue.actor, spaced(&cue.name), cue.start.seconds())
+    });
     desk.selected = new.map(|cue| Cue { directed: true, ..cue });
     desk.bid(said, move |production| {
         production.change(|shelf| {
@@ -72,24 +103,45 @@ pub fn retime(desk: &mut Desk, cue: &Cue, by: Millis, factor: f32) {
         _ => None,
     });
     let (shift, stretch) = earlier.unwrap_or((Millis::ZERO, 1.0));
-    (entry.at, entry.what) = (line.anchor.clone(), Instruction::Timing { shift: shift + by, stretch: rounded((stretch * factor).clamp(0.5, 2.0)) });
+    (entry.at, entry.what) = (
+        line.anchor.clone(),
+        Instruction::Timing { shift: shift + by, stretch: rounded((stretch * factor).clamp(0.5, 2.0)) },
+    );
     desk.instruct(entries);
 }
 
 pub fn movement(ui: &mut Ui, desk: &mut Desk) {
     let (snapshot, now, actor) = (desk.snapshot.clone(), desk.now(), desk.actor.clone());
     let scene = &snapshot.take.scenes[snapshot.take.scene_at(now)];
-    ui.label(RichText::new("On the timeline, drag a movement, a shot or a line to move it, and drag its end to stretch it.").weak());
+    ui.label(
+        RichText::new("On the timeline, drag a movement, a shot or a line to move it, and drag its end to stretch it.")
+            .weak(),
+    );
     section(ui, "Add at the playhead");
     let mut added = None;
     ui.horizontal_wrapped(|ui| {
         for channel in [Channel::Head, Channel::Face, Channel::Torso, Channel::Blink] {
-            let clip = pick(ui, &format!("{channel:?}"), snapshot.knowledge.clips.iter().filter(|clip| clip.channel == channel).map(|clip| &clip.name));
-            added = clip.and_then(|name| snapshot.knowledge.clip(name)).map(|clip| (channel, clip.name.clone(), clip.length)).or(added.take());
+            let clip = pick(
+                ui,
+                &format!("{channel:?}"),
+                snapshot.knowledge.clips.iter().filter(|clip| clip.channel == channel).map(|clip| &clip.name),
+            );
+            added = clip
+                .and_then(|name| snapshot.knowledge.clip(name))
+                .map(|clip| (channel, clip.name.clone(), clip.length))
+                .or(added.take());
         }
-        let sights = scene.marks.iter().map(|mark| mark.actor.as_str()).filter(|name| *name != actor).chain(scene.props.iter().map(|prop| prop.object.as_str())).chain([AWAY]);
+        let sights = scene
+            .marks
+            .iter()
+            .map(|mark| mark.actor.as_str())
+            .filter(|name| *name != actor)
+            .chain(scene.props.iter().map(|prop| prop.object.as_str()))
+            .chain([AWAY]);
         added = pick(ui, "Look", sights).map(|name| (Channel::Gaze, name.to_owned(), 1.5)).or(added.take());
-        added = pick(ui, "Shot", Framing::VARIANTS).map(|framing| (Channel::Camera, framing.to_string(), 3.0)).or(added.take());
+        added = pick(ui, "Shot", Framing::VARIANTS)
+            .map(|framing| (Channel::Camera, framing.to_string(), 3.0))
+            .or(added.take());
     });
     if let Some((channel, name, seconds)) = added {
         replace_cue(desk, None, Some(Cue::new(&actor, channel, name, now, now + Millis::from_seconds(seconds))));
@@ -109,12 +161,23 @@ pub fn body(ui: &mut Ui, desk: &mut Desk) {
     let (pose, actor) = (desk.snapshot.animator.pose(&desk.actor, desk.time), desk.actor.clone());
     ui.label(RichText::new("A slider sets a key at the playhead. It eases in and out, and stays on its word.").weak());
     let is_derived = |control: &Control| control.to_string().starts_with("eyeLook");
-    let groups: [(&str, &[&str]); 4] = [("Head and body", &["head", "neck", "torso", "shoulders", "chest"]), ("Eyes and brows", &["eye", "brow", "pupil"]), ("Mouth and jaw", &["mouth", "jaw", "tongue"]), ("Cheeks and nose", &["cheek", "nose", "flush"])];
+    let groups: [(&str, &[&str]); 4] = [
+        ("Head and body", &["head", "neck", "torso", "shoulders", "chest"]),
+        ("Eyes and brows", &["eye", "brow", "pupil"]),
+        ("Mouth and jaw", &["mouth", "jaw", "tongue"]),
+        ("Cheeks and nose", &["cheek", "nose", "flush"]),
+    ];
     for (index, (title, prefixes)) in groups.into_iter().enumerate() {
         egui::CollapsingHeader::new(title).default_open(index == 0).show(ui, |ui| {
-            for &control in Control::VARIANTS.iter().filter(|control| !is_derived(control) && prefixes.iter().any(|prefix| control.to_string().starts_with(prefix))) {
+            for &control in Control::VARIANTS.iter().filter(|control| {
+                !is_derived(control) && prefixes.iter().any(|prefix| control.to_string().starts_with(prefix))
+            }) {
                 if let Some(value) = slide(ui, &control.to_string(), pose[control], control.range()) {
-                    desk.instruct(desk.entry_at(desk.now(), Some(&actor), |spot| Instruction::Key { control, value, spot }));
+                    desk.instruct(desk.entry_at(desk.now(), Some(&actor), |spot| Instruction::Key {
+                        control,
+                        value,
+                        spot,
+                    }));
                 }
             }
         });
@@ -136,18 +199,34 @@ pub fn set(ui: &mut Ui, desk: &mut Desk) {
         };
         if analysis != Analysis::default() {
             let at = snapshot.reading.scenes[scene.scene - 1].anchor.clone();
-            desk.instruct(vec![Entry { at, extent: crate::direction::Extent::Scene, actor: None, what: Instruction::Circumstances(analysis) }]);
+            desk.instruct(vec![Entry {
+                at,
+                extent: crate::direction::Extent::Scene,
+                actor: None,
+                what: Instruction::Circumstances(analysis),
+            }]);
         }
     });
     section(ui, "Objects");
-    if let Some(object) = pick(ui, &format!("Put before {actor}"), snapshot.knowledge.objects.iter().map(|object| &object.name)) {
+    if let Some(object) =
+        pick(ui, &format!("Put before {actor}"), snapshot.knowledge.objects.iter().map(|object| &object.name))
+    {
         desk.instruct(desk.entry_at(now, Some(&actor), |_| Instruction::Place(object.clone())));
     }
     for object in scene.props.iter().filter_map(|prop| snapshot.knowledge.object(&prop.object)) {
         ui.horizontal_wrapped(|ui| {
             ui.label(spaced(&object.name));
-            for event in object.events.iter().filter(|event| ui.button(spaced(&event.name)).on_hover_text("Set this off at the playhead").clicked()).collect::<Vec<_>>() {
-                desk.instruct(desk.entry_at(now, None, |spot| Instruction::Trigger { object: object.name.clone(), event: event.name.clone(), spot }));
+            for event in object
+                .events
+                .iter()
+                .filter(|event| ui.button(spaced(&event.name)).on_hover_text("Set this off at the playhead").clicked())
+                .collect::<Vec<_>>()
+            {
+                desk.instruct(desk.entry_at(now, None, |spot| Instruction::Trigger {
+                    object: object.name.clone(),
+                    event: event.name.clone(),
+                    spot,
+                }));
             }
         });
     }

@@ -91,7 +91,13 @@ impl Source for MixSamples {
     }
 }
 
-pub fn advance(mut commands: Commands, clock: Res<Time<Real>>, mut desk: ResMut<Desk>, mut transport: ResMut<Transport>, mut mixes: ResMut<Assets<Mix>>) {
+pub fn advance(
+    mut commands: Commands,
+    clock: Res<Time<Real>>,
+    mut desk: ResMut<Desk>,
+    mut transport: ResMut<Transport>,
+    mut mixes: ResMut<Assets<Mix>>,
+) {
     let (snapshot, before) = (desk.shown(), desk.now());
     let soundtrack = &snapshot.soundtrack;
     if let Ok(mut wanted) = transport.wanted.lock() {
@@ -99,7 +105,10 @@ pub fn advance(mut commands: Commands, clock: Res<Time<Real>>, mut desk: ResMut<
     }
     // The picture waits for a voice that is not ready, so that no line is seen unheard.
     let runs = desk.playing && soundtrack.is_ready(sample_at(before)..sample_at(before + Millis(200)));
-    if let Some((entity, ..)) = transport.sounding.take_if(|(_, mix, seeks)| !runs || *seeks != desk.seeks || !Arc::ptr_eq(&mix.soundtrack, soundtrack)) {
+    if let Some((entity, ..)) = transport
+        .sounding
+        .take_if(|(_, mix, seeks)| !runs || *seeks != desk.seeks || !Arc::ptr_eq(&mix.soundtrack, soundtrack))
+    {
         commands.entity(entity).despawn();
         transport.system.as_ref().filter(|_| !desk.playing || runs).inspect(|voice| voice.hush());
     }
@@ -108,17 +117,31 @@ pub fn advance(mut commands: Commands, clock: Res<Time<Real>>, mut desk: ResMut<
     }
     let seeks = desk.seeks;
     let (_, mix, _) = transport.sounding.get_or_insert_with(|| {
-        let mix = Mix { soundtrack: soundtrack.clone(), from: sample_at(before), position: Arc::new(sample_at(before).into()) };
+        let mix = Mix {
+            soundtrack: soundtrack.clone(),
+            from: sample_at(before),
+            position: Arc::new(sample_at(before).into()),
+        };
         (commands.spawn(AudioPlayer(mixes.add(mix.clone()))).id(), mix, seeks)
     });
     let (position, by_clock) = (mix.position.load(Ordering::Relaxed), desk.time + clock.delta_secs_f64().min(0.25));
     let by_sound = position as f64 / f64::from(SAMPLE_RATE) - LATENCY;
     // The device takes sound in bursts, so the clock is steered towards it and not set by it.
-    let steering = if position == mix.from { 0.0 } else if (by_sound - by_clock).abs() > 0.15 { 1.0 } else { 0.15 };
+    let steering = if position == mix.from {
+        0.0
+    } else if (by_sound - by_clock).abs() > 0.15 {
+        1.0
+    } else {
+        0.15
+    };
     desk.time = (by_clock + (by_sound - by_clock) * steering).max(desk.time);
     if let Some(voice) = &transport.system {
-        let lines = snapshot.take.lines.iter().filter(|line| line.end > before && line.start < desk.now() + Millis(200));
-        lines.flat_map(|line| &line.utterances).filter(|utterance| (before..desk.now()).contains(&utterance.start)).for_each(|utterance| voice.say(&utterance.request));
+        let lines =
+            snapshot.take.lines.iter().filter(|line| line.end > before && line.start < desk.now() + Millis(200));
+        lines
+            .flat_map(|line| &line.utterances)
+            .filter(|utterance| (before..desk.now()).contains(&utterance.start))
+            .for_each(|utterance| voice.say(&utterance.request));
     }
     let end = snapshot.take.duration.seconds();
     match desk.looped {

@@ -25,14 +25,23 @@ impl Options {
         let with = |flag: String, path: &PathBuf| [OsString::from(flag), path.into()].into_iter().collect();
         let heads = self.heads.iter().map(|(name, file)| with(format!("--head={name}="), file));
         let folders = self.knowledge.iter().map(|folder| with("--knowledge=".to_owned(), folder));
-        heads.chain(folders).chain(self.scene.map(|scene| format!("--scene={scene}").into())).chain(self.offline.then(|| "--offline".into())).collect()
+        heads
+            .chain(folders)
+            .chain(self.scene.map(|scene| format!("--scene={scene}").into()))
+            .chain(self.offline.then(|| "--offline".into()))
+            .collect()
     }
 }
 
 impl Production {
     /// The files that the performance is made from.
     pub fn files(&self) -> Vec<PathBuf> {
-        self.path().into_iter().flat_map(|path| [path.to_owned(), self.script.source.path.clone(), crate::direction::Direction::path(path)]).collect()
+        self.path()
+            .into_iter()
+            .flat_map(|path| {
+                [path.to_owned(), self.script.source.path.clone(), crate::direction::Direction::path(path)]
+            })
+            .collect()
     }
 
     /// Reloads if the script or its direction is not as it was read, and says whether it did.
@@ -40,7 +49,8 @@ impl Production {
         let is_as_read = |source: &Source| Source::read(&source.path).is_ok_and(|now| now.text == source.text);
         let is_same = [&self.script.source].into_iter().chain(&self.script.scene_file).all(is_as_read);
         let direction = super::Shelf::load(self.path(), &self.options.folders)?.direction;
-        let is_changed = !is_same || direction != crate::direction::Direction { format: direction.format, ..self.shelf.direction.clone() };
+        let is_changed = !is_same
+            || direction != crate::direction::Direction { format: direction.format, ..self.shelf.direction.clone() };
         is_changed.then(|| self.reload()).transpose().map(|_| is_changed)
     }
 
@@ -48,7 +58,10 @@ impl Production {
     pub fn switch_to(&mut self, path: &Path, is_new: bool) -> Result<()> {
         if is_new {
             ensure!(!path.exists(), "{} is there already: open it, or choose another name", path.display());
-            ensure!(matches!(crate::storage::extension_of(path).as_str(), "fountain" | "txt"), "end a new script's name in .fountain");
+            ensure!(
+                matches!(crate::storage::extension_of(path).as_str(), "fountain" | "txt"),
+                "end a new script's name in .fountain"
+            );
             write_atomically(path, NEW_SCRIPT)?;
         }
         let other = Self::open(path, Options { scene: None, heads: Vec::new(), ..self.options.clone() })?;
@@ -60,8 +73,14 @@ impl Production {
     /// Saves an edit that began from `base`, even one with a mistake in it, and reads it.
     pub fn save_script(&mut self, base: &str, text: &str) -> Result<()> {
         let path = &self.path.as_ref().map(|_| self.script.source.path.clone()).context("this script has no file")?;
-        ensure!(*Source::read(path)?.text == *base, "{} has been changed elsewhere since this edit began: copy your text, and revert", path.display());
+        ensure!(
+            *Source::read(path)?.text == *base,
+            "{} has been changed elsewhere since this edit began: copy your text, and revert",
+            path.display()
+        );
+        let before = std::fs::read(path).ok();
         rewrite_text(path, text)?;
+        self.note_written(&path.canonicalize()?, before);
         self.reload()
     }
 
@@ -89,9 +108,10 @@ impl Production {
         let before = std::fs::read(path).ok();
         write()?;
         if let Err(mistake) = user_knowledge(&self.options) {
-            before.map_or_else(|| Ok(std::fs::remove_file(path)?), |before| write_atomically(path, before))?;
+            super::history::put_back(path, before.as_ref())?;
             return Err(mistake);
         }
+        self.note_written(path, before);
         self.reload()
     }
 }

@@ -10,6 +10,9 @@ use anyhow::{Context, Result};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+/// The engines, and each character's voice.
+pub type CastVoices = (Arc<Voices>, Arc<BTreeMap<String, Voice>>);
+
 pub fn reader(options: &Options, direction: &Direction, knowledge: &Knowledge) -> Result<Reader> {
     if options.reader.or(direction.reader) == Some(ReaderKind::Keywords) {
         return Ok(Reader::keywords());
@@ -24,22 +27,47 @@ pub fn reader(options: &Options, direction: &Direction, knowledge: &Knowledge) -
     }
 }
 
-pub fn voices(production: &Production) -> Result<(Arc<Voices>, Arc<BTreeMap<String, Voice>>)> {
+pub fn voices(production: &Production) -> Result<CastVoices> {
     let Production { options, reading, knowledge, script, .. } = production;
     let audition = |part: &'_ Part| -> Result<_> {
-        let scenes = reading.scenes.iter().filter(|scene| scene.company.contains(&part.name)).map(|scene| scene.number).collect();
-        let in_folder = |name: &String| anyhow::Ok(if name.contains(".onnx") { within(&script.folder, name)?.display().to_string() } else { name.clone() });
+        let scenes = reading
+            .scenes
+            .iter()
+            .filter(|scene| scene.company.contains(&part.name))
+            .map(|scene| scene.number)
+            .collect();
+        let in_folder = |name: &String| {
+            anyhow::Ok(if name.contains(".onnx") {
+                within(&script.folder, name)?.display().to_string()
+            } else {
+                name.clone()
+            })
+        };
         Ok((part.written.voice.as_ref().map(in_folder).transpose()?, scenes))
     };
     let mut roles = Vec::new();
     for part in &reading.cast {
         let (named, scenes) = audition(part)?;
-        roles.push(Audition { name: &part.name, sex: part.sex, age: part.age, language: &part.language, named, scenes });
+        roles.push(Audition {
+            name: &part.name,
+            sex: part.sex,
+            age: part.age,
+            language: &part.language,
+            named,
+            scenes,
+        });
     }
     let cast = |engine| {
-        let voices = Voices::new(engine, knowledge.clone(), Hub::new(&options.folders.cache, options.offline), &options.folders.cache);
+        let voices = Voices::new(
+            engine,
+            knowledge.clone(),
+            Hub::new(&options.folders.cache, options.offline),
+            &options.folders.cache,
+        );
         let casting = cast_voices(&roles, engine, knowledge);
-        casting.iter().try_for_each(|(name, voice)| voices.prepare(voice).with_context(|| format!("{name} has no voice")))?;
+        casting
+            .iter()
+            .try_for_each(|(name, voice)| voices.prepare(voice).with_context(|| format!("{name} has no voice")))?;
         anyhow::Ok((Arc::new(voices), Arc::new(casting)))
     };
     if let Some(engine) = options.voice {
@@ -51,7 +79,10 @@ pub fn voices(production: &Production) -> Result<(Arc<Voices>, Arc<BTreeMap<Stri
             Ok(voices) => (voices, "speaking with eSpeak NG"),
             Err(_) => (cast(VoiceEngine::None)?, "playing without sound"),
         };
-        warn(format!("{said}, since {wanted} is not available: {}", error.chain().skip(1).map(ToString::to_string).collect::<Vec<_>>().join(": ")));
+        warn(format!(
+            "{said}, since {wanted} is not available: {}",
+            error.chain().skip(1).map(ToString::to_string).collect::<Vec<_>>().join(": ")
+        ));
         Ok(fallback)
     })
 }

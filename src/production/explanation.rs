@@ -8,19 +8,40 @@ use crate::vocabulary::*;
 pub fn explain(beat: &Beat, knowledge: &Knowledge) -> Vec<(&'static str, String)> {
     let why = &beat.why;
     let list = |items: Vec<String>| items.join("; ");
-    let intention = |ranked: &crate::take::Pertinence| format!("to {} ({:.2}, from {})", knowledge.desire(ranked.intention).aim, ranked.pertinence, ranked.rules.join(", "));
-    let candidate = |rule: &crate::take::Candidate| format!("{} by rule {} (distance {:.2}, confidence {:.2})", spaced(rule.does.join(" then ")), rule.rule, rule.distance, rule.confidence);
+    let intention = |ranked: &crate::take::Pertinence| {
+        format!(
+            "to {} ({:.2}, from {})",
+            knowledge.desire(ranked.intention).aim,
+            ranked.pertinence,
+            ranked.rules.join(", ")
+        )
+    };
+    let candidate = |rule: &crate::take::Candidate| {
+        format!(
+            "{} by rule {} (distance {:.2}, confidence {:.2})",
+            spaced(rule.does.join(" then ")),
+            rule.rule,
+            rule.distance,
+            rule.confidence
+        )
+    };
     let shown = match why.masked {
         Some(hidden) => format!("{}, as a mask over {hidden}, which leaks first", beat.display),
         None => beat.display.to_string(),
     };
     let steps = [
         ("Perceives", why.percept.clone()),
-        ("Believes", list(why.beliefs.iter().take(6).map(|(belief, confidence)| format!("{belief} {confidence:.2}")).collect())),
+        (
+            "Believes",
+            list(why.beliefs.iter().take(6).map(|(belief, confidence)| format!("{belief} {confidence:.2}")).collect()),
+        ),
         ("Is stirred by", list(why.feelings.clone())),
         ("Feels", describe_feelings(&beat.emotions)),
         ("Wants", why.objective.clone()),
-        ("Desires", list(why.desires.ranked().iter().map(|(desire, urge)| format!("{} {urge:.2}", spaced(desire))).collect())),
+        (
+            "Desires",
+            list(why.desires.ranked().iter().map(|(desire, urge)| format!("{} {urge:.2}", spaced(desire))).collect()),
+        ),
         ("Intends", list(why.intentions.iter().take(1).map(intention).collect())),
         ("Not", list(why.intentions.iter().skip(1).map(intention).collect())),
         ("Would never", spaced(why.filtered.join(", "))),

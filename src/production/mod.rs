@@ -4,12 +4,14 @@ mod authoring;
 mod directing;
 mod engines;
 mod explanation;
+mod history;
 mod soundtrack;
 mod teaching;
 mod troupe;
 
-pub use directing::{Place, Shelf};
+pub use directing::Place;
 pub use explanation::explain;
+pub use history::Shelf;
 pub use soundtrack::{Soundtrack, sample_at};
 pub use troupe::{actor_path, save_actor, user_knowledge};
 
@@ -17,12 +19,12 @@ use crate::direction::{self, Direction};
 use crate::knowledge::{Knowledge, Learning};
 use crate::mind::Mind;
 use crate::reading::{Reader, ReaderKind, Reading};
-use crate::rehearsal::{Company, USUAL_THRESHOLD, rehearse};
+use crate::rehearsal::{Company, USUAL_THRESHOLD, realise, rehearse};
 use crate::script::{NO_DIALOGUE, Script};
 use crate::storage::{FORMAT, Folders, Source, warn};
 use crate::take::{Engines, Performance, Performer, Take};
 use crate::vocabulary::*;
-use crate::voice::{Voice, VoiceEngine, Voices};
+use crate::voice::{VoiceEngine, Voices};
 use anyhow::{Result, ensure};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -32,7 +34,6 @@ const DEMO: &str = include_str!("../../scenes/demo.fountain");
 
 /// How a script is to be performed. What is left unset comes from its direction file, and then from the defaults.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct Options {
     /// That scene alone, counted from 1.
     pub scene: Option<usize>,
@@ -45,7 +46,6 @@ pub struct Options {
     pub heads: Vec<(String, PathBuf)>,
     /// Folders of more acting knowledge.
     pub knowledge: Vec<PathBuf>,
-    #[doc(hidden)]
     pub folders: Folders,
 }
 
@@ -60,10 +60,10 @@ pub struct Production {
     /// The file that the script came from. One given as text has no direction file.
     path: Option<PathBuf>,
     reader: Reader,
-    cast_voices: Option<(Arc<Voices>, Arc<BTreeMap<String, Voice>>)>,
+    cast_voices: Option<engines::CastVoices>,
     /// Scenes as they were played, by all that went into them, so that an edit plays again only what it can change.
     played: HashMap<u64, Played>,
-    history: directing::History,
+    history: history::History,
 }
 
 impl Production {
@@ -85,7 +85,18 @@ impl Production {
         let knowledge = Arc::new(user_knowledge(&options)?);
         let reader = engines::reader(&options, &shelf.direction, &knowledge)?;
         let reading = Arc::new(read(&script, &shelf.direction, &options, &knowledge, &reader)?);
-        Ok(Self { options, script, knowledge, reading, shelf, path, reader, cast_voices: None, played: HashMap::new(), history: directing::History::default() })
+        Ok(Self {
+            options,
+            script,
+            knowledge,
+            reading,
+            shelf,
+            path,
+            reader,
+            cast_voices: None,
+            played: HashMap::new(),
+            history: history::History::default(),
+        })
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -101,7 +112,8 @@ impl Production {
         let script = self.path.as_deref().map_or_else(|| Ok(self.script.clone()), Script::open)?;
         ensure_dialogue(&script)?;
         let knowledge = Arc::new(user_knowledge(&self.options)?);
-        let shelf = if self.path.is_some() { Shelf::load(self.path(), &self.options.folders)? } else { self.shelf.clone() };
+        let shelf =
+            if self.path.is_some() { Shelf::load(self.path(), &self.options.folders)? } else { self.shelf.clone() };
         let reading = read(&script, &shelf.direction, &self.options, &knowledge, &self.reader)?;
         (self.script, self.knowledge, self.shelf) = (script, knowledge, shelf);
         self.recast(reading);
@@ -159,7 +171,10 @@ impl Production {
         let company = self.company()?;
         let (scenes, lost) = direction::apply(&self.shelf.direction, &self.reading, &self.knowledge);
         for entry in lost.into_iter().map(|index| &self.shelf.direction.entries[index]) {
-            warn(format!("the direction {} for “{}” applies to nothing in the script now; it is kept", entry.what, entry.at.text));
+            warn(format!(
+                "the direction {} for “{}” applies to nothing in the script now; it is kept",
+                entry.what, entry.at.text
+            ));
         }
         let learning: &Learning = self.shelf.direction.accepted.as_ref().unwrap_or(&self.shelf.learning);
         let mut take = self.empty_take(&company);
@@ -168,26 +183,44 @@ impl Production {
         let (mut played, mut wordless) = (HashMap::new(), 0);
         for scene in scenes.iter().take(self.options.scene.unwrap_or(usize::MAX)) {
             fingerprint = stable_hash(fingerprint, &[&format!("{scene:?}")]);
-            let result = match self.played.get(&fingerprint) {
-                Some(result) => result.clone(),
-                None => {
-                    let mind = |part: &crate::reading::Part| minds.remove(&part.name).unwrap_or_else(|| Mind::new(part, &self.knowledge, learning));
-                    Arc::new(rehearse(scene, scene.reading.company.iter().filter_map(|name| self.reading.part(name)).map(mind).collect(), &company)?)
+            let result = match (self.played.get(&fingerprint), &self.script.score) {
+                (Some(result), _) => result.clone(),
+                (None, Some(score)) => Arc::new((realise(score, &self.script.source, scene, &company)?, Vec::new())),
+                (None, None) => {
+                    let mind = |part: &crate::reading::Part| {
+                        minds.remove(&part.name).unwrap_or_else(|| Mind::new(part, &self.knowledge, learning))
+                    };
+                    Arc::new(rehearse(
+                        scene,
+                        scene.reading.company.iter().filter_map(|name| self.reading.part(name)).map(mind).collect(),
+                        &company,
+                    )?)
                 }
             };
             let (performance, after) = &*result;
             minds.extend(after.iter().map(|mind| (mind.persona.name.clone(), mind.clone())));
             let mut numbers: Vec<&Anchor> = Vec::new();
-            performance.beats.iter().filter(|beat| beat.line.is_none()).for_each(|beat| numbers.extend((!numbers.contains(&&beat.anchor)).then_some(&beat.anchor)));
+            performance
+                .beats
+                .iter()
+                .filter(|beat| beat.line.is_none())
+                .for_each(|beat| numbers.extend((!numbers.contains(&&beat.anchor)).then_some(&beat.anchor)));
             if self.options.scene.is_none_or(|only| only == scene.reading.number) {
                 let first_new = take.beats.len();
                 take.performance.append(performance, take.duration);
                 for beat in &mut take.performance.beats[first_new..] {
-                    beat.moment = numbers.iter().position(|anchor| **anchor == beat.anchor).map(|index| wordless + index + 1);
+                    beat.moment =
+                        numbers.iter().position(|anchor| **anchor == beat.anchor).map(|index| wordless + index + 1);
                 }
                 take.duration += performance.scenes[0].end;
-                for cue in performance.cues.iter().filter(|cue| !matches!(cue.channel, Channel::Speech | Channel::Gaze | Channel::Camera)) {
-                    if let Some(clip) = self.knowledge.clip(&cue.name).filter(|clip| !take.clips.contains_key(&clip.name)) {
+                for cue in performance
+                    .cues
+                    .iter()
+                    .filter(|cue| !matches!(cue.channel, Channel::Speech | Channel::Gaze | Channel::Camera))
+                {
+                    if let Some(clip) =
+                        self.knowledge.clip(&cue.name).filter(|clip| !take.clips.contains_key(&clip.name))
+                    {
                         take.clips.insert(clip.name.clone(), clip.clone());
                     }
                 }
@@ -227,17 +260,32 @@ impl Production {
 }
 
 fn ensure_dialogue(script: &Script) -> Result<()> {
-    script.warnings.iter().find(|warning| warning.message == NO_DIALOGUE).map_or(Ok(()), |problem| Err(problem.clone().into()))
+    script
+        .warnings
+        .iter()
+        .find(|warning| warning.message == NO_DIALOGUE)
+        .map_or(Ok(()), |problem| Err(problem.clone().into()))
 }
 
-fn read(script: &Script, direction: &Direction, options: &Options, knowledge: &Knowledge, reader: &Reader) -> Result<Reading> {
+fn read(
+    script: &Script,
+    direction: &Direction,
+    options: &Options,
+    knowledge: &Knowledge,
+    reader: &Reader,
+) -> Result<Reading> {
     let count = script.scenes.len();
     if let Some(scene) = options.scene {
         ensure!((1..=count).contains(&scene), "there is no scene {scene}: the script's scenes are 1 to {count}");
     }
     let mut script = std::borrow::Cow::Borrowed(script);
     for (name, changes) in &direction.cast {
-        script.to_mut().cast.iter_mut().filter(|(own, _)| own == name).for_each(|(_, character)| *character = changes.or(character));
+        script
+            .to_mut()
+            .cast
+            .iter_mut()
+            .filter(|(own, _)| own == name)
+            .for_each(|(_, character)| *character = changes.or(character));
     }
     let mut reading = Reading::new(&script, knowledge, reader)?;
     for (name, file) in &options.heads {

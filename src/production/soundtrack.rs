@@ -31,9 +31,13 @@ fn limited(sample: f32) -> f32 {
 
 impl Soundtrack {
     pub fn new(take: Arc<Take>, voices: Arc<Voices>) -> Self {
-        let span = |utterance: &Utterance| sample_at(utterance.start)..sample_at(utterance.start + utterance.request.length()) + 1;
+        let span = |utterance: &Utterance| {
+            sample_at(utterance.start)..sample_at(utterance.start + utterance.request.length()) + 1
+        };
         let lines = take.lines.iter().enumerate();
-        let mut phrases: Vec<_> = lines.flat_map(|(l, line)| line.utterances.iter().enumerate().map(move |(u, utterance)| (span(utterance), l, u))).collect();
+        let mut phrases: Vec<_> = lines
+            .flat_map(|(l, line)| line.utterances.iter().enumerate().map(move |(u, utterance)| (span(utterance), l, u)))
+            .collect();
         phrases.sort_by_key(|phrase| phrase.0.start);
         Self { take, voices, phrases, ready: Mutex::default() }
     }
@@ -43,7 +47,8 @@ impl Soundtrack {
     }
 
     fn during(&self, samples: Range<i64>) -> impl Iterator<Item = usize> {
-        (0..self.phrases.partition_point(|phrase| phrase.0.start < samples.end)).filter(move |index| self.phrases[*index].0.end > samples.start)
+        (0..self.phrases.partition_point(|phrase| phrase.0.start < samples.end))
+            .filter(move |index| self.phrases[*index].0.end > samples.start)
     }
 
     pub fn is_ready(&self, samples: Range<i64>) -> bool {
@@ -69,7 +74,11 @@ impl Soundtrack {
         let mut mixed = vec![[0.0; 2]; (samples.end - samples.start).max(0) as usize];
         for index in self.during(samples.clone()) {
             let (span, line) = (&self.phrases[index].0, &self.take.lines[self.phrases[index].1]);
-            let Some(sound) = self.ready().get(&index).cloned().filter(|_| actor.is_none_or(|actor| actor == line.read.speaker)) else { continue };
+            let Some(sound) =
+                self.ready().get(&index).cloned().filter(|_| actor.is_none_or(|actor| actor == line.read.speaker))
+            else {
+                continue;
+            };
             let gains = [(1.0 - line.pan).sqrt(), (1.0 + line.pan).sqrt()];
             let frames = mixed.iter_mut().skip((span.start - samples.start).max(0) as usize);
             for (frame, sample) in frames.zip(sound.iter().skip((samples.start - span.start).max(0) as usize)) {

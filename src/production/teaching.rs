@@ -23,20 +23,42 @@ impl Production {
     /// or with `all` for the whole company. Teaching from the same script again replaces what it taught before.
     pub fn teach(&mut self, all: bool) -> Result<(PathBuf, Vec<String>)> {
         let take = self.take()?;
-        let stem = self.path().unwrap_or(&self.script.source.path).file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let lessons: BTreeMap<String, Lesson> = self.directed_beats(&take).into_iter().filter_map(|beat| self.lesson(beat, all)).map(|lesson| (lesson.rule.id.clone(), lesson)).collect();
+        let stem = self
+            .path()
+            .unwrap_or(&self.script.source.path)
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        let lessons: BTreeMap<String, Lesson> = self
+            .directed_beats(&take)
+            .into_iter()
+            .filter_map(|beat| self.lesson(beat, all))
+            .map(|lesson| (lesson.rule.id.clone(), lesson))
+            .collect();
         ensure!(!lessons.is_empty(), "this script has no likes, dislikes or notes to learn from: direct it first");
         let entry = |about: &str, ron: String| format!("        // {about}\n        {},\n", ron.trim_end());
         let (mut rules, mut memories) = (String::new(), String::new());
         for lesson in lessons.values() {
             rules += &entry(&lesson.about, to_ron(&lesson.rule, 0)?);
             if let Some(memory) = &lesson.memory {
-                memories += &entry(&format!("The same moment brings {}.", describe_feelings(&memory.feels)), to_ron(memory, 0)?);
+                memories += &entry(
+                    &format!("The same moment brings {}.", describe_feelings(&memory.feels)),
+                    to_ron(memory, 0)?,
+                );
             }
         }
         let heading = format!("// Taught from {}. Edit or delete any rule, or this whole file.", normalised(&stem));
-        let path = taught_path(&self.options.folders, &stem, self.path().and_then(|path| path.canonicalize().ok()).as_deref());
-        write_atomically(&path, format!("{heading}\n(\n    format: {FORMAT},\n    rules: [\n{rules}    ],\n    memories: [\n{memories}    ],\n)\n"))?;
+        let path =
+            taught_path(&self.options.folders, &stem, self.path().and_then(|path| path.canonicalize().ok()).as_deref());
+        let before = std::fs::read(&path).ok();
+        write_atomically(
+            &path,
+            format!(
+                "{heading}\n(\n    format: {FORMAT},\n    rules: [\n{rules}    ],\n    memories: [\n{memories}    ],\n)\n"
+            ),
+        )?;
+        self.note_written(&path, before);
         Ok((path, lessons.into_values().map(|lesson| lesson.about).collect()))
     }
 
@@ -46,8 +68,11 @@ impl Production {
         let teaches = |beat: &&Beat| {
             self.direction().entries.iter().any(|entry| {
                 let is_lesson = !matches!(entry.what, Instruction::Timing { .. } | Instruction::Retake(_));
-                let is_wide = entry.extent != crate::direction::Extent::Moment || matches!(entry.what, Instruction::Note { .. });
-                is_lesson && entry.actor.as_ref().is_none_or(|actor| *actor == beat.actor) && (is_wide || attachments.find(&entry.at) == attachments.find(&beat.anchor))
+                let is_wide =
+                    entry.extent != crate::direction::Extent::Moment || matches!(entry.what, Instruction::Note { .. });
+                is_lesson
+                    && entry.actor.as_ref().is_none_or(|actor| *actor == beat.actor)
+                    && (is_wide || attachments.find(&entry.at) == attachments.find(&beat.anchor))
             })
         };
         take.beats.iter().filter(|beat| beat.directed).filter(teaches).collect()
@@ -57,14 +82,37 @@ impl Production {
         let actor = &self.reading.part(&beat.actor)?.actor;
         let who = if all { "all" } else { actor };
         let does = beat.why.candidates.first()?.does.clone();
-        let when = Condition { role: vec![beat.role], acts: vec![beat.act], actors: (!all).then(|| actor.clone()).into_iter().collect(), ..Condition::default() };
+        let when = Condition {
+            role: vec![beat.role],
+            acts: vec![beat.act],
+            actors: (!all).then(|| actor.clone()).into_iter().collect(),
+            ..Condition::default()
+        };
         let id = format!("taught-{who}-{}-{}", beat.role, beat.act).replace('_', "-");
         let asked = self.guidance_for(beat);
-        let feels: Feelings = beat.emotions.ranked().into_iter().take(2).map(|(emotion, level)| (emotion, rounded(level.min(0.7)))).collect();
+        let feels: Feelings = beat
+            .emotions
+            .ranked()
+            .into_iter()
+            .take(2)
+            .map(|(emotion, level)| (emotion, rounded(level.min(0.7))))
+            .collect();
         let is_about_feeling = asked.pin.is_some() || asked.feelings.is_some() || !asked.meaning.feels.is_empty();
         Some(Lesson {
-            about: format!("As {} of a line or deed that {} somebody, {} will {}.", beat.role, self.knowledge.act(beat.act).verb, if all { "everybody" } else { who }, spaced(does.join(", then "))),
-            memory: (is_about_feeling && !feels.is_empty()).then(|| Memory { id: id.clone(), when: when.clone(), feels, shows: Weights::default(), favour: 1.0 }),
+            about: format!(
+                "As {} of a line or deed that {} somebody, {} will {}.",
+                beat.role,
+                self.knowledge.act(beat.act).verb,
+                if all { "everybody" } else { who },
+                spaced(does.join(", then "))
+            ),
+            memory: (is_about_feeling && !feels.is_empty()).then(|| Memory {
+                id: id.clone(),
+                when: when.clone(),
+                feels,
+                shows: Weights::default(),
+                favour: 1.0,
+            }),
             rule: Rule { id, when, does, manner: asked.meaning.manner, voice: asked.meaning.voice, favour: 1.0 },
         })
     }
@@ -72,6 +120,8 @@ impl Production {
     fn guidance_for(&self, beat: &Beat) -> crate::direction::Guidance {
         let (scenes, _) = crate::direction::apply(self.direction(), &self.reading, &self.knowledge);
         let place = Attachments::new(&self.reading).find(&beat.anchor);
-        place.and_then(|(scene, moment)| scenes[scene].guidance.get(&(moment, beat.actor.clone())).cloned()).unwrap_or_default()
+        place
+            .and_then(|(scene, moment)| scenes[scene].guidance.get(&(moment, beat.actor.clone())).cloned())
+            .unwrap_or_default()
     }
 }

@@ -30,7 +30,8 @@ pub(super) fn taught_path(folders: &Folders, stem: &str, script: Option<&Path>) 
 }
 
 pub fn actor_path(folders: &Folders, name: &str) -> Result<PathBuf> {
-    let plain = !name.is_empty() && name.len() <= 60 && name.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
+    let plain =
+        !name.is_empty() && name.len() <= 60 && name.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
     ensure!(plain, "`{name}` cannot name an actor: use letters, digits, - and _");
     Ok(folders.knowledge().join("actors").join(format!("{}.ron", name.to_lowercase())))
 }

@@ -50,15 +50,21 @@ impl Reader {
         let marks = Punctuation::of(text, tokens.len());
         if let Some(neural) = &self.0 {
             let (like_acts, like_tones) = neural.compare(text)?;
-            acts = like_acts.iter().map(|(act, likeness)| (act, likeness * (1.0 + 9.0 * acts.get(act).powi(2)))).collect();
-            tones = like_tones.iter().map(|(tone, likeness)| (tone, likeness * (1.0 + 6.0 * tones.get(tone).powi(2)))).collect();
+            acts =
+                like_acts.iter().map(|(act, likeness)| (act, likeness * (1.0 + 9.0 * acts.get(act).powi(2)))).collect();
+            tones = like_tones
+                .iter()
+                .map(|(tone, likeness)| (tone, likeness * (1.0 + 6.0 * tones.get(tone).powi(2))))
+                .collect();
             acts.scale(|act| marks.favours_act(act));
         } else {
             acts.stir(if marks.asks { Act::Ask } else { Act::Inform }, if marks.asks { 0.5 } else { 0.3 });
             acts.stir(Act::Exclaim, if marks.exclaims && tokens.len() <= 3 { 0.4 } else { 0.0 });
             // Squared, one telling phrase outweighs several faint ones.
             acts = acts.iter().map(|(act, evidence)| (act, evidence * evidence)).collect();
-            let usual = |tone| acts.normalised().iter().filter(|(act, _)| knowledge.act(*act).tone == tone).map(|a| a.1).sum::<f32>();
+            let usual = |tone| {
+                acts.normalised().iter().filter(|(act, _)| knowledge.act(*act).tone == tone).map(|a| a.1).sum::<f32>()
+            };
             let base = |tone| if tone == Tone::Neutral { 0.22 } else { 0.1 + 0.12 * usual(tone) };
             tones = Tone::VARIANTS.iter().map(|&tone| (tone, base(tone) + 1.5 * tones.get(tone).powi(2))).collect();
         }
@@ -66,7 +72,8 @@ impl Reader {
         let answers = previous.map_or(&[][..], |act| &knowledge.act(act).answers);
         acts.scale(|act| if answers.contains(&act) { 1.4 } else { 1.0 });
         let acts = acts.normalised();
-        let plausible: Weights<Act> = acts.ranked().into_iter().take(4).filter(|act| act.1 >= acts.peak() * 0.25).collect();
+        let plausible: Weights<Act> =
+            acts.ranked().into_iter().take(4).filter(|act| act.1 >= acts.peak() * 0.25).collect();
         let tone = tones.strongest().map_or(Tone::Neutral, |(tone, _)| tone);
         Ok(Interpretation { acts: plausible.normalised().above(0.0), tone, keyword })
     }
@@ -81,7 +88,8 @@ fn keyword_evidence(tokens: &[Token], knowledge: &Knowledge) -> (Weights<Act>, W
         let confidence = entry.confidence * if negated { 0.25 } else { 1.0 };
         entry.act.inspect(|act| acts.stir(*act, confidence));
         entry.tone.inspect(|tone| tones.stir(*tone, confidence));
-        if confidence > best.0 {
+        // Listeners understand at the first clear sign.
+        if confidence > best.0 && best.0 < 0.55 {
             best = (confidence, Some(tokens[hit.tokens.end - 1].word));
         }
     }

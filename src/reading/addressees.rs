@@ -7,14 +7,23 @@ use std::ops::Range;
 
 /// A name set off by punctuation, or after a greeting, calls somebody. Any other only speaks of them.
 pub fn is_vocative(tokens: &[Token], name: &Range<usize>) -> bool {
-    let greeted = |at: usize| ["hi", "hey", "hello", "oh", "dear", "thanks", "sorry", "bye", "please"].contains(&&*tokens[at].text);
-    (tokens[name.start].opens_clause || greeted(name.start - 1)) && tokens.get(name.end).is_none_or(|next| next.opens_clause)
+    let greeted = |at: usize| {
+        ["hi", "hey", "hello", "oh", "dear", "thanks", "sorry", "bye", "please"].contains(&&*tokens[at].text)
+    };
+    (tokens[name.start].opens_clause || greeted(name.start - 1))
+        && tokens.get(name.end).is_none_or(|next| next.opens_clause)
 }
 
 const EVERYBODY: [&str; 8] = ["everyone", "everybody", "all", "both", "guys", "folks", "ladies", "gentlemen"];
 
 /// `others` are those who can hear, `before` the earlier speakers in order, and `after` the next one.
-pub fn infer(speech: &Speech, names: &Names, others: &[String], before: &[String], after: Option<&String>) -> Vec<String> {
+pub fn infer(
+    speech: &Speech,
+    names: &Names,
+    others: &[String],
+    before: &[String],
+    after: Option<&String>,
+) -> Vec<String> {
     let present = |name: &&String| others.contains(name);
     for (_, aside) in &speech.asides {
         let shouted = aside.to_uppercase();
@@ -36,7 +45,8 @@ pub fn infer(speech: &Speech, names: &Names, others: &[String], before: &[String
         called.extend((others.contains(&mention.name) && !called.contains(&mention.name)).then_some(mention.name));
     }
     let calls_all = |at: usize| {
-        let after_you = at > 0 && words[at - 1].text == "you" && matches!(words[at].text.as_str(), "both" | "all" | "two" | "guys");
+        let after_you =
+            at > 0 && words[at - 1].text == "you" && matches!(words[at].text.as_str(), "both" | "all" | "two" | "guys");
         after_you || (EVERYBODY.contains(&words[at].text.as_str()) && is_vocative(&words, &(at..at + 1)))
     };
     if !called.is_empty() {

@@ -5,9 +5,15 @@ use crate::knowledge::{Knowledge, tokens};
 use crate::vocabulary::*;
 
 /// `earlier` is the scene before, which a heading such as "LATER" continues.
-pub fn circumstances(written: Analysis, scene: &SceneReading, earlier: Option<Circumstances>, knowledge: &Knowledge) -> Circumstances {
+pub fn circumstances(
+    written: Analysis,
+    scene: &SceneReading,
+    earlier: Option<Circumstances>,
+    knowledge: &Knowledge,
+) -> Circumstances {
     let words = tokens(&scene.heading);
-    let settings: Vec<_> = knowledge.matchers.settings.find(&words).iter().map(|hit| &knowledge.settings[hit.entry]).collect();
+    let settings: Vec<_> =
+        knowledge.matchers.settings.find(&words).iter().map(|hit| &knowledge.settings[hit.entry]).collect();
     let outside = words.first().is_some_and(|word| word.text == "ext");
     let is_open = |place: &Place| matches!(place, Place::Street | Place::Outdoors);
     let mut places = settings.iter().filter_map(|setting| setting.place);
@@ -18,8 +24,13 @@ pub fn circumstances(written: Analysis, scene: &SceneReading, earlier: Option<Ci
     };
     let time = settings.iter().filter_map(|setting| setting.time).next_back().or(earlier.map(|earlier| earlier.time));
     let lines: Vec<&Moment> = scene.moments.iter().filter(|moment| moment.line().is_some()).collect();
-    let marked = knowledge.themes.iter().filter(|lore| lore.share > 0.0).map(|lore| (lore.theme, share(&lines, &lore.acts) / lore.share));
-    let theme = marked.collect::<Weights<Theme>>().above(1.0).strongest().filter(|_| lines.len() > 2).map(|(theme, _)| theme);
+    let marked = knowledge
+        .themes
+        .iter()
+        .filter(|lore| lore.share > 0.0)
+        .map(|lore| (lore.theme, share(&lines, &lore.acts) / lore.share));
+    let theme =
+        marked.collect::<Weights<Theme>>().above(1.0).strongest().filter(|_| lines.len() > 2).map(|(theme, _)| theme);
     let theme = written.theme.or(theme).unwrap_or_default();
     Circumstances {
         theme,
@@ -46,17 +57,34 @@ pub fn objective_in(text: &str, knowledge: &Knowledge) -> Option<usize> {
 }
 
 /// `wants` and `obstacle` are what the writer gave.
-pub fn aim(name: &str, wants: Option<usize>, obstacle: Option<&String>, scene: &SceneReading, knowledge: &Knowledge) -> Aim {
+pub fn aim(
+    name: &str,
+    wants: Option<usize>,
+    obstacle: Option<&String>,
+    scene: &SceneReading,
+    knowledge: &Knowledge,
+) -> Aim {
     // Below this share of a character's lines, no objective is marked enough to replace the default.
     const LEAST_SHARE: f32 = 0.2;
-    let own: Vec<&Moment> = scene.moments.iter().filter(|moment| moment.line().is_some() && moment.agents[0] == name).collect();
-    let marked = knowledge.objectives.iter().enumerate().skip(1).map(|(index, objective)| (index, share(&own, &objective.acts)));
+    let own: Vec<&Moment> =
+        scene.moments.iter().filter(|moment| moment.line().is_some() && moment.agents[0] == name).collect();
+    let marked =
+        knowledge.objectives.iter().enumerate().skip(1).map(|(index, objective)| (index, share(&own, &objective.acts)));
     let inferred = marked.collect::<Weights<usize>>().above(LEAST_SHARE).strongest().map_or(0, |(index, _)| index);
     let objective = wants.unwrap_or(inferred);
     let others = || scene.company.iter().filter(|other| *other != name);
     let spoken_to = |other: &&String| own.iter().filter(|line| line.targets.contains(other)).count();
-    let is_named = |other: &&String| obstacle.is_some_and(|text| format!(" {} ", normalised(text).replace("'s", "")).contains(&format!(" {} ", normalised(other))));
+    let is_named = |other: &&String| {
+        obstacle.is_some_and(|text| {
+            format!(" {} ", normalised(text).replace("'s", "")).contains(&format!(" {} ", normalised(other)))
+        })
+    };
     let opponent = others().find(is_named).or(others().rev().max_by_key(spoken_to)).cloned();
     let usual = || knowledge.objectives[objective].obstacle.replace("{other}", opponent.as_deref().unwrap_or("nobody"));
-    Aim { objective, obstacle: obstacle.cloned().unwrap_or_else(usual), written: wants.is_some() || obstacle.is_some(), opponent }
+    Aim {
+        objective,
+        obstacle: obstacle.cloned().unwrap_or_else(usual),
+        written: wants.is_some() || obstacle.is_some(),
+        opponent,
+    }
 }

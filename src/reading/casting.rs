@@ -47,16 +47,22 @@ impl<'a> Caster<'a> {
         look.seed.get_or_insert(stable_hash(0, &["look", name]) >> 40);
         let at_fault = |text: &str, message: String, advice: String| self.script.problem_with(text, message, advice);
         let head = written.head.as_ref().map(|file| {
-            within(&self.script.folder, file).map_err(|error| at_fault(file, error.to_string(), "or give it with --head".into()))
+            within(&self.script.folder, file)
+                .map_err(|error| at_fault(file, error.to_string(), "or give it with --head".into()))
         });
-        let belief = |text: &String| parse_belief(&Source::new("", text)).map_err(|wrong| at_fault(text, wrong.message, wrong.advice));
+        let belief = |text: &String| {
+            parse_belief(&Source::new("", text)).map_err(|wrong| at_fault(text, wrong.message, wrong.advice))
+        };
         let relation = |(other, relation): (&String, &Relation)| {
             let names = || self.script.cast.iter().map(|(name, _)| name);
             let stranger = || at_fault(other, format!("{other} is not in the cast"), suggestion(other, names()));
             Ok((names().find(|name| same_name(name, other)).ok_or_else(stranger)?.clone(), *relation))
         };
         let own_speeches = self.script.speeches().filter(|(_, speech)| speech.speaker == name);
-        let voice = written.voice.clone().or_else(|| own_speeches.into_iter().find_map(|(_, speech)| speech.notes.voice.clone()));
+        let voice = written
+            .voice
+            .clone()
+            .or_else(|| own_speeches.into_iter().find_map(|(_, speech)| speech.notes.voice.clone()));
         Ok(Part {
             name: name.to_owned(),
             actor: actor.name.clone(),
@@ -65,7 +71,11 @@ impl<'a> Caster<'a> {
             look,
             head: head.transpose()?,
             language: written.language.clone().or(self.script.language.clone()).unwrap_or("en".to_owned()),
-            personality: wanted.or(&actor.personality).iter().map(|(factor, level)| (factor, level.clamp(0.0, 1.0))).collect(),
+            personality: wanted
+                .or(&actor.personality)
+                .iter()
+                .map(|(factor, level)| (factor, level.clamp(0.0, 1.0)))
+                .collect(),
             relations: written.relations.iter().map(relation).collect::<Result<_, Problem>>()?,
             beliefs: written.beliefs.iter().map(belief).collect::<Result<_, _>>()?,
             written: Character { voice, ..written.clone() },
@@ -84,7 +94,8 @@ impl<'a> Caster<'a> {
         let cost = |actor: &Actor| {
             let face = self.knowledge.look(&actor.name);
             let busy = self.roles.get(&actor.name.to_lowercase()).copied().unwrap_or(0) as f32;
-            let unlike: f32 = wanted.iter().map(|(factor, level)| (level - actor.personality.level(factor)).abs()).sum();
+            let unlike: f32 =
+                wanted.iter().map(|(factor, level)| (level - actor.personality.level(factor)).abs()).sum();
             let misfit = face.map_or(1e6, |face| f32::from(!fits(face, look)) * 3.0);
             busy * 10.0 + misfit + unlike + 0.3 * scatter(stable_hash(0, &[role, &actor.name]), 0)
         };
@@ -95,6 +106,7 @@ impl<'a> Caster<'a> {
 
 fn fits(face: &Look, role: &Look) -> bool {
     let age = face.age.unwrap_or(35.0);
-    let old_enough = role.age.map_or((20.0..55.0).contains(&age), |wanted| (age - wanted).abs() <= wanted * AGE_TOLERANCE);
+    let old_enough =
+        role.age.map_or((20.0..55.0).contains(&age), |wanted| (age - wanted).abs() <= wanted * AGE_TOLERANCE);
     face.sex == role.sex && old_enough && role.ancestry.is_none() && role.seed.is_none()
 }

@@ -27,8 +27,10 @@ impl SceneContext<'_> {
             let words = tokens(&sentence);
             let references = self.references(&sentence, &words, progress);
             let objects = self.knowledge.matchers.objects.find(&words);
-            let objects: Vec<(usize, String)> =
-                objects.iter().map(|hit| (hit.tokens.start, progress.place(&self.knowledge.objects[hit.entry].name, self.knowledge))).collect();
+            let objects: Vec<(usize, String)> = objects
+                .iter()
+                .map(|hit| (hit.tokens.start, progress.place(&self.knowledge.objects[hit.entry].name, self.knowledge)))
+                .collect();
             let anchor = Anchor { text: normalised(&sentence), ..anchor.clone() };
             let blank = |kind, act| Moment::wordless(anchor.clone(), sentence.clone(), kind, act);
             let mut moments = self.deeds(&words, &references, &objects, &blank);
@@ -37,13 +39,21 @@ impl SceneContext<'_> {
                 let holder = references.iter().find(|reference| reference.can_act && reference.who.len() == 1);
                 progress.hand(object, holder.map(|reference| &reference.who[0]));
             }
-            let enters = |name: &String| moments.iter().any(|moment| matches!(moment.kind, Happening::Enter) && moment.agents.contains(name));
-            references.iter().filter(|reference| reference.can_act).flat_map(|reference| &reference.who).for_each(|name| {
-                if !enters(name) {
-                    progress.notice(name);
-                }
-            });
-            progress.subject = references.iter().find(|reference| reference.can_act).map(|first| first.who.clone()).unwrap_or(progress.subject.clone());
+            let enters = |name: &String| {
+                moments.iter().any(|moment| matches!(moment.kind, Happening::Enter) && moment.agents.contains(name))
+            };
+            references.iter().filter(|reference| reference.can_act).flat_map(|reference| &reference.who).for_each(
+                |name| {
+                    if !enters(name) {
+                        progress.notice(name);
+                    }
+                },
+            );
+            progress.subject = references
+                .iter()
+                .find(|reference| reference.can_act)
+                .map(|first| first.who.clone())
+                .unwrap_or(progress.subject.clone());
             moments.into_iter().for_each(|moment| progress.add(moment));
         }
     }
@@ -55,21 +65,33 @@ impl SceneContext<'_> {
             let mention = mentions.iter().find(|mention| mention.tokens.start == at);
             let (who, can_act) = match (mention, word.text.as_str()) {
                 (Some(mention), _) => (vec![mention.name.clone()], !mention.possessive),
-                (_, "they" | "both" | "everyone" | "everybody" | "men" | "women" | "pair") => (progress.present(), true),
+                (_, "they" | "both" | "everyone" | "everybody" | "men" | "women" | "pair") => {
+                    (progress.present(), true)
+                }
                 (_, pronoun @ ("he" | "she" | "him" | "her")) => {
                     let is_subject = matches!(pronoun, "he" | "she");
                     let doer = references.iter().rfind(|reference| reference.can_act).map_or(&[][..], |doer| &doer.who);
                     let fits = |name: &&String| {
-                        self.reading.part(name).map(|part| part.sex) == pronoun_sex(pronoun) && (is_subject || !doer.contains(name))
+                        self.reading.part(name).map(|part| part.sex) == pronoun_sex(pronoun)
+                            && (is_subject || !doer.contains(name))
                     };
-                    let mut likely = doer.iter().chain(&progress.subject).chain(progress.speakers.iter().rev()).chain(&progress.expected);
+                    let mut likely = doer
+                        .iter()
+                        .chain(&progress.subject)
+                        .chain(progress.speakers.iter().rev())
+                        .chain(&progress.expected);
                     (likely.find(fits).cloned().into_iter().collect(), is_subject)
                 }
                 _ => continue,
             };
             match references.last_mut() {
                 // "Ada and Ben" act together, and "Ada Lovelace" is one person.
-                Some(last) if last.can_act && can_act && (at == last.at + 1 || at == last.at + 2 && words[at - 1].text == "and") && last.at < 2 => {
+                Some(last)
+                    if last.can_act
+                        && can_act
+                        && (at == last.at + 1 || at == last.at + 2 && words[at - 1].text == "and")
+                        && last.at < 2 =>
+                {
                     let new: Vec<String> = who.into_iter().filter(|name| !last.who.contains(name)).collect();
                     last.who.extend(new);
                 }
@@ -80,11 +102,20 @@ impl SceneContext<'_> {
         references
     }
 
-    fn deeds(&self, words: &[Token], references: &[Reference], objects: &[(usize, String)], blank: &impl Fn(Happening, Act) -> Moment) -> Vec<Moment> {
+    fn deeds(
+        &self,
+        words: &[Token],
+        references: &[Reference],
+        objects: &[(usize, String)],
+        blank: &impl Fn(Happening, Act) -> Moment,
+    ) -> Vec<Moment> {
         let mut moments: Vec<Moment> = Vec::new();
         for found in self.knowledge.understand(words, Context::Action) {
-            let opens_clause = |at: usize| words[at].opens_clause || ["and", "as", "but", "while", "then"].contains(&&*words[at - 1].text);
-            let mut doers = references.iter().filter(|reference| reference.can_act && reference.at < found.tokens.start);
+            let opens_clause = |at: usize| {
+                words[at].opens_clause || ["and", "as", "but", "while", "then"].contains(&&*words[at - 1].text)
+            };
+            let mut doers =
+                references.iter().filter(|reference| reference.can_act && reference.at < found.tokens.start);
             let first = doers.next();
             let doer = doers.rfind(|reference| opens_clause(reference.at)).or(first);
             // "is slapped" is not the doing of whoever is named before it.
@@ -93,17 +124,30 @@ impl SceneContext<'_> {
                 && words[found.tokens.start].text.ends_with("ed")
                 && found.meaning.act.is_some();
             let agents = doer.map(|doer| doer.who.clone()).unwrap_or_default();
-            let meaning = if agents.is_empty() { Meaning { wait: found.meaning.wait, ..Meaning::default() } } else { found.meaning };
+            let meaning = if agents.is_empty() {
+                Meaning { wait: found.meaning.wait, ..Meaning::default() }
+            } else {
+                found.meaning
+            };
             if is_passive || meaning == Meaning::default() {
                 continue;
             }
             let near = |at: usize| (found.tokens.start..found.tokens.end + 4).contains(&at);
             let object = objects.iter().find(|(at, _)| near(*at)).map(|(_, object)| object.clone());
-            let targets = references.iter().find(|other| near(other.at) && other.who != agents && (object.is_none() || other.can_act));
+            let targets = references
+                .iter()
+                .find(|other| near(other.at) && other.who != agents && (object.is_none() || other.can_act));
             let kind = match meaning.moves {
                 Some(Movement::Enter) => Happening::Enter,
                 // "leaves the keys" is no exit.
-                Some(Movement::Exit) if object.as_ref().and_then(|name| self.knowledge.object(name)).is_none_or(|it| it.model.is_empty()) => Happening::Exit,
+                Some(Movement::Exit)
+                    if object
+                        .as_ref()
+                        .and_then(|name| self.knowledge.object(name))
+                        .is_none_or(|it| it.model.is_empty()) =>
+                {
+                    Happening::Exit
+                }
                 _ => Happening::Deed,
             };
             let same_deed = |last: &&mut Moment| {
@@ -122,20 +166,36 @@ impl SceneContext<'_> {
         // A bare adjective in an introduction is description, and takes no time.
         let is_played = |moment: &Moment| {
             let Meaning { does, looks, shows, act, wait, moves, .. } = &moment.meaning;
-            does.is_some() || looks.is_some() || shows.is_some() || act.is_some() || moves.is_some() || *wait > 0.0 || words.len() <= 6
+            does.is_some()
+                || looks.is_some()
+                || shows.is_some()
+                || act.is_some()
+                || moves.is_some()
+                || *wait > 0.0
+                || words.len() <= 6
         };
         moments.retain(is_played);
         moments
     }
 
-    fn events(&self, words: &[Token], references: &[Reference], objects: &[(usize, String)], progress: &Progress, blank: &impl Fn(Happening, Act) -> Moment) -> Option<Moment> {
-        let it = progress.last_object.clone().filter(|_| objects.is_empty() && words.iter().any(|word| word.text == "it"));
+    fn events(
+        &self,
+        words: &[Token],
+        references: &[Reference],
+        objects: &[(usize, String)],
+        progress: &Progress,
+        blank: &impl Fn(Happening, Act) -> Moment,
+    ) -> Option<Moment> {
+        let it =
+            progress.last_object.clone().filter(|_| objects.is_empty() && words.iter().any(|word| word.text == "it"));
         objects.iter().map(|(_, name)| name).chain(&it).find_map(|name| {
             let object = self.knowledge.object(name)?;
             let hit = Matcher::new(object.events.iter().map(|event| &event.words)).find(words).into_iter().next()?;
             let event = &object.events[hit.entry];
-            let agents = references.iter().find(|doer| doer.can_act && doer.at < hit.tokens.start).map(|doer| doer.who.clone());
-            let targets = references.iter().find(|other| other.at >= hit.tokens.end && Some(&other.who) != agents.as_ref());
+            let agents =
+                references.iter().find(|doer| doer.can_act && doer.at < hit.tokens.start).map(|doer| doer.who.clone());
+            let targets =
+                references.iter().find(|other| other.at >= hit.tokens.end && Some(&other.who) != agents.as_ref());
             Some(Moment {
                 agents: agents.unwrap_or_default(),
                 targets: targets.map(|targets| targets.who.clone()).unwrap_or_default(),

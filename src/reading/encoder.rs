@@ -32,7 +32,10 @@ impl Encoder {
             serde_json::from_str::<serde::de::IgnoredAny>(&text)?;
             Ok(text)
         })?;
-        Ok(Self { model: hub.open(ENCODER, ENCODER_FILE, Some(MODEL_CHECKSUM), |path| Ok(Model::load_file(path)?))?, tokenizer })
+        Ok(Self {
+            model: hub.open(ENCODER, ENCODER_FILE, Some(MODEL_CHECKSUM), |path| Ok(Model::load_file(path)?))?,
+            tokenizer,
+        })
     }
 
     /// Returns a function that encodes one text. Texts are never batched: padding would change their last bits,

@@ -19,8 +19,10 @@ pub struct Mention {
 }
 
 /// Words of a name that do not stand for it alone.
-const NOT_A_NAME: [&str; 16] =
-    ["the", "a", "of", "mr", "mrs", "ms", "dr", "old", "young", "little", "big", "first", "second", "man", "woman", "voice"];
+const NOT_A_NAME: [&str; 16] = [
+    "the", "a", "of", "mr", "mrs", "ms", "dr", "old", "young", "little", "big", "first", "second", "man", "woman",
+    "voice",
+];
 
 impl Names {
     /// A character answers to its whole name, and to any word of it that no other name has.

@@ -10,6 +10,7 @@ mod mentions;
 mod neural;
 mod people;
 mod scene;
+mod score;
 
 pub use acts::{Reader, ReaderKind};
 pub use analysis::objective_in;
@@ -117,7 +118,16 @@ pub struct LineReading {
 impl Moment {
     pub fn wordless(anchor: Anchor, text: String, kind: Happening, act: Act) -> Self {
         let acts = [(act, 1.0)].into_iter().collect();
-        Self { anchor, text, kind, agents: Vec::new(), targets: Vec::new(), acts, object: None, meaning: Meaning::default() }
+        Self {
+            anchor,
+            text,
+            kind,
+            agents: Vec::new(),
+            targets: Vec::new(),
+            acts,
+            object: None,
+            meaning: Meaning::default(),
+        }
     }
 
     pub fn line(&self) -> Option<&LineReading> {
@@ -138,9 +148,11 @@ impl Moment {
 
 impl Reading {
     pub fn new(script: &Script, knowledge: &Knowledge, reader: &Reader) -> Result<Self> {
-        let mut reading = Self { cast: casting::cast(script, knowledge)?, scenes: Vec::new(), warnings: script.warnings.clone() };
+        let mut reading =
+            Self { cast: casting::cast(script, knowledge)?, scenes: Vec::new(), warnings: script.warnings.clone() };
         scene::check_set(script, knowledge, &reading)?;
-        let texts = script.speeches().flat_map(|(_, speech)| [speech.text()].into_iter().chain(speech.notes.means.clone()));
+        let texts =
+            script.speeches().flat_map(|(_, speech)| [speech.text()].into_iter().chain(speech.notes.means.clone()));
         reader.prepare(texts.collect())?;
         let names = mentions::Names::new(reading.cast.iter().map(|part| part.name.as_str()));
         for (index, written) in script.scenes.iter().enumerate() {
@@ -150,6 +162,9 @@ impl Reading {
             reading.warnings.extend(warnings);
         }
         people::infer_kinship(&mut reading, knowledge);
+        if let Some(score) = &script.score {
+            score::read(score, script, knowledge, &mut reading);
+        }
         Ok(reading)
     }
 
@@ -169,6 +184,8 @@ impl Reading {
     }
 
     pub fn lines(&self) -> impl Iterator<Item = (&SceneReading, &Moment, &LineReading)> {
-        self.scenes.iter().flat_map(|scene| scene.moments.iter().filter_map(move |moment| Some((scene, moment, moment.line()?))))
+        self.scenes
+            .iter()
+            .flat_map(|scene| scene.moments.iter().filter_map(move |moment| Some((scene, moment, moment.line()?))))
     }
 }

@@ -65,7 +65,10 @@ impl<K: VariantArray + Copy + Ord> Classes<K> {
 fn encode_runs(runs: &[&[String]], hub: &Hub, cache: &Cache, what: &str) -> Result<Vec<Vec<f32>>> {
     let (encoder, encoding) = (OnceCell::new(), OnceCell::new());
     let mut vectors = Vec::new();
-    for run in runs.iter().progress_with(progress_bar(runs.len() as u64, format!("Reading {what}"), "{percent}%").with_finish(indicatif::ProgressFinish::AndClear)) {
+    for run in runs.iter().progress_with(
+        progress_bar(runs.len() as u64, format!("Reading {what}"), "{percent}%")
+            .with_finish(indicatif::ProgressFinish::AndClear),
+    ) {
         let bytes = cache.get_or_make(&run.join("\n"), || {
             let encoder = match encoder.get() {
                 Some(encoder) => encoder,
@@ -90,7 +93,8 @@ impl Neural {
         let raw = encode_runs(&texts.chunks(RUN).collect::<Vec<_>>(), hub, &cache, "the examples")?;
         let centre = mean(raw.iter());
         let examples: Vec<_> = raw.iter().map(|vector| centred(vector, &centre)).collect();
-        let (acts, tones): (Vec<_>, Vec<_>) = knowledge.examples.iter().map(|example| (example.act, example.tone)).unzip();
+        let (acts, tones): (Vec<_>, Vec<_>) =
+            knowledge.examples.iter().map(|example| (example.act, example.tone)).unzip();
         let (acts, tones) = (Classes::new(&acts, &examples), Classes::new(&tones, &examples));
         Ok(Self { hub: hub.clone(), cache, centre, examples, acts, tones, known: Mutex::default() })
     }

@@ -21,7 +21,8 @@ const INTRODUCTION_WORDS: usize = 18;
 
 pub fn portraits(script: &Script, knowledge: &Knowledge) -> BTreeMap<String, Portrait> {
     let names = Names::new(script.cast.iter().map(|(name, _)| name.as_str()));
-    let mut portraits: BTreeMap<_, _> = script.cast.iter().map(|(name, _)| (name.clone(), Portrait::default())).collect();
+    let mut portraits: BTreeMap<_, _> =
+        script.cast.iter().map(|(name, _)| (name.clone(), Portrait::default())).collect();
     portraits.iter_mut().for_each(|(name, portrait)| portrait.describe(&tokens(name), knowledge, false));
     for unit in script.scenes.iter().flat_map(|scene| &scene.units) {
         let Content::Action(text) = &unit.content else { continue };
@@ -34,11 +35,23 @@ pub fn portraits(script: &Script, knowledge: &Knowledge) -> BTreeMap<String, Por
             let alone = mentions.iter().all(|other| other.name == mention.name);
             // "his" and "her" are too often somebody else's, where there is somebody else.
             let own = |token: &&Token| alone && token.text != "him" || matches!(token.text.as_str(), "he" | "she");
-            after.iter().filter(own).filter_map(|token| pronoun_sex(&token.text)).take(1).for_each(|sex| portrait.pronouns.add(sex, 1.0));
+            after
+                .iter()
+                .filter(own)
+                .filter_map(|token| pronoun_sex(&token.text))
+                .take(1)
+                .for_each(|sex| portrait.pronouns.add(sex, 1.0));
             if !std::mem::replace(&mut portrait.introduced, true) {
                 let length = after.iter().take(INTRODUCTION_WORDS).take_while(|token| !token.opens_sentence).count();
-                let before = &tokens[index.checked_sub(1).map_or(0, |last| mentions[last].tokens.end).min(mention.tokens.start)..mention.tokens.start];
-                let adjectives = before.iter().rev().take(2).take_while(|token| !matches!(token.text.as_str(), "and" | "with")).count();
+                let before =
+                    &tokens[index.checked_sub(1).map_or(0, |last| mentions[last].tokens.end).min(mention.tokens.start)
+                        ..mention.tokens.start];
+                let adjectives = before
+                    .iter()
+                    .rev()
+                    .take(2)
+                    .take_while(|token| !matches!(token.text.as_str(), "and" | "with"))
+                    .count();
                 portrait.look.age = stated_age(&after[..length]).or(portrait.look.age);
                 portrait.describe(&after[..length], knowledge, false);
                 if !tokens[mention.tokens.start].opens_sentence {
@@ -64,7 +77,8 @@ impl Portrait {
         for hit in knowledge.matchers.descriptions.find_among(tokens, wanted) {
             let description = &knowledge.descriptions[hit.entry];
             // "sits with her father" describes somebody else.
-            let joins_another = |token: &Token| ["with", "at", "to", "beside", "from", "opposite"].contains(&token.text.as_str());
+            let joins_another =
+                |token: &Token| ["with", "at", "to", "beside", "from", "opposite"].contains(&token.text.as_str());
             let is_a_person = description.look.sex.is_some() || description.look.age.is_some();
             if !(is_a_person && tokens[..hit.tokens.start].iter().any(joins_another)) {
                 self.look = self.look.or(&description.look);
@@ -76,12 +90,17 @@ impl Portrait {
 
 /// "(34)", ", 60s," or "in her late forties".
 fn stated_age(tokens: &[Token]) -> Option<f32> {
-    const DECADES: [&str; 8] = ["twenties", "thirties", "forties", "fifties", "sixties", "seventies", "eighties", "nineties"];
+    const DECADES: [&str; 8] =
+        ["twenties", "thirties", "forties", "fifties", "sixties", "seventies", "eighties", "nineties"];
     tokens.iter().enumerate().find_map(|(at, token)| {
         let written = DECADES.iter().position(|decade| *decade == token.text).map(|decade| decade as f32 * 10.0 + 20.0);
         let digits = token.text.trim_end_matches("ish").trim_end_matches(['s', '\'']);
         let stands_alone = tokens.get(at + 1).is_none_or(|next| next.opens_clause || next.text.starts_with("year"));
-        let number = digits.parse::<u8>().ok().map(f32::from).filter(|age| (2.0..110.0).contains(age) && (stands_alone || at < 2));
+        let number = digits
+            .parse::<u8>()
+            .ok()
+            .map(f32::from)
+            .filter(|age| (2.0..110.0).contains(age) && (stands_alone || at < 2));
         let into_decade = match at.checked_sub(1).map(|before| tokens[before].text.as_str()) {
             Some("early") => 2.0,
             Some("late") => 8.0,
@@ -95,13 +114,20 @@ fn stated_age(tokens: &[Token]) -> Option<f32> {
 pub fn infer_kinship(reading: &mut Reading, knowledge: &Knowledge) {
     let mut found = Vec::new();
     for part in &reading.cast {
-        found.extend(part.relations.iter().map(|(other, relation)| (other.clone(), part.name.clone(), relation.kin.inverse())));
+        found.extend(
+            part.relations.iter().map(|(other, relation)| (other.clone(), part.name.clone(), relation.kin.inverse())),
+        );
     }
     for (_, moment, line) in reading.lines() {
         let [addressee] = &moment.targets[..] else { continue };
         let tokens = tokens(&moment.text);
-        let hits = knowledge.matchers.descriptions.find_among(&tokens, |entry| knowledge.descriptions[entry].kin.is_some());
-        for kin in hits.iter().filter(|hit| is_vocative(&tokens, &hit.tokens)).filter_map(|hit| knowledge.descriptions[hit.entry].kin) {
+        let hits =
+            knowledge.matchers.descriptions.find_among(&tokens, |entry| knowledge.descriptions[entry].kin.is_some());
+        for kin in hits
+            .iter()
+            .filter(|hit| is_vocative(&tokens, &hit.tokens))
+            .filter_map(|hit| knowledge.descriptions[hit.entry].kin)
+        {
             let age = |name: &str| reading.part(name).map_or(0.0, |part| part.age);
             let (speaker, other) = (age(&line.speech.speaker), age(addressee));
             // A grandmother's "darling" makes nobody her partner.

@@ -5,6 +5,8 @@ use super::*;
 use crate::knowledge::{Context, tokens};
 use crate::script::{Content, Presence, Scene, Staging, Unit};
 
+const COMPANY_LIMIT: usize = 100;
+
 pub(super) struct SceneContext<'a> {
     pub script: &'a Script,
     pub knowledge: &'a Knowledge,
@@ -98,7 +100,10 @@ impl Progress {
 }
 
 fn unknown_object(name: &str, knowledge: &Knowledge) -> (String, String) {
-    (format!("the library has no object `{name}`"), suggestion(name, knowledge.objects.iter().map(|object| &object.name)))
+    (
+        format!("the library has no object `{name}`"),
+        suggestion(name, knowledge.objects.iter().map(|object| &object.name)),
+    )
 }
 
 pub(super) fn check_set(script: &Script, knowledge: &Knowledge, reading: &Reading) -> Result<(), Problem> {
@@ -108,7 +113,11 @@ pub(super) fn check_set(script: &Script, knowledge: &Knowledge, reading: &Readin
             return Err(script.problem_with(&prop.object, message, advice));
         }
         if let Some(holder) = prop.holder.as_ref().filter(|holder| reading.part(holder).is_none()) {
-            return Err(script.problem_with(holder, format!("{holder} is not in the cast"), reading.nearest_name(holder)));
+            return Err(script.problem_with(
+                holder,
+                format!("{holder} is not in the cast"),
+                reading.nearest_name(holder),
+            ));
         }
     }
     Ok(())
@@ -117,13 +126,18 @@ pub(super) fn check_set(script: &Script, knowledge: &Knowledge, reading: &Readin
 impl SceneContext<'_> {
     pub fn read(&self, number: usize, written: &Scene) -> Result<(SceneReading, Vec<Problem>)> {
         let mut progress = Progress::default();
-        progress.scene = SceneReading { number, heading: written.heading.clone(), anchor: written.anchor.clone(), ..progress.scene };
+        progress.scene =
+            SceneReading { number, heading: written.heading.clone(), anchor: written.anchor.clone(), ..progress.scene };
         for (_, speech) in written.speeches() {
             progress.expected.extend((!progress.expected.contains(&speech.speaker)).then(|| speech.speaker.clone()));
         }
         for prop in self.script.set.iter().filter(|prop| prop.scene.is_none_or(|scene| scene == number)) {
             let object = self.knowledge.object(&prop.object).map_or(&prop.object, |object| &object.name).clone();
-            progress.scene.props.push(Prop { object, holder: prop.holder.as_ref().map(|name| name.trim().to_uppercase()), ..prop.clone() });
+            progress.scene.props.push(Prop {
+                object,
+                holder: prop.holder.as_ref().map(|name| name.trim().to_uppercase()),
+                ..prop.clone()
+            });
         }
         for unit in &written.units {
             match &unit.content {
@@ -133,17 +147,27 @@ impl SceneContext<'_> {
             }
         }
         let Progress { mut scene, seen, mut warnings, .. } = progress;
+        if scene.company.len() > COMPANY_LIMIT {
+            let message = format!("this scene has over {COMPANY_LIMIT} characters");
+            Err(self.script.source.problem(written.span.clone(), message, "split it with scene headings"))?;
+        }
         scene.unseen = scene.company.iter().filter(|name| !seen.contains(*name)).cloned().collect();
         self.address_lines(&mut scene);
         let earlier = self.reading.scenes.last().map(|scene| scene.circumstances);
         scene.circumstances = analysis::circumstances(written.analysis, &scene, earlier, self.knowledge);
         for part in scene.company.iter().filter_map(|name| self.reading.part(name)) {
-            let notes = || written.speeches().filter(|(_, speech)| speech.speaker == part.name).map(|(_, speech)| &speech.notes);
+            let notes = || {
+                written.speeches().filter(|(_, speech)| speech.speaker == part.name).map(|(_, speech)| &speech.notes)
+            };
             let wants = notes().find_map(|notes| notes.wants.as_ref()).or(part.written.objective.as_ref());
             let objective = wants.and_then(|text| objective_in(text, self.knowledge));
             if let Some(text) = wants.filter(|_| objective.is_none()) {
                 let advice = suggestion(text, self.knowledge.objectives.iter().map(|objective| &objective.name));
-                warnings.push(self.script.problem_with(text, "this objective is not understood, so one is inferred".into(), advice));
+                warnings.push(self.script.problem_with(
+                    text,
+                    "this objective is not understood, so one is inferred".into(),
+                    advice,
+                ));
             }
             let obstacle = notes().find_map(|notes| notes.obstacle.as_ref()).or(part.written.obstacle.as_ref());
             let aim = analysis::aim(&part.name, objective, obstacle, &scene, self.knowledge);
@@ -155,18 +179,28 @@ impl SceneContext<'_> {
     fn read_line(&self, unit: &Unit, speech: &Speech, progress: &mut Progress) -> Result<()> {
         let (speaker, text) = (&speech.speaker, speech.text());
         if speech.presence == Presence::OnScreen && progress.away.contains(speaker) {
-            let anchor = Anchor { speaker: String::new(), text: normalised(&format!("{speaker} returns")), ..unit.anchor.clone() };
+            let anchor = Anchor {
+                speaker: String::new(),
+                text: normalised(&format!("{speaker} returns")),
+                ..unit.anchor.clone()
+            };
             let entrance = Moment::wordless(anchor, format!("{speaker} returns"), Happening::Enter, Act::Inform);
             progress.add(Moment { agents: vec![speaker.clone()], ..entrance });
         }
         progress.join(speaker);
         progress.seen.extend((speech.presence == Presence::OnScreen).then(|| speaker.clone()));
-        let previous = progress.scene.moments.iter().rfind(|moment| moment.line().is_some() && moment.agents[0] != *speaker);
+        let previous =
+            progress.scene.moments.iter().rfind(|moment| moment.line().is_some() && moment.agents[0] != *speaker);
         let previous = previous.and_then(|moment| moment.acts.strongest()).map(|(act, _)| act);
         let mut read = self.reader.interpret(&text, previous, self.knowledge)?;
         let (mut meaning, mut turns) = (Meaning::default(), Vec::new());
-        let asides = speech.asides.iter().map(|(word, aside)| (*word, self.knowledge.meaning_of(aside, Context::Aside)));
-        let pauses = speech.notes.pauses.iter().map(|(word, pause)| (*word, Meaning { wait: pause.secs(), ..Meaning::default() }));
+        let asides =
+            speech.asides.iter().map(|(word, aside)| (*word, self.knowledge.meaning_of(aside, Context::Aside)));
+        let pauses = speech
+            .notes
+            .pauses
+            .iter()
+            .map(|(word, pause)| (*word, Meaning { wait: pause.secs(), ..Meaning::default() }));
         for (word, asked) in asides.chain(pauses) {
             if word == 0 { meaning.absorb(&asked) } else { turns.push((word, asked)) }
         }
@@ -174,12 +208,18 @@ impl SceneContext<'_> {
             read.acts.scale(|_| 0.2);
             read.acts.add(act, 0.8);
         }
-        let subtext = speech.notes.means.as_ref().map(|means| self.reader.interpret(means, previous, self.knowledge)).transpose()?;
+        let subtext = speech
+            .notes
+            .means
+            .as_ref()
+            .map(|means| self.reader.interpret(means, previous, self.knowledge))
+            .transpose()?;
         // The words of a subtext can name a feeling outright: "I am terrified".
         let named = speech.notes.means.iter().map(|means| self.knowledge.meaning_of(means, Context::Note).feels);
         named.for_each(|feels| meaning.absorb(&Meaning { feels, ..Meaning::default() }));
         let words = tokens(&text);
-        let first_clause_end = words.iter().skip(1).find(|token| token.opens_clause).map_or(speech.words.len(), |token| token.word);
+        let first_clause_end =
+            words.iter().skip(1).find(|token| token.opens_clause).map_or(speech.words.len(), |token| token.word);
         let emphasised = speech.words.iter().position(|word| word.emphasised);
         let trigger = read.keyword.or(emphasised).unwrap_or(first_clause_end.saturating_sub(1).min(5));
         let mut targets = Vec::new();
@@ -190,11 +230,16 @@ impl SceneContext<'_> {
             } else {
                 let span = self.script.source.find("to:", unit.span.start);
                 let span = if span.start < unit.span.end { span } else { unit.span.clone() };
-                progress.warnings.push(self.script.source.problem(span, format!("{name} is not in the cast"), self.reading.nearest_name(name)));
+                progress.warnings.push(self.script.source.problem(
+                    span,
+                    format!("{name} is not in the cast"),
+                    self.reading.nearest_name(name),
+                ));
             }
         }
         let objects = self.knowledge.matchers.objects.find(&words);
-        let objects: Vec<_> = objects.iter().map(|hit| progress.place(&self.knowledge.objects[hit.entry].name, self.knowledge)).collect();
+        let objects: Vec<_> =
+            objects.iter().map(|hit| progress.place(&self.knowledge.objects[hit.entry].name, self.knowledge)).collect();
         let line = LineReading {
             speech: speech.clone(),
             tone: speech.notes.tone.unwrap_or(read.tone),
@@ -205,14 +250,24 @@ impl SceneContext<'_> {
         };
         let acts = if speech.notes.acts.is_empty() { read.acts } else { speech.notes.acts.normalised() }.above(0.0);
         let (anchor, kind) = (unit.anchor.clone(), Happening::Line(Box::new(line)));
-        progress.add(Moment { anchor, text, kind, agents: vec![speaker.clone()], targets, acts, object: objects.first().cloned(), meaning });
+        progress.add(Moment {
+            anchor,
+            text,
+            kind,
+            agents: vec![speaker.clone()],
+            targets,
+            acts,
+            object: objects.first().cloned(),
+            meaning,
+        });
         progress.speakers.push(speaker.clone());
         progress.subject.clear();
         Ok(())
     }
 
     fn read_staging(&self, unit: &Unit, staging: &Staging, progress: &mut Progress) -> Result<(), Problem> {
-        let mistake = |(message, advice): (String, String)| self.script.source.problem(unit.span.clone(), message, advice);
+        let mistake =
+            |(message, advice): (String, String)| self.script.source.problem(unit.span.clone(), message, advice);
         let person = |name: &String| {
             let unknown = || mistake((format!("{name} is not in the cast"), self.reading.nearest_name(name)));
             Ok(self.reading.part(name).ok_or_else(unknown)?.name.clone())
@@ -224,9 +279,13 @@ impl SceneContext<'_> {
             Staging::Exit(who) => Moment { agents: vec![person(who)?], ..blank(Happening::Exit, Act::Inform) },
             Staging::Do { who, action, to } => {
                 if !self.knowledge.repertoire.contains_key(action) {
-                    return Err(mistake((format!("there is no action `{action}`"), suggestion(action, self.knowledge.repertoire.keys()))));
+                    return Err(mistake((
+                        format!("there is no action `{action}`"),
+                        suggestion(action, self.knowledge.repertoire.keys()),
+                    )));
                 }
-                let object = to.as_ref().filter(|to| self.reading.part(to).is_none()).and_then(|to| self.knowledge.object(to));
+                let object =
+                    to.as_ref().filter(|to| self.reading.part(to).is_none()).and_then(|to| self.knowledge.object(to));
                 Moment {
                     agents: vec![person(who)?],
                     targets: if object.is_some() { Vec::new() } else { people(to)? },
@@ -236,7 +295,8 @@ impl SceneContext<'_> {
                 }
             }
             Staging::Event { object, event, by, on } => {
-                let object = self.knowledge.object(object).ok_or_else(|| mistake(unknown_object(object, self.knowledge)))?;
+                let object =
+                    self.knowledge.object(object).ok_or_else(|| mistake(unknown_object(object, self.knowledge)))?;
                 let advice = || suggestion(event, object.events.iter().map(|event| &event.name));
                 let unknown = || mistake((format!("`{}` has no event `{event}`", object.name), advice()));
                 let known = object.events.iter().find(|known| known.name == *event).ok_or_else(unknown)?;
@@ -255,11 +315,17 @@ impl SceneContext<'_> {
 
     /// Addressees wait until the whole scene is read, since only then is it known who is there from the start.
     fn address_lines(&self, scene: &mut SceneReading) {
-        let speakers: Vec<String> = scene.moments.iter().filter_map(|moment| Some(moment.line()?.speech.speaker.clone())).collect();
+        let speakers: Vec<String> =
+            scene.moments.iter().filter_map(|moment| Some(moment.line()?.speech.speaker.clone())).collect();
         let (mut away, mut index) = (scene.latecomers.clone(), 0);
         for moment in &mut scene.moments {
             let others = |away: &BTreeSet<String>| -> Vec<String> {
-                scene.company.iter().filter(|name| !away.contains(*name) && !moment.agents.contains(name)).cloned().collect()
+                scene
+                    .company
+                    .iter()
+                    .filter(|name| !away.contains(*name) && !moment.agents.contains(name))
+                    .cloned()
+                    .collect()
             };
             match &mut moment.kind {
                 Happening::Enter => away.retain(|name| !moment.agents.contains(name)),
@@ -267,17 +333,29 @@ impl SceneContext<'_> {
                 Happening::Line(line) => {
                     let speech = &line.speech;
                     // A voice-over is narration, unless it is the far end of a conversation.
-                    let converses = scene.unseen.contains(&speech.speaker) && !speech.speaker.contains("NARRATOR") && speakers.iter().any(|other| *other != speech.speaker);
+                    let converses = scene.unseen.contains(&speech.speaker)
+                        && !speech.speaker.contains("NARRATOR")
+                        && speakers.iter().any(|other| *other != speech.speaker);
                     line.heard = speech.presence != Presence::VoiceOver || converses || !moment.targets.is_empty();
                     moment.targets.retain(|name| !away.contains(name) && *name != speech.speaker);
                     if moment.targets.is_empty() && line.heard {
-                        moment.targets = addressees::infer(speech, self.names, &others(&away), &speakers[..index], speakers.get(index + 1));
+                        moment.targets = addressees::infer(
+                            speech,
+                            self.names,
+                            &others(&away),
+                            &speakers[..index],
+                            speakers.get(index + 1),
+                        );
                     }
                     index += 1;
                 }
-                Happening::Deed if moment.targets.is_empty() && moment.object.is_none() && !moment.agents.is_empty() => {
+                Happening::Deed
+                    if moment.targets.is_empty() && moment.object.is_none() && !moment.agents.is_empty() =>
+                {
                     let others = others(&away);
-                    moment.targets.extend(speakers[..index].iter().rfind(|name| others.contains(name)).or(others.first()).cloned());
+                    moment.targets.extend(
+                        speakers[..index].iter().rfind(|name| others.contains(name)).or(others.first()).cloned(),
+                    );
                 }
                 _ => {}
             }

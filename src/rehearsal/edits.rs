@@ -13,7 +13,9 @@ pub fn apply(performance: &mut Performance, scene: &DirectedScene, starts: &[Mil
     let end = performance.scenes[0].end;
     for (index, actor, edit) in &scene.edits {
         let line = scene.reading.moments[*index].line().and_then(|line| performance.line(line.speech.number));
-        let time = |spot: &Spot| (line.map_or(starts[*index], |line| line.word_start(spot.word)) + spot.offset).clamp(Millis::ZERO, end);
+        let time = |spot: &Spot| {
+            (line.map_or(starts[*index], |line| line.word_start(spot.word)) + spot.offset).clamp(Millis::ZERO, end)
+        };
         match edit {
             Instruction::Key { control, value, spot } => {
                 let key = Key { actor: actor.clone(), control: *control, time: time(spot), value: *value };
@@ -22,8 +24,14 @@ pub fn apply(performance: &mut Performance, scene: &DirectedScene, starts: &[Mil
             Instruction::Cut { channel, name, spot } => {
                 let (time, cues) = (time(spot), &mut performance.cues);
                 let distance = |index: &usize| (cues[*index].start - time).0.abs();
-                let is_it = |index: &usize| (&cues[*index].actor, cues[*index].channel, &cues[*index].name) == (actor, *channel, name);
-                let Some(found) = (0..cues.len()).filter(is_it).min_by_key(distance).filter(|index| distance(index) <= CUT_REACH.0) else { continue };
+                let is_it = |index: &usize| {
+                    (&cues[*index].actor, cues[*index].channel, &cues[*index].name) == (actor, *channel, name)
+                };
+                let Some(found) =
+                    (0..cues.len()).filter(is_it).min_by_key(distance).filter(|index| distance(index) <= CUT_REACH.0)
+                else {
+                    continue;
+                };
                 let cut = cues.remove(found);
                 if let Some(before) = cues.iter_mut().find(|cue| shares_track(cue, &cut) && cue.end == cut.start) {
                     before.end = cut.end;
@@ -31,9 +39,16 @@ pub fn apply(performance: &mut Performance, scene: &DirectedScene, starts: &[Mil
             }
             Instruction::Add { channel, name, spot, length } => {
                 let start = time(spot);
-                let mut cue = Cue { directed: true, ..Cue::new(actor, *channel, name, start, (start + (*length).max(Millis(80))).min(end)) };
+                let mut cue = Cue {
+                    directed: true,
+                    ..Cue::new(actor, *channel, name, start, (start + (*length).max(Millis(80))).min(end))
+                };
                 let staged = &performance.scenes[0];
-                let partner = staged.marks.iter().find(|mark| mark.actor != *actor && mark.is_seen(start)).map(|mark| mark.actor.clone());
+                let partner = staged
+                    .marks
+                    .iter()
+                    .find(|mark| mark.actor != *actor && mark.is_seen(start))
+                    .map(|mark| mark.actor.clone());
                 match channel {
                     Channel::Camera => cue.other = partner,
                     Channel::Gaze if name == AWAY => (cue.other, cue.aside) = (partner, (24.0, -6.0)),
@@ -55,8 +70,11 @@ fn shares_track(a: &Cue, b: &Cue) -> bool {
     a.channel == b.channel && (a.channel == Channel::Camera || a.channel == Channel::Gaze && a.actor == b.actor)
 }
 
-fn make_room(cues: &mut Vec<Cue>, new: &Cue) {
-    for old in cues.extract_if(.., |old| shares_track(old, new) && old.start < new.end && old.end > new.start).collect::<Vec<_>>() {
+pub fn make_room(cues: &mut Vec<Cue>, new: &Cue) {
+    for old in cues
+        .extract_if(.., |old| shares_track(old, new) && old.start < new.end && old.end > new.start)
+        .collect::<Vec<_>>()
+    {
         cues.extend((old.start < new.start).then(|| Cue { end: new.start, ..old.clone() }));
         cues.extend((old.end > new.end).then_some(Cue { start: new.end, ..old }));
     }

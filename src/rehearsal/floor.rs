@@ -5,7 +5,7 @@ use super::{Company, intonation, mannerisms, pairs::Bearing};
 use crate::direction::{DirectedScene, Guidance};
 use crate::mind::*;
 use crate::reading::{Happening, Moment};
-use crate::take::{Cue, Line, LineRead};
+use crate::take::{Cue, Line};
 use crate::vocabulary::*;
 use crate::voice::Delivery;
 use bevy::prelude::{Query, Res, ResMut, Resource};
@@ -66,8 +66,10 @@ impl Floor {
         let moment = self.moments[index].clone();
         let guidance = |name: &str| self.scene.guidance.get(&(index, name.to_owned()));
         let retake = moment.agents.first().and_then(|agent| guidance(agent)).map_or(0, |guidance| guidance.retake);
-        let weights: Vec<(Act, f32)> = moment.acts.iter().map(|(act, weight)| (act, weight * weight)).collect();
-        let act = Chance::new(seed ^ stable_hash(retake, &[]), &["act", &moment.anchor.key()]).weighted(&weights).unwrap_or(Act::Inform);
+        let weights: Vec<(Act, f32)> = moment.acts.iter().map(|(act, weight)| (act, weight.powi(3))).collect();
+        let act = Chance::new(seed ^ stable_hash(retake, &[]), &["act", &moment.anchor.key()])
+            .weighted(&weights)
+            .unwrap_or(Act::Inform);
         Percept { guidance: guidance(name).cloned(), moment, act }
     }
 
@@ -84,7 +86,10 @@ impl Floor {
     fn begin(&mut self, index: usize, start: Millis, words: &[Millis]) {
         self.starts[index] = start;
         for (_, spot, event) in self.scene.triggers.iter().filter(|trigger| trigger.0 == index) {
-            self.due.push((*words.get(spot.word).unwrap_or(&start) + spot.offset, Due::Event(Arc::new(event.clone()), None, 0)));
+            self.due.push((
+                *words.get(spot.word).unwrap_or(&start) + spot.offset,
+                Due::Event(Arc::new(event.clone()), None, 0),
+            ));
         }
     }
 
@@ -104,23 +109,34 @@ fn stir_tension(situation: &mut Situation, change: f32, lore: &Lore) {
     situation.tension = (mix(situation.tension, resting, 0.15) + 0.4 * change).clamp(0.0, 1.0);
 }
 
-pub fn prompt(mut floor: ResMut<Floor>, mut situation: ResMut<Situation>, lore: Res<Lore>, actors: Query<(&Inbox, &Focus, &Agenda)>) {
+pub fn prompt(
+    mut floor: ResMut<Floor>,
+    mut situation: ResMut<Situation>,
+    lore: Res<Lore>,
+    actors: Query<(&Inbox, &Focus, &Agenda)>,
+) {
     let (now, seed, index) = (situation.now, situation.seed, floor.next);
     if floor.preparing.is_some() || now < floor.prompt_at {
         return;
     }
     let Some(moment) = floor.moments.get(index).cloned() else {
-        let is_settled = |(inbox, focus, agenda): (&Inbox, &Focus, &Agenda)| inbox.is_empty() && focus.is_none() && agenda.waiting.is_empty();
+        let is_settled = |(inbox, focus, agenda): (&Inbox, &Focus, &Agenda)| {
+            inbox.is_empty() && focus.is_none() && agenda.waiting.is_empty()
+        };
         let awaited = floor.due.iter().any(|(_, due)| !matches!(due, Due::Event(.., 1..)));
-        floor.is_over = floor.failure.is_some() || now >= floor.free_at + TAIL && !awaited && actors.iter().all(is_settled);
+        floor.is_over =
+            floor.failure.is_some() || now >= floor.free_at + TAIL && !awaited && actors.iter().all(is_settled);
         return;
     };
     let act = floor.percept(index, "", seed).act;
     stir_tension(&mut situation, lore.act(act).impact.tension, &lore);
     if moment.line().is_some() {
-        let together = floor.moments[index + 1..].iter().take_while(|next| next.line().is_some_and(|line| line.speech.dual));
+        let together =
+            floor.moments[index + 1..].iter().take_while(|next| next.line().is_some_and(|line| line.speech.dual));
         let speakers: Vec<_> = together.map(|next| &next.agents).collect();
-        let distinct = (0..speakers.len()).take_while(|at| *speakers[*at] != moment.agents && !speakers[..*at].contains(&speakers[*at])).count();
+        let distinct = (0..speakers.len())
+            .take_while(|at| *speakers[*at] != moment.agents && !speakers[..*at].contains(&speakers[*at]))
+            .count();
         let lines = index..index + 1 + distinct;
         lines.clone().for_each(|line| floor.show(line, seed, |role| (role == Role::Speaker).then_some(now)));
         (floor.next, floor.preparing) = (lines.end, Some(lines));
@@ -134,47 +150,91 @@ pub fn prompt(mut floor: ResMut<Floor>, mut situation: ResMut<Situation>, lore: 
         }
         Happening::Enter | Happening::Exit => {
             let (enters, walk) = (matches!(moment.kind, Happening::Enter), Millis(1300));
-            floor.due.extend(moment.agents.iter().map(|name| if enters { (start, Due::Enter(name.clone())) } else { (start + walk, Due::Exit(name.clone())) }));
+            floor.due.extend(moment.agents.iter().map(|name| {
+                if enters { (start, Due::Enter(name.clone())) } else { (start + walk, Due::Exit(name.clone())) }
+            }));
             floor.show(index, seed, |role| Some(if role == Role::Speaker { start } else { start + Millis(400) }));
             walk
         }
         _ => {
-            floor.show(index, seed, |role| Some(if role == Role::Speaker { start } else { start + Millis(if moment.agents.is_empty() { 0 } else { 440 }) }));
+            floor.show(index, seed, |role| {
+                Some(if role == Role::Speaker {
+                    start
+                } else {
+                    start + Millis(if moment.agents.is_empty() { 0 } else { 440 })
+                })
+            });
             Millis(if moment.agents.is_empty() { 500 } else { 1400 })
         }
     };
-    let asked = moment.agents.iter().filter_map(|name| floor.guidance(Some(index), name)).map(|guidance| guidance.meaning.wait).fold(0.0, f32::max);
+    let asked = moment
+        .agents
+        .iter()
+        .filter_map(|name| floor.guidance(Some(index), name))
+        .map(|guidance| guidance.meaning.wait)
+        .fold(0.0, f32::max);
     floor.begin(index, start, &[]);
     floor.free_at = start + length + Millis::from_seconds(moment.meaning.wait.max(0.0) + asked);
-    (floor.prompt_at, floor.understood_at, floor.broken_off) = (floor.free_at - FORETHOUGHT, start + Millis(440), false);
+    (floor.prompt_at, floor.understood_at, floor.broken_off) =
+        (floor.free_at - FORETHOUGHT, start + Millis(440), false);
     floor.next += 1;
 }
 
 type Speaker<'a> = (&'a Persona, &'a Emotions, &'a Bearing, &'a mut Agenda, &'a mut Attention, &'a mut Lids);
 
 /// Once the prompted speakers have their plans, times their lines and tells the listeners when they will understand.
-pub fn give_the_floor(mut floor: ResMut<Floor>, mut situation: ResMut<Situation>, lore: Res<Lore>, company: Res<Company>, mut record: ResMut<Record>, mut actors: Query<Speaker>) {
+pub fn give_the_floor(
+    mut floor: ResMut<Floor>,
+    mut situation: ResMut<Situation>,
+    lore: Res<Lore>,
+    company: Res<Company>,
+    mut record: ResMut<Record>,
+    mut actors: Query<Speaker>,
+) {
     let Some(lines) = floor.preparing.clone() else { return };
     let now = situation.now;
     let mut ready: Vec<(usize, Delivery, Prosody)> = Vec::new();
     let mut start = Millis::ZERO;
-    let is_for = |plan: &Plan, moment: &Arc<Moment>| Arc::ptr_eq(&plan.experience.moment, moment) && plan.begins.is_none();
-    if !lines.clone().all(|index| actors.iter().any(|actor| actor.3.waiting.iter().any(|plan| is_for(plan, &floor.moments[index])))) {
+    let is_for =
+        |plan: &Plan, moment: &Arc<Moment>| Arc::ptr_eq(&plan.experience.moment, moment) && plan.begins.is_none();
+    if !lines
+        .clone()
+        .all(|index| actors.iter().any(|actor| actor.3.waiting.iter().any(|plan| is_for(plan, &floor.moments[index]))))
+    {
         return;
     }
-    for (index, (persona, emotions, bearing, agenda, ..)) in lines.clone().flat_map(|index| actors.iter().map(move |actor| (index, actor))) {
+    for (index, (persona, emotions, bearing, agenda, ..)) in
+        lines.clone().flat_map(|index| actors.iter().map(move |actor| (index, actor)))
+    {
         let Some(plan) = agenda.waiting.iter().find(|plan| is_for(plan, &floor.moments[index])) else { continue };
-        let speaker = intonation::Speaker { persona, emotions, bearing, plan, situation: &situation, company: &company };
+        let speaker =
+            intonation::Speaker { persona, emotions, bearing, plan, situation: &situation, company: &company };
         let follows_self = situation.speeches.get(&persona.name).is_some_and(|(_, end)| *end >= floor.free_at);
         let gap = speaker.gap(floor.broken_off, follows_self);
-        let reacted = if floor.broken_off { Millis::ZERO } else { (floor.understood_at + REACTION).max(agenda.mouth_free_at().min(floor.free_at + Millis(1200))) };
-        let natural = (floor.free_at + gap).max(reacted).max(now) + plan.silence_needed(&lore) + Millis::from_seconds(plan.experience.meaning.wait.max(0.0));
+        let reacted = if floor.broken_off {
+            Millis::ZERO
+        } else {
+            (floor.understood_at + REACTION).max(agenda.mouth_free_at().min(floor.free_at + Millis(1200)))
+        };
+        let natural = (floor.free_at + gap).max(reacted).max(now)
+            + plan.silence_needed(&lore)
+            + Millis::from_seconds(plan.experience.meaning.wait.max(0.0));
         let own_last_end = situation.speeches.get(&persona.name).map_or(Millis::ZERO, |speech| speech.1);
-        start = start.max((natural + plan.experience.guidance.timing.map_or(Millis::ZERO, |timing| timing.0)).max(now + TICK).max(own_last_end));
+        start = start.max(
+            (natural + plan.experience.guidance.timing.map_or(Millis::ZERO, |timing| timing.0))
+                .max(now + TICK)
+                .max(own_last_end),
+        );
         match speaker.deliver() {
             Ok((delivery, prosody)) => ready.push((index, delivery, prosody)),
             Err(error) => {
-                (floor.failure, floor.is_over) = (Some(error.context(format!("cannot voice {}'s line “{}”", persona.name, plan.experience.moment.text))), true);
+                (floor.failure, floor.is_over) = (
+                    Some(
+                        error
+                            .context(format!("cannot voice {}'s line “{}”", persona.name, plan.experience.moment.text)),
+                    ),
+                    true,
+                );
                 return;
             }
         }
@@ -183,22 +243,39 @@ pub fn give_the_floor(mut floor: ResMut<Floor>, mut situation: ResMut<Situation>
     floor.preparing = None;
     for (index, delivery, prosody) in ready {
         let moment = floor.moments[index].clone();
-        let Some((line, read)) = moment.line().zip(LineRead::of(floor.scene.reading.number, &moment)) else { continue };
-        let (end, words) = (start + delivery.length, delivery.words.iter().map(|word| start + *word).collect::<Vec<_>>());
-        let understood = (*words.get(line.trigger).unwrap_or(&start) + LATENCY).min(end - Millis(240)).max(start - Millis(120));
+        let said = Line::said(&record.scenes[0], &moment, delivery.clone(), start, prosody);
+        let Some((line, said)) = moment.line().zip(said) else { continue };
+        let Line { read, end, words, .. } = &said;
+        let end = *end;
+        let understood =
+            (*words.get(line.trigger).unwrap_or(&start) + LATENCY).min(end - Millis(240)).max(start - Millis(120));
         floor.show(index, situation.seed, |role| (role != Role::Speaker).then_some(understood));
-        floor.begin(index, start, &words);
+        floor.begin(index, start, words);
         for (word, turn) in &line.turns {
-            let pause_begins = delivery.phrase_ends.iter().map(|(end, _)| start + *end).rfind(|end| words.get(*word).is_none_or(|word| end <= word));
+            let pause_begins = delivery
+                .phrase_ends
+                .iter()
+                .map(|(end, _)| start + *end)
+                .rfind(|end| words.get(*word).is_none_or(|word| end <= word));
             floor.due.push((pause_begins.unwrap_or(start), Due::Turn(read.speaker.clone(), Box::new(turn.clone()))));
         }
         let mut directed = false;
         for (persona, emotions, _, mut agenda, mut attention, mut lids) in &mut actors {
             let (effort, temper) = (agenda.effort(), emotions.temper(&lore));
             let mut chance = Chance::new(situation.seed, &["mannerisms", &persona.name, &moment.anchor.key()]);
-            let mut habits = mannerisms::Habits { name: &persona.name, lore: &lore, record: &mut record, temper, effort, showing: persona.showing(situation.circumstances.style), chance: &mut chance };
+            let mut habits = mannerisms::Habits {
+                name: &persona.name,
+                lore: &lore,
+                record: &mut record,
+                temper,
+                effort,
+                showing: persona.showing(situation.circumstances.style),
+                chance: &mut chance,
+            };
             if let Some(plan) = agenda.waiting.iter_mut().find(|plan| is_for(plan, &moment)) {
-                let lead = ANTICIPATION + plan.silence_needed(&lore) + Millis::from_seconds(plan.experience.meaning.wait.max(0.0) * 0.6);
+                let lead = ANTICIPATION
+                    + plan.silence_needed(&lore)
+                    + Millis::from_seconds(plan.experience.meaning.wait.max(0.0) * 0.6);
                 (plan.begins, habits.effort, directed) = (Some(start - lead), plan.effort, plan.experience.directed);
                 habits.record.beats[plan.beat].time = (start - lead).max(now);
                 attention.thinks_until = if start - silence_from > Millis(700) { start } else { now };
@@ -209,16 +286,19 @@ pub fn give_the_floor(mut floor: ResMut<Floor>, mut situation: ResMut<Situation>
             }
         }
         situation.speeches.insert(read.speaker.clone(), (start, end));
-        record.add(Cue { directed, ..Cue::new(&read.speaker, Channel::Speech, format!("line {}", read.line), start, end) });
-        let pan = record.scenes[0].mark(&read.speaker).filter(|mark| !mark.seen.is_empty()).map_or(0.0, |mark| rounded((mark.position[0] * 0.6).clamp(-0.5, 0.5)));
-        let Delivery { mut phonemes, mut utterances, broken_off, .. } = delivery;
-        phonemes.iter_mut().for_each(|phoneme| (phoneme.start, phoneme.end) = (start + phoneme.start, start + phoneme.end));
-        utterances.iter_mut().for_each(|utterance| utterance.start += start);
-        record.lines.push(Line { read, start, end, phonemes, words, presence: line.speech.presence, prosody, pan, utterances, anchor: moment.anchor.clone() });
-        let trailing: f32 = line.turns.iter().filter(|(word, _)| *word >= line.speech.words.len()).map(|(_, turn)| turn.wait.max(0.5)).sum();
+        record.add(Cue { directed, ..said.cue() });
+        record.lines.push(said);
+
+        let trailing: f32 = line
+            .turns
+            .iter()
+            .filter(|(word, _)| *word >= line.speech.words.len())
+            .map(|(_, turn)| turn.wait.max(0.5))
+            .sum();
         let over = end + Millis::from_seconds(trailing);
         floor.free_at = if index == lines.start { over } else { floor.free_at.max(over) };
         floor.understood_at = floor.understood_at.max(understood);
-        (floor.prompt_at, floor.broken_off) = ((floor.free_at - FORETHOUGHT).max(floor.understood_at + TICK), broken_off);
+        (floor.prompt_at, floor.broken_off) =
+            ((floor.free_at - FORETHOUGHT).max(floor.understood_at + TICK), delivery.broken_off);
     }
 }

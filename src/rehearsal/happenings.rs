@@ -21,9 +21,17 @@ pub enum Due {
     Turn(String, Box<Meaning>),
 }
 
-type Witness<'a> = (&'a Persona, &'a mut Inbox, &'a mut Emotions, &'a mut Countenance, &'a mut Agenda, &'a mut Attention);
+type Witness<'a> =
+    (&'a Persona, &'a mut Inbox, &'a mut Emotions, &'a mut Countenance, &'a mut Agenda, &'a mut Attention);
 
-pub fn happen(mut floor: ResMut<Floor>, mut situation: ResMut<Situation>, lore: Res<Lore>, mut record: ResMut<Record>, mut objects: Query<&mut SmartObject>, mut actors: Query<Witness>) {
+pub fn happen(
+    mut floor: ResMut<Floor>,
+    mut situation: ResMut<Situation>,
+    lore: Res<Lore>,
+    mut record: ResMut<Record>,
+    mut objects: Query<&mut SmartObject>,
+    mut actors: Query<Witness>,
+) {
     let now = situation.now;
     while let Some(index) = floor.due.iter().position(|(time, _)| *time <= now) {
         match floor.due.remove(index).1 {
@@ -46,7 +54,11 @@ pub fn happen(mut floor: ResMut<Floor>, mut situation: ResMut<Situation>, lore: 
                 mark.and_then(|mark| mark.seen.last_mut()).into_iter().for_each(|seen| seen.1 = seen.1.min(now));
             }
             Due::Turn(name, meaning) => {
-                let Some((_, _, mut emotions, mut countenance, mut agenda, mut attention)) = actors.iter_mut().find(|actor| actor.0.name == name) else { continue };
+                let Some((_, _, mut emotions, mut countenance, mut agenda, mut attention)) =
+                    actors.iter_mut().find(|actor| actor.0.name == name)
+                else {
+                    continue;
+                };
                 meaning.feels.iter().for_each(|(emotion, level)| emotions.stir(emotion, level, &lore));
                 if !meaning.feels.is_empty() || meaning.shows.is_some() {
                     countenance.refresh(now);
@@ -54,14 +66,23 @@ pub fn happen(mut floor: ResMut<Floor>, mut situation: ResMut<Situation>, lore: 
                 meaning.shows.inspect(|display| countenance.flash(*display, 1.0, now + Millis(2000), now));
                 // A bare pause is seen as a moment's thought.
                 let sight = meaning.looks.or((meaning.wait > 0.3).then_some(Sight::Down));
-                sight.inspect(|sight| attention.lead(*sight, now, now + Millis::from_seconds(meaning.wait.max(0.8)), false));
+                sight.inspect(|sight| {
+                    attention.lead(*sight, now, now + Millis::from_seconds(meaning.wait.max(0.8)), false)
+                });
                 if let Some(action) = meaning.does.as_ref().and_then(|name| lore.repertoire.get(name)) {
-                    agenda.interject(crate::knowledge::Action { needs: Vec::new(), ..action.clone() }, &mut record, now);
+                    agenda.interject(
+                        crate::knowledge::Action { needs: Vec::new(), ..action.clone() },
+                        &mut record,
+                        now,
+                    );
                 }
             }
             Due::Event(moment, index, depth) => {
                 let Happening::Event(name) = &moment.kind else { continue };
-                let Some(mut object) = objects.iter_mut().find(|object| moment.object.as_ref() == Some(&object.name)) else { continue };
+                let Some(mut object) = objects.iter_mut().find(|object| moment.object.as_ref() == Some(&object.name))
+                else {
+                    continue;
+                };
                 let events = lore.object(&object.name).map_or(&[][..], |known| &known.events);
                 let Some(event) = events.iter().find(|event| event.name == *name) else { continue };
                 // What the script does to an object overtakes what was going to follow by itself.
@@ -69,12 +90,16 @@ pub fn happen(mut floor: ResMut<Floor>, mut situation: ResMut<Situation>, lore: 
                 object.attributes.extend(event.becomes.clone());
                 object.changed = Some(now);
                 let placed = record.scenes[0].props.iter_mut().find(|prop| prop.object == object.name);
-                placed.zip(event.becomes.get("state")).into_iter().for_each(|(prop, state)| prop.states.push((now, state.clone())));
+                placed
+                    .zip(event.becomes.get("state"))
+                    .into_iter()
+                    .for_each(|(prop, state)| prop.states.push((now, state.clone())));
                 let act = event.like.unwrap_or(Act::Exclaim);
                 for (persona, ..) in &actors {
                     // Nobody breaks off a line for a consequence that they have seen coming.
                     if depth == 0 || !situation.is_speaking(&persona.name) {
-                        let percept = Percept { moment: moment.clone(), act, guidance: floor.guidance(index, &persona.name) };
+                        let percept =
+                            Percept { moment: moment.clone(), act, guidance: floor.guidance(index, &persona.name) };
                         floor.due.push((now + Millis(120), Due::Perceive(Box::new(percept), persona.name.clone())));
                     }
                 }
@@ -82,11 +107,25 @@ pub fn happen(mut floor: ResMut<Floor>, mut situation: ResMut<Situation>, lore: 
                     floor.hold(now + Millis(900));
                 }
                 let follows = event.causes.as_ref().filter(|_| depth < LONGEST_CHAIN);
-                if let Some((next, delay)) = follows.and_then(|(name, delay)| Some((events.iter().find(|event| event.name == *name)?, *delay))) {
-                    let anchor = Anchor { text: normalised(&format!("{} after {}", next.says, moment.anchor.text)), ..moment.anchor.clone() };
-                    let consequence = Moment::wordless(anchor, next.says.clone(), Happening::Event(next.name.clone()), next.like.unwrap_or(Act::Exclaim));
-                    let consequence = Moment { object: moment.object.clone(), targets: moment.targets.clone(), ..consequence };
-                    floor.due.push((now + Millis::from_seconds(delay.max(0.2)), Due::Event(Arc::new(consequence), None, depth + 1)));
+                if let Some((next, delay)) =
+                    follows.and_then(|(name, delay)| Some((events.iter().find(|event| event.name == *name)?, *delay)))
+                {
+                    let anchor = Anchor {
+                        text: normalised(&format!("{} after {}", next.says, moment.anchor.text)),
+                        ..moment.anchor.clone()
+                    };
+                    let consequence = Moment::wordless(
+                        anchor,
+                        next.says.clone(),
+                        Happening::Event(next.name.clone()),
+                        next.like.unwrap_or(Act::Exclaim),
+                    );
+                    let consequence =
+                        Moment { object: moment.object.clone(), targets: moment.targets.clone(), ..consequence };
+                    floor.due.push((
+                        now + Millis::from_seconds(delay.max(0.2)),
+                        Due::Event(Arc::new(consequence), None, depth + 1),
+                    ));
                 }
             }
         }

@@ -44,10 +44,14 @@ impl Speaker<'_> {
         if broken_off && !follows_self {
             return CUTTING_IN;
         }
-        let heat = (self.situation.tension - 0.35).max(0.0) * (temper.dominance() + temper.arousal() + 0.3).clamp(0.0, 1.0);
+        let heat =
+            (self.situation.tension - 0.35).max(0.0) * (temper.dominance() + temper.arousal() + 0.3).clamp(0.0, 1.0);
         let heaviness = (-temper.dominance()).max(0.0) * (-temper.pleasure()).max(0.0).sqrt();
         let luck = 0.08 * scatter(stable_hash(self.situation.seed, &[&experience.moment.anchor.key()]), 0);
-        let seconds = USUAL_GAP + self.company.knowledge.act(experience.act).delay + self.bearing.gap + 1.2 * heaviness - 1.1 * heat + luck + experience.meaning.wait.min(0.0);
+        let seconds = USUAL_GAP + self.company.knowledge.act(experience.act).delay + self.bearing.gap + 1.2 * heaviness
+            - 1.1 * heat
+            + luck
+            + experience.meaning.wait.min(0.0);
         Millis::from_seconds(seconds.clamp(if follows_self { 0.35 } else { -0.2 }, 2.0))
     }
 
@@ -55,11 +59,20 @@ impl Speaker<'_> {
         let (experience, company) = (&self.plan.experience, self.company);
         let line = experience.moment.line().context("only a line can be spoken")?;
         // A mask steadies the voice too, though not wholly.
-        let shown = self.persona.showing(self.situation.circumstances.style) * (0.8 * experience.meaning.size).exp2() * if self.plan.face.masked.is_some() { 0.4 } else { 1.0 };
-        let felt = Prosody::default().plus(prosody_of(self.temper()), shown).plus(company.knowledge.tone(line.tone).voice, 0.4);
-        let own = felt.plus(self.plan.voice, 0.5).plus(self.bearing.voice, 0.6).plus(Prosody { rate: 0.06 * self.plan.effort.time, ..Prosody::default() }, 1.0);
+        let shown = self.persona.showing(self.situation.circumstances.style)
+            * (0.8 * experience.meaning.size).exp2()
+            * if self.plan.face.masked.is_some() { 0.4 } else { 1.0 };
+        let felt = Prosody::default()
+            .plus(prosody_of(self.temper()), shown)
+            .plus(company.knowledge.tone(line.tone).voice, 0.4);
+        let own = felt
+            .plus(self.plan.voice, 0.5)
+            .plus(self.bearing.voice, 0.6)
+            .plus(Prosody { rate: 0.06 * self.plan.effort.time, ..Prosody::default() }, 1.0);
         // Beyond these, a voice stops sounding like its owner.
-        let prosody = Prosody { rate: own.rate.clamp(-0.2, 0.16), pitch: own.pitch.clamp(-2.2, 2.4), whisper: 0.0, ..own }.plus(experience.meaning.voice, 1.0);
+        let prosody =
+            Prosody { rate: own.rate.clamp(-0.2, 0.16), pitch: own.pitch.clamp(-2.2, 2.4), whisper: 0.0, ..own }
+                .plus(experience.meaning.voice, 1.0);
         let mut voice = company.casting[&self.persona.name].clone();
         if let Some(language) = &line.speech.notes.language {
             voice = crate::voice::in_language(voice, language, self.persona.sex);

@@ -60,16 +60,34 @@ impl Habits<'_> {
     }
 }
 
-pub fn fill_lulls(situation: Res<Situation>, lore: Res<Lore>, mut record: ResMut<Record>, mut actors: Query<(&Persona, &Emotions, &Agenda, &mut Bearing)>) {
+pub fn fill_lulls(
+    situation: Res<Situation>,
+    lore: Res<Lore>,
+    mut record: ResMut<Record>,
+    mut actors: Query<(&Persona, &Emotions, &Agenda, &mut Bearing)>,
+) {
     let now = situation.now;
     for (persona, emotions, agenda, mut bearing) in &mut actors {
         if !agenda.is_idle() || situation.is_speaking(&persona.name) {
             bearing.still_since = now;
         } else if now - bearing.still_since > Millis(2200) {
-            let mut chance = Chance::new(situation.seed, &["lull", &persona.name, &agenda.recent.join(" "), &bearing.lulls.to_string()]);
-            (bearing.still_since, bearing.lulls) = (now + Millis::from_seconds(chance.between(0.5, 2.5)), bearing.lulls + 1);
+            let mut chance = Chance::new(
+                situation.seed,
+                &["lull", &persona.name, &agenda.recent.join(" "), &bearing.lulls.to_string()],
+            );
+            (bearing.still_since, bearing.lulls) =
+                (now + Millis::from_seconds(chance.between(0.5, 2.5)), bearing.lulls + 1);
             let (temper, effort) = (emotions.temper(&lore), agenda.effort());
-            Habits { name: &persona.name, lore: &lore, record: &mut record, temper, effort, showing: 1.0, chance: &mut chance }.play(Occasion::Idle, now, 0.55);
+            Habits {
+                name: &persona.name,
+                lore: &lore,
+                record: &mut record,
+                temper,
+                effort,
+                showing: 1.0,
+                chance: &mut chance,
+            }
+            .play(Occasion::Idle, now, 0.55);
         }
     }
 }

@@ -7,7 +7,11 @@ mod happenings;
 mod intonation;
 mod mannerisms;
 mod pairs;
+mod realising;
+mod scheduling;
 mod shots;
+
+pub use realising::realise;
 
 use crate::direction::DirectedScene;
 use crate::knowledge::Knowledge;
@@ -103,9 +107,15 @@ fn finish(performance: &mut Performance, end: Millis) {
     staged.end = end;
     staged.marks.iter_mut().flat_map(|mark| &mut mark.seen).for_each(|seen| seen.1 = seen.1.min(end));
     performance.cues.iter_mut().for_each(|cue| cue.end = cue.end.min(end));
-    let is_seen = |cue: &crate::take::Cue| staged.mark(&cue.actor).is_some_and(|mark| mark.seen.iter().any(|(from, to)| cue.start < *to && cue.end > *from));
+    let is_seen = |cue: &crate::take::Cue| {
+        staged
+            .mark(&cue.actor)
+            .is_some_and(|mark| mark.seen.iter().any(|(from, to)| cue.start < *to && cue.end > *from))
+    };
     let is_a_voice = |name: &str| staged.mark(name).is_some_and(|mark| mark.seen.is_empty());
-    performance.cues.retain(|cue| cue.end > cue.start && (cue.channel == Channel::Speech || is_seen(cue) || is_a_voice(&cue.actor)));
+    performance.cues.retain(|cue| {
+        cue.end > cue.start && (cue.channel == Channel::Speech || is_seen(cue) || is_a_voice(&cue.actor))
+    });
     performance.lines.sort_by_key(|line| line.read.line);
     performance.beats.sort_by_key(|beat| beat.time);
 }
@@ -115,7 +125,12 @@ fn sample_minds(situation: Res<Situation>, mut record: ResMut<Record>, actors: Q
         for (persona, emotions) in actors.iter().filter(|(persona, _)| situation.present.contains(&persona.name)) {
             let Mood(pleasure, arousal, dominance) = emotions.mood;
             let mood = Mood(rounded(pleasure), rounded(arousal), rounded(dominance));
-            record.minds.push(MindState { actor: persona.name.clone(), time: situation.now, emotions: emotions.felt.above(0.05), mood });
+            record.minds.push(MindState {
+                actor: persona.name.clone(),
+                time: situation.now,
+                emotions: emotions.felt.above(0.05),
+                mood,
+            });
         }
     }
 }

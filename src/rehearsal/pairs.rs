@@ -24,7 +24,8 @@ pub struct Bearing {
     beats: usize,
 }
 
-type Partner<'a> = (&'a Persona, &'a Emotions, &'a Relations, &'a Agenda, &'a mut Attention, &'a mut Countenance, &'a mut Bearing);
+type Partner<'a> =
+    (&'a Persona, &'a Emotions, &'a Relations, &'a Agenda, &'a mut Attention, &'a mut Countenance, &'a mut Bearing);
 
 /// The first pattern that fits the pair, if it moves this one of them. `status` is how far the other stands above.
 fn pattern_for<'a>(liking: f32, status: f32, situation: &Situation, lore: &'a Lore) -> Option<&'a Pattern> {
@@ -43,12 +44,25 @@ fn pattern_for<'a>(liking: f32, status: f32, situation: &Situation, lore: &'a Lo
     })
 }
 
-pub fn carry_themselves(situation: Res<Situation>, lore: Res<Lore>, mut record: ResMut<Record>, mut actors: Query<Partner>) {
+pub fn carry_themselves(
+    situation: Res<Situation>,
+    lore: Res<Lore>,
+    mut record: ResMut<Record>,
+    mut actors: Query<Partner>,
+) {
     let now = situation.now;
     if now > Millis::ZERO && actors.iter().all(|actor| actor.3.recent.len() == actor.6.beats) {
         return;
     }
-    let about = |(persona, emotions, relations, .., bearing): (&Persona, &Emotions, &Relations, &Agenda, &Attention, &Countenance, &Bearing)| {
+    let about = |(persona, emotions, relations, .., bearing): (
+        &Persona,
+        &Emotions,
+        &Relations,
+        &Agenda,
+        &Attention,
+        &Countenance,
+        &Bearing,
+    )| {
         let posture = bearing.held[0].map(|index| record.cues[index].name.clone());
         (persona.name.clone(), (relations.clone(), emotions.temper(&lore), posture))
     };
@@ -58,11 +72,16 @@ pub fn carry_themselves(situation: Res<Situation>, lore: Res<Lore>, mut record: 
             continue;
         }
         let (name, temper) = (&persona.name, everybody[&persona.name].1);
-        let partner = attention.partner.as_ref().filter(|partner| situation.present.contains(*partner)).and_then(|partner| everybody.get_key_value(partner));
+        let partner = attention
+            .partner
+            .as_ref()
+            .filter(|partner| situation.present.contains(*partner))
+            .and_then(|partner| everybody.get_key_value(partner));
         let pattern = partner.and_then(|(other, (theirs, their_temper, _))| {
             let (own, theirs) = (relations.with(Some(other)), theirs.with(Some(name)));
             // Standing is partly given, and partly won in the moment.
-            let status = ((own.status - theirs.status) / 2.0 + 0.4 * (their_temper.dominance() - temper.dominance())).clamp(-1.0, 1.0);
+            let status = ((own.status - theirs.status) / 2.0 + 0.4 * (their_temper.dominance() - temper.dominance()))
+                .clamp(-1.0, 1.0);
             pattern_for((own.liking + theirs.liking) / 2.0, status, &situation, &lore)
         });
         let showing = persona.showing(situation.circumstances.style);
@@ -70,16 +89,24 @@ pub fn carry_themselves(situation: Res<Situation>, lore: Res<Lore>, mut record: 
         bearing.voice = pattern.map_or(Prosody::default(), |pattern| pattern.voice);
         bearing.gap = pattern.map_or(0.0, |pattern| pattern.gap);
         attention.eye_contact = pattern.map_or(0.0, |pattern| pattern.eye_contact);
-        countenance.echo = pattern.zip(listens).and_then(|(pattern, (other, _))| situation.faces.get(other).map(|(display, strength)| (*display, strength * pattern.echo)));
+        countenance.echo = pattern.zip(listens).and_then(|(pattern, (other, _))| {
+            situation.faces.get(other).map(|(display, strength)| (*display, strength * pattern.echo))
+        });
         if let Some(beat) = record.beats.iter_mut().rfind(|beat| beat.actor == *name) {
             beat.why.pattern = pattern.map(|pattern| pattern.name.clone());
         }
         let postures = lore.mannerisms.iter().filter(|mannerism| mannerism.on == Occasion::Posture);
-        let own = postures.max_by(|a, b| a.mood.agreement(temper).total_cmp(&b.mood.agreement(temper))).map(|mannerism| &mannerism.clip);
+        let own = postures
+            .max_by(|a, b| a.mood.agreement(temper).total_cmp(&b.mood.agreement(temper)))
+            .map(|mannerism| &mannerism.clip);
         let mirrored = listens.and_then(|(_, (.., posture))| posture.as_ref());
         let posture = pattern.and_then(|pattern| pattern.posture.as_ref().or(mirrored)).or(own);
         let strength = (0.45 + temper.agreement(temper).sqrt() * 0.6).min(1.0) * showing.sqrt();
-        for (slot, (clip, strength)) in [(posture, strength), (pattern.and_then(|pattern| pattern.head.as_ref()), strength * 0.5)].into_iter().enumerate() {
+        for (slot, (clip, strength)) in
+            [(posture, strength), (pattern.and_then(|pattern| pattern.head.as_ref()), strength * 0.5)]
+                .into_iter()
+                .enumerate()
+        {
             let held = bearing.held[slot].map(|index| &record.cues[index]);
             if held.map(|cue| &cue.name) == clip || held.is_some_and(|cue| now - cue.start < SETTLING) {
                 continue;
@@ -87,7 +114,8 @@ pub fn carry_themselves(situation: Res<Situation>, lore: Res<Lore>, mut record: 
             bearing.held[slot].inspect(|index| record.cut(*index, now));
             let cue = clip.and_then(|clip| lore.cue(name, clip, now, agenda.effort()));
             let is_pose = |cue: &Cue| lore.clip(&cue.name).is_some_and(|clip| clip.keys.0.is_empty());
-            bearing.held[slot] = cue.map(|cue| record.add(Cue { end: if is_pose(&cue) { OPEN } else { cue.end }, strength, ..cue }));
+            bearing.held[slot] =
+                cue.map(|cue| record.add(Cue { end: if is_pose(&cue) { OPEN } else { cue.end }, strength, ..cue }));
         }
     }
 }

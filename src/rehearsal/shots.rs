@@ -27,7 +27,11 @@ fn intensity(beat: &Beat, knowledge: &Knowledge) -> f32 {
 /// The shots that each moment would like, with whether it insists.
 fn wishes(performance: &Performance, scene: &Staged, knowledge: &Knowledge) -> Vec<(Millis, Shot, bool)> {
     let seen = |name: &String, time| scene.mark(name).is_some_and(|mark| mark.is_seen(time));
-    let shot = |framing, subject: &String, other: Option<&String>| Shot { framing, subject: subject.clone(), other: other.cloned() };
+    let shot = |framing, subject: &String, other: Option<&String>| Shot {
+        framing,
+        subject: subject.clone(),
+        other: other.cloned(),
+    };
     let mut wishes = Vec::new();
     let mut last_wide = scene.start;
     for (index, line) in performance.lines.iter().enumerate() {
@@ -35,7 +39,11 @@ fn wishes(performance: &Performance, scene: &Staged, knowledge: &Knowledge) -> V
         let beats = || performance.beats.iter().filter(|beat| beat.line == Some(line.read.line));
         let listener = line.read.addressees.iter().find(|name| seen(name, line.start));
         if !seen(speaker, line.start) || line.presence != crate::script::Presence::OnScreen {
-            let other = listener.or(scene.marks.iter().find(|mark| mark.actor != *speaker && mark.is_seen(line.start)).map(|mark| &mark.actor));
+            let other = listener.or(scene
+                .marks
+                .iter()
+                .find(|mark| mark.actor != *speaker && mark.is_seen(line.start))
+                .map(|mark| &mark.actor));
             wishes.extend(other.map(|other| (time, shot(Framing::Reaction, other, Some(speaker)), false)));
             continue;
         }
@@ -50,15 +58,29 @@ fn wishes(performance: &Performance, scene: &Staged, knowledge: &Knowledge) -> V
         };
         last_wide = if framing <= Framing::TwoShot { time } else { last_wide };
         wishes.push((time, shot(framing, speaker, listener), false));
-        let reaction = beats().filter(|beat| beat.role != Role::Speaker && seen(&beat.actor, beat.time)).max_by(|a, b| intensity(a, knowledge).total_cmp(&intensity(b, knowledge)));
+        let reaction = beats()
+            .filter(|beat| beat.role != Role::Speaker && seen(&beat.actor, beat.time))
+            .max_by(|a, b| intensity(a, knowledge).total_cmp(&intensity(b, knowledge)));
         if let Some(beat) = reaction.filter(|beat| framing > Framing::TwoShot && intensity(beat, knowledge) > 0.5) {
             let cut = (beat.time - Millis(120)).max(time + SHORTEST_SHOT).max(line.end - Millis(1300));
-            wishes.extend((cut < line.end - Millis(300)).then(|| (cut, shot(Framing::Reaction, &beat.actor, Some(speaker)), false)));
+            wishes.extend(
+                (cut < line.end - Millis(300))
+                    .then(|| (cut, shot(Framing::Reaction, &beat.actor, Some(speaker)), false)),
+            );
         }
     }
-    for group in performance.beats.iter().filter(|beat| beat.line.is_none()).collect::<Vec<_>>().chunk_by(|a, b| a.anchor == b.anchor) {
+    for group in performance
+        .beats
+        .iter()
+        .filter(|beat| beat.line.is_none())
+        .collect::<Vec<_>>()
+        .chunk_by(|a, b| a.anchor == b.anchor)
+    {
         let (first, doers) = (group[0], group.iter().filter(|beat| beat.role == Role::Speaker).count());
-        let other = group.iter().find(|beat| beat.role == Role::Addressee && beat.actor != first.actor && seen(&beat.actor, beat.time)).map(|beat| &beat.actor);
+        let other = group
+            .iter()
+            .find(|beat| beat.role == Role::Addressee && beat.actor != first.actor && seen(&beat.actor, beat.time))
+            .map(|beat| &beat.actor);
         let during_a_line = performance.lines.iter().any(|line| (line.start..line.end).contains(&first.time));
         if seen(&first.actor, first.time) && !during_a_line {
             let framing = if doers == 1 && other.is_some() { Framing::TwoShot } else { Framing::Establishing };
@@ -67,7 +89,11 @@ fn wishes(performance: &Performance, scene: &Staged, knowledge: &Knowledge) -> V
     }
     // Nobody appears or vanishes inside a close shot.
     for mark in &scene.marks {
-        let comings = mark.seen.iter().flat_map(|(from, to)| [*from, *to - Millis(1300)]).filter(|time| *time > scene.start && *time + Millis(1300) < scene.end);
+        let comings = mark
+            .seen
+            .iter()
+            .flat_map(|(from, to)| [*from, *to - Millis(1300)])
+            .filter(|time| *time > scene.start && *time + Millis(1300) < scene.end);
         wishes.extend(comings.map(|time| (time - CUT_AHEAD, shot(Framing::Establishing, &mark.actor, None), true)));
     }
     wishes.sort_by_key(|wish| wish.0);
@@ -77,13 +103,16 @@ fn wishes(performance: &Performance, scene: &Staged, knowledge: &Knowledge) -> V
 pub fn cover(performance: &mut Performance, knowledge: &Knowledge) {
     let scene = &performance.scenes[0];
     let on_set = scene.marks.iter().filter(|mark| !mark.seen.is_empty()).count();
-    let first = scene.marks.iter().find(|mark| !mark.seen.is_empty()).map(|mark| mark.actor.clone()).unwrap_or_default();
+    let first =
+        scene.marks.iter().find(|mark| !mark.seen.is_empty()).map(|mark| mark.actor.clone()).unwrap_or_default();
     let mut shots = vec![(scene.start, Shot { framing: Framing::Establishing, subject: first, other: None })];
     // With two on the set, a cut between the wide shot and the two-shot would only be a jump.
     let is_same = |a: &Shot, b: &Shot| match (a.framing, b.framing) {
         (Framing::Establishing, Framing::Establishing) => true,
         (Framing::Establishing | Framing::TwoShot, Framing::Establishing | Framing::TwoShot) if on_set <= 2 => true,
-        (Framing::TwoShot, Framing::TwoShot) => a == b || (Some(&a.subject) == b.other.as_ref() && a.other.as_ref() == Some(&b.subject)),
+        (Framing::TwoShot, Framing::TwoShot) => {
+            a == b || (Some(&a.subject) == b.other.as_ref() && a.other.as_ref() == Some(&b.subject))
+        }
         (own, other) => own > Framing::TwoShot && other > Framing::TwoShot && a.subject == b.subject,
     };
     let wishes = wishes(performance, scene, knowledge);
@@ -98,6 +127,8 @@ pub fn cover(performance: &mut Performance, knowledge: &Knowledge) {
     }
     let ends: Vec<Millis> = shots.iter().skip(1).map(|shot| shot.0).chain([scene.end]).collect();
     for ((start, shot), end) in shots.into_iter().zip(ends) {
-        performance.cues.push(Cue { other: shot.other, ..Cue::new(&shot.subject, Channel::Camera, shot.framing, start, end) });
+        performance
+            .cues
+            .push(Cue { other: shot.other, ..Cue::new(&shot.subject, Channel::Camera, shot.framing, start, end) });
     }
 }

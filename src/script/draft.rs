@@ -7,6 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 const CAST_LIMIT: usize = 2000;
 const SPEECH_LIMIT_WORDS: usize = 5000;
+const UNIT_LIMIT_BYTES: usize = 100_000;
 
 pub struct Draft {
     script: Script,
@@ -35,6 +36,7 @@ impl Draft {
             cast: Vec::new(),
             set: Vec::new(),
             scenes: vec![Scene::default()],
+            score: None,
             warnings: Vec::new(),
         };
         Self { script, described: Vec::new(), analysis: Analysis::default(), speeches: 0, mistake: None }
@@ -89,7 +91,17 @@ impl Draft {
         }
     }
 
+    fn is_too_long(&mut self, text: &str, span: &Range<usize>) -> bool {
+        if text.len() > UNIT_LIMIT_BYTES {
+            self.fail(span.clone(), format!("this is over {UNIT_LIMIT_BYTES} bytes long"), "split it in several");
+        }
+        text.len() > UNIT_LIMIT_BYTES
+    }
+
     pub fn heading(&mut self, text: &str, span: Range<usize>) {
+        if self.is_too_long(text, &span) {
+            return;
+        }
         let (text, notes) = strip_notes(text);
         let mut heading = tidy(&without_emphasis(&text));
         if let Some((unnumbered, _)) = heading.strip_suffix('#').and_then(|rest| rest.rsplit_once('#')) {
@@ -109,6 +121,9 @@ impl Draft {
     }
 
     pub fn action(&mut self, text: &str, span: Range<usize>) {
+        if self.is_too_long(text, &span) {
+            return;
+        }
         let (text, notes) = strip_notes(text);
         self.settings_in(&notes, span.clone());
         let text = tidy(&without_emphasis(&text));
@@ -123,6 +138,9 @@ impl Draft {
 
     /// Adds a speech. One with parentheticals and no words is played as an action.
     pub fn speech(&mut self, cue: &str, text: &str, dual: bool, span: Range<usize>) -> Option<&mut Speech> {
+        if self.is_too_long(cue, &span) || self.is_too_long(text, &span) {
+            return None;
+        }
         let (speaker, presence) = split_cue(cue);
         let (mut speech, notes) = read_speech(text);
         if speaker.is_empty() {
@@ -174,6 +192,10 @@ impl Draft {
         }
     }
 
+    pub fn follow(&mut self, score: Score) {
+        self.script.score = Some(score);
+    }
+
     /// Takes the cast, set and analysis of a RON scene.
     pub fn adopt(&mut self, file: SceneFile, source: Source) {
         self.script.folder = folder_of(&source.path).to_owned();
@@ -190,7 +212,7 @@ impl Draft {
         self.script.scenes.retain(|scene| !scene.heading.is_empty() || !scene.units.is_empty());
         self.anchor_units();
         self.gather_cast();
-        if self.speeches == 0 {
+        if self.speeches == 0 && self.script.score.is_none() {
             let advice = "write a character's name in capitals after an empty line, and the speech straight below it";
             self.warn(0..0, NO_DIALOGUE, advice);
         }

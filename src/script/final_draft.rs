@@ -27,9 +27,15 @@ fn read_paragraphs(parent: Node, dual: bool, draft: &mut Draft) {
                 speeches += 1;
             }
             "dialogue" if !text.trim().is_empty() => {
-                draft.warn(span, "this dialogue has no character, so nobody says it", "put a Character element above it");
+                draft.warn(
+                    span,
+                    "this dialogue has no character, so nobody says it",
+                    "put a Character element above it",
+                );
             }
-            "action" | "general" | "shot" if paragraph.attribute("Alignment") != Some("Center") => draft.action(&text, span),
+            "action" | "general" | "shot" if paragraph.attribute("Alignment") != Some("Center") => {
+                draft.action(&text, span)
+            }
             _ => {}
         }
     }
@@ -47,12 +53,15 @@ fn text_of(paragraph: Node) -> String {
         let styled = ["Bold", "Italic", "Underline"].iter().any(|name| style.contains(name));
         // The zero-width spaces keep neighbouring runs' marks apart, and are dropped when the words are read.
         let marked = |line: &str| line.replacen(line.trim(), &format!("\u{200b}*{}*\u{200b}", line.trim()), 1);
-        let lines = text.split('\n').map(|line| if styled && !line.trim().is_empty() { marked(line) } else { line.into() });
+        let lines =
+            text.split('\n').map(|line| if styled && !line.trim().is_empty() { marked(line) } else { line.into() });
         lines.collect::<Vec<_>>().join("\n")
     };
     let text: String = paragraph.children().filter(|node| node.has_tag_name("Text")).map(run).collect();
     match kind(&paragraph).as_str() {
-        "parenthetical" => format!("({})", super::speech::without_emphasis(&text).trim_matches(['(', ')', ' ', '\n', '\u{200b}'])),
+        "parenthetical" => {
+            format!("({})", super::speech::without_emphasis(&text).trim_matches(['(', ')', ' ', '\n', '\u{200b}']))
+        }
         _ => text,
     }
 }

@@ -23,8 +23,20 @@ impl Line {
 }
 
 const TITLE_KEYS: [&str; 14] = [
-    "title", "credit", "author", "authors", "source", "draft date", "date", "contact", "copyright", "notes",
-    "revision", "language", "pronounce", "style",
+    "title",
+    "credit",
+    "author",
+    "authors",
+    "source",
+    "draft date",
+    "date",
+    "contact",
+    "copyright",
+    "notes",
+    "revision",
+    "language",
+    "pronounce",
+    "style",
 ];
 
 pub fn read(text: &str, draft: &mut Draft) {
@@ -71,7 +83,11 @@ pub fn read(text: &str, draft: &mut Draft) {
         let name = split_cue(bare.split_once(": ").map_or(&bare, |(name, _)| name)).0;
         if speakers.contains(&name) || (is_cue(&bare) && !split_cue(&bare).0.contains(' ') && bare.ends_with(')')) {
             let advice = "a cue stands alone, in capitals or after an @, with an empty line above and none below";
-            draft.warn(line.span.clone(), format!("{name} looks like a character cue here, but is not read as one"), advice);
+            draft.warn(
+                line.span.clone(),
+                format!("{name} looks like a character cue here, but is not read as one"),
+                advice,
+            );
         }
     }
 }
@@ -142,7 +158,10 @@ pub fn heading(line: &str) -> Option<&str> {
         return forced.starts_with(char::is_alphanumeric).then_some(forced);
     }
     let (prefix, _) = line.trim_start_matches(['*', '_']).split_once(|c: char| c == '.' || c.is_whitespace())?;
-    ["INT", "EXT", "EST", "INT/EXT", "EXT/INT", "I/E"].iter().any(|known| prefix.eq_ignore_ascii_case(known)).then_some(line)
+    ["INT", "EXT", "EST", "INT/EXT", "EXT/INT", "I/E"]
+        .iter()
+        .any(|known| prefix.eq_ignore_ascii_case(known))
+        .then_some(line)
 }
 
 fn is_capitals(text: &str) -> bool {
@@ -160,5 +179,8 @@ fn is_cue(line: &str) -> bool {
     let caseless = name.chars().count() <= 12
         && name.chars().all(|c| c == ' ' || c.is_alphabetic() && !c.is_lowercase() && !c.is_uppercase());
     let prefixed = ["Mc", "Mac"].iter().any(|prefix| name.strip_prefix(prefix).is_some_and(is_capitals));
-    !name.is_empty() && !name.starts_with(['!', '~', '.']) && !name.contains(": ") && (is_capitals(name) || caseless || prefixed)
+    !name.is_empty()
+        && !name.starts_with(['!', '~', '.'])
+        && !name.contains(": ")
+        && (is_capitals(name) || caseless || prefixed)
 }

@@ -1,24 +1,29 @@
 //! Scripts: one validated model, and a reader for each format.
 
+mod bml;
 mod draft;
 mod final_draft;
 mod fountain;
 mod model;
 mod scene_file;
+mod score;
 mod speech;
 mod thesis_xml;
 mod transcript;
 
 pub use model::*;
+pub use score::*;
 
 use crate::storage::{Problem, Source, extension_of, folder_of, within};
 use crate::vocabulary::*;
 use anyhow::Result;
 use draft::Draft;
+use regex::Regex;
 use scene_file::SceneFile;
 use speech::split_cue;
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::LazyLock;
 
 impl Script {
     pub fn open(path: &Path) -> Result<Self> {
@@ -58,7 +63,8 @@ impl Script {
 
 fn read_screenplay(source: Source) -> Result<Draft, Problem> {
     let mut draft = Draft::new(source.clone());
-    if matches!(extension_of(&source.path).as_str(), "fdx" | "xml") || source.text.starts_with("<?xml") {
+    if matches!(extension_of(&source.path).as_str(), "fdx" | "xml" | "bml") || source.text.starts_with("<?xml") {
+        check_nesting(&source)?;
         let document = roxmltree::Document::parse(source.text.trim_end()).map_err(|error| {
             let span = source.at(error.pos().row as usize, error.pos().col as usize);
             source.problem(span, format!("this is not well-formed XML: {error}"), "export the file again")
@@ -66,8 +72,9 @@ fn read_screenplay(source: Source) -> Result<Draft, Problem> {
         match document.root_element().tag_name().name() {
             "FinalDraft" => final_draft::read(document.root_element(), &mut draft),
             "script" => thesis_xml::read(document.root_element(), &mut draft),
+            "bml" => bml::read(document.root_element(), &mut draft),
             other => {
-                let message = format!("an XML script begins with <FinalDraft> or <script>, not <{other}>");
+                let message = format!("an XML script begins with <FinalDraft>, <script> or <bml>, not <{other}>");
                 return Err(source.problem(document.root_element().range(), message, "export it as Final Draft"));
             }
         }
@@ -79,4 +86,29 @@ fn read_screenplay(source: Source) -> Result<Draft, Problem> {
         transcript::read(&source.text, &mut draft);
     }
     Ok(draft)
+}
+
+/// The XML parser recurses, so elements nested without end would overflow the stack.
+fn check_nesting(source: &Source) -> Result<(), Problem> {
+    const DEEPEST: usize = 100;
+    static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?s)<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>|<(?:"[^"]*"|'[^']*'|[^>"'])*>"#)
+            .expect("the pattern is valid")
+    });
+    let mut depth = 0usize;
+    for tag in MARKUP.find_iter(&source.text) {
+        match tag.as_str().as_bytes() {
+            [_, b'/', ..] => depth = depth.saturating_sub(1),
+            [_, b'!' | b'?', ..] | [.., b'/', _] => {}
+            _ if depth < DEEPEST => depth += 1,
+            _ => {
+                return Err(source.problem(
+                    tag.range(),
+                    format!("elements nest over {DEEPEST} deep here"),
+                    "export the file again",
+                ));
+            }
+        }
+    }
+    Ok(())
 }

@@ -22,6 +22,8 @@ pub struct Script {
     pub cast: Vec<(String, Character)>,
     pub set: Vec<Prop>,
     pub scenes: Vec<Scene>,
+    /// Every movement, where the script leaves nothing to the actors.
+    pub score: Option<super::Score>,
     pub warnings: Vec<Problem>,
 }
 
@@ -68,7 +70,12 @@ impl Character {
             feels: self.feels.or(&other.feels),
             objective: either(&self.objective, &other.objective),
             obstacle: either(&self.obstacle, &other.obstacle),
-            relations: other.relations.iter().chain(&self.relations).map(|(name, relation)| (name.to_uppercase(), *relation)).collect(),
+            relations: other
+                .relations
+                .iter()
+                .chain(&self.relations)
+                .map(|(name, relation)| (name.to_uppercase(), *relation))
+                .collect(),
             knows: [&other.knows[..], &self.knows].concat(),
             beliefs: [&other.beliefs[..], &self.beliefs].concat(),
             senses: other.senses.clone().into_iter().chain(self.senses.clone()).collect(),

@@ -13,7 +13,8 @@ pub fn split_cue(cue: &str) -> (String, Presence) {
     let mut name = name.trim();
     // Extensions also come without their brackets.
     while let Some((rest, last)) = name.rsplit_once(' ')
-        && (matches!(letters(last).as_str(), "CONTD" | "CONT" | "CONTINUED") || matches!(last, "V.O." | "O.S." | "O.C."))
+        && (matches!(letters(last).as_str(), "CONTD" | "CONT" | "CONTINUED")
+            || matches!(last, "V.O." | "O.S." | "O.C."))
     {
         marks.push(letters(last));
         name = rest.trim_end();
@@ -90,7 +91,8 @@ pub fn read_speech(text: &str) -> (Speech, Vec<(usize, String)>) {
     let text = text.replace(NOTE, "");
     let mut notes = strip_notes(&text).1.into_iter();
     let marked = strip_notes(&text.replace("]]", "]]\u{2}")).0.replace('\u{2}', &NOTE.to_string());
-    let letters: Vec<(char, bool)> = marked.lines().flat_map(|line| emphasis(line).into_iter().chain([('\n', false)])).collect();
+    let letters: Vec<(char, bool)> =
+        marked.lines().flat_map(|line| emphasis(line).into_iter().chain([('\n', false)])).collect();
     let (mut word, mut emphasised, mut at) = (String::new(), false, 0);
     let mut line_start = true;
     while let Some(&(c, stressed)) = letters.get(at) {
@@ -150,7 +152,7 @@ pub fn read_note(note: &str, word: usize, notes: &mut Annotations) -> Result<(),
                 let weighted = item.rsplit_once(' ').and_then(|(name, weight)| Some((name, weight.parse().ok()?)));
                 let (name, weight): (&str, f32) = weighted.unwrap_or((item, 1.0));
                 let unknown = |_| (format!("`{name}` is not a dialogue act"), suggestion(name, Act::VARIANTS));
-                notes.acts.set(name.replace(' ', "_").parse().map_err(unknown)?, weight.max(0.01).min(100.0));
+                notes.acts.set(name.replace(' ', "_").parse().map_err(unknown)?, bounded(weight, 0.01, 100.0));
             }
         }
         "tone" => {
@@ -164,8 +166,15 @@ pub fn read_note(note: &str, word: usize, notes: &mut Annotations) -> Result<(),
         "language" => notes.language = Some(value),
         "voice" => notes.voice = Some(value),
         "audio" => notes.audio = Some(value),
-        _ if key.len() > 3 && NOTE_KEYS.iter().any(|known| strsim::damerau_levenshtein(known, &key) == 1) && key != "todo" && key != "note" => {
-            return Err((format!("`{key}` is not an annotation, so this note is passed over"), suggestion(&key, NOTE_KEYS)));
+        _ if key.len() > 3
+            && NOTE_KEYS.iter().any(|known| strsim::damerau_levenshtein(known, &key) == 1)
+            && key != "todo"
+            && key != "note" =>
+        {
+            return Err((
+                format!("`{key}` is not an annotation, so this note is passed over"),
+                suggestion(&key, NOTE_KEYS),
+            ));
         }
         _ => {}
     }

@@ -24,7 +24,8 @@ pub fn read(root: Node, draft: &mut Draft) {
             draft.action(&format!("{} {kind}s {}.", actor.to_uppercase(), target.to_uppercase()), unit.range());
         }
         if kind.eq_ignore_ascii_case("speak") || !field("text").trim().is_empty() {
-            let tags = entries(unit).filter_map(|(_, tag, weight, _)| Some((tag.replace(' ', "_").parse().ok()?, weight)));
+            let tags =
+                entries(unit).filter_map(|(_, tag, weight, _)| Some((tag.replace(' ', "_").parse().ok()?, weight)));
             if let Some(speech) = draft.speech(&actor, &field("text"), false, unit.range()) {
                 speech.notes.acts = tags.collect::<Weights<Act>>().above(0.01).or(&speech.notes.acts);
                 speech.notes.to.extend((!target.trim().is_empty()).then(|| split_cue(&target).0));
@@ -43,7 +44,7 @@ fn entries<'a, 'b>(parent: Node<'a, 'b>) -> impl Iterator<Item = (String, String
         named(attribute, "entry").map(move |entry| {
             let degree = entry.attribute("value").and_then(|value| value.trim().parse::<f32>().ok()).unwrap_or(1.0);
             let lower = |text: Option<&str>| text.unwrap_or("").trim().to_lowercase();
-            (lower(attribute.attribute("name")), lower(entry.text()), degree.max(0.0).min(1.0), entry)
+            (lower(attribute.attribute("name")), lower(entry.text()), bounded(degree, 0.0, 1.0), entry)
         })
     })
 }

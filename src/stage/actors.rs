@@ -38,12 +38,16 @@ impl Wardrobe {
     }
 
     pub fn head(&self, performer: &Performer) -> Result<Arc<Head>> {
-        let (key, mut heads) = (Self::key(performer), self.heads.lock().unwrap_or_else(|poisoned| poisoned.into_inner()));
+        let (key, mut heads) =
+            (Self::key(performer), self.heads.lock().unwrap_or_else(|poisoned| poisoned.into_inner()));
         let hanger = heads.extract_if(.., |held| held.0 == key).next().map(|held| held.1).unwrap_or_default();
         heads.insert(0, (key, hanger.clone()));
         heads.truncate(HEADS_KEPT);
         drop(heads);
-        hanger.get_or_init(|| Head::of(performer, &self.knowledge).map(Arc::new).map_err(|error| format!("{error:#}"))).clone().map_err(anyhow::Error::msg)
+        hanger
+            .get_or_init(|| Head::of(performer, &self.knowledge).map(Arc::new).map_err(|error| format!("{error:#}")))
+            .clone()
+            .map_err(anyhow::Error::msg)
     }
 }
 
@@ -68,7 +72,11 @@ pub fn mesh_of(part: &Part) -> Mesh {
         .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, part.uvs.clone())
         .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, part.colours.clone())
         .with_inserted_indices(Indices::U32(part.triangles.as_flattened().to_vec()));
-    if part.surface.finish == Finish::LinedSkin { mesh.with_inserted_attribute(EXPRESSION, vec![[0.0f32; 3]; part.positions.len()]) } else { mesh }
+    if part.surface.finish == Finish::LinedSkin {
+        mesh.with_inserted_attribute(EXPRESSION, vec![[0.0f32; 3]; part.positions.len()])
+    } else {
+        mesh
+    }
 }
 
 /// Spawns an entity that wears a head.
@@ -76,10 +84,16 @@ pub fn dress(world: &mut World, head: Arc<Head>) -> Entity {
     let quality = *world.resource::<Quality>();
     let (mut meshes, mut parts, mut pictures) = (Vec::new(), Vec::new(), std::collections::BTreeMap::new());
     for (layer, part) in head.parts.iter().enumerate() {
-        let picture = part.surface.texture.as_ref().map(|image| pictures.entry(Arc::as_ptr(image)).or_insert_with(|| world.add_asset(picture(image, true, quality))).clone());
-        let (mesh, material) = (world.add_asset(mesh_of(part)), world.add_asset(StageMaterial::new(&part.surface, picture, layer, quality)));
+        let picture = part.surface.texture.as_ref().map(|image| {
+            pictures.entry(Arc::as_ptr(image)).or_insert_with(|| world.add_asset(picture(image, true, quality))).clone()
+        });
+        let (mesh, material) = (
+            world.add_asset(mesh_of(part)),
+            world.add_asset(StageMaterial::new(&part.surface, picture, layer, quality)),
+        );
         // Bevy culls by the box of the pose at rest.
-        let mut entity = world.spawn((Mesh3d(mesh.clone()), MeshMaterial3d::<StageMaterial>(material), NoFrustumCulling));
+        let mut entity =
+            world.spawn((Mesh3d(mesh.clone()), MeshMaterial3d::<StageMaterial>(material), NoFrustumCulling));
         if part.surface.alpha != Alpha::Opaque && part.surface.finish != Finish::Hair {
             entity.insert(NotShadowCaster);
         }
@@ -94,10 +108,16 @@ type Placed<'a> = (&'a Twin, &'a mut Worn, &'a mut Transform, &'a mut Visibility
 type Filming<'a> = (&'a Transform, &'a Projection);
 
 /// Those out of the picture are hidden, and so cost nothing.
-pub fn place_actors(showing: Res<Showing>, camera: Single<Filming, (With<StageCamera>, Without<Twin>)>, mut twins: Query<Placed>) {
+pub fn place_actors(
+    showing: Res<Showing>,
+    camera: Single<Filming, (With<StageCamera>, Without<Twin>)>,
+    mut twins: Query<Placed>,
+) {
     const REACH: f32 = 0.42;
     let Some(animator) = &showing.animator else { return };
-    let Some(scene) = animator.take.scenes.get(animator.take.scene_at(Millis::from_seconds(showing.time))) else { return };
+    let Some(scene) = animator.take.scenes.get(animator.take.scene_at(Millis::from_seconds(showing.time))) else {
+        return;
+    };
     let (eye, Projection::Perspective(lens)) = *camera else { return };
     let is_in_view = |place: &Transform| {
         let from = eye.rotation.inverse() * (place.translation - eye.translation);

@@ -13,12 +13,21 @@ named! {
 /// The best adapter's name, and the quality that suits it.
 pub fn find_adapter() -> Result<(String, Quality)> {
     let backends = wgpu::Backends::PRIMARY;
-    let adapters = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, flags: wgpu::InstanceFlags::empty(), ..Default::default() }).enumerate_adapters(backends);
-    let best = adapters.iter().map(wgpu::Adapter::get_info).min_by_key(|info| info.device_type == wgpu::DeviceType::Cpu);
+    let adapters = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        backends,
+        flags: wgpu::InstanceFlags::empty(),
+        ..Default::default()
+    })
+    .enumerate_adapters(backends);
+    let best =
+        adapters.iter().map(wgpu::Adapter::get_info).min_by_key(|info| info.device_type == wgpu::DeviceType::Cpu);
     let best = best.context("there is no Vulkan driver to draw with: install one (sudo apt install libvulkan1 mesa-vulkan-drivers); it needs no GPU")?;
     Ok((best.name, if best.device_type == wgpu::DeviceType::Cpu { Quality::Draft } else { Quality::Full }))
 }
 
 pub fn has_display() -> bool {
-    !cfg!(target_os = "linux") || ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()))
+    !cfg!(target_os = "linux")
+        || ["DISPLAY", "WAYLAND_DISPLAY"]
+            .iter()
+            .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()))
 }

@@ -73,7 +73,8 @@ struct Shape {
     strewn: (u32, f32, f32),
 }
 
-static SETS: LazyLock<Sets> = LazyLock::new(|| ron::from_str(include_str!("../../assets/sets.ron")).expect("the embedded sets are valid"));
+static SETS: LazyLock<Sets> =
+    LazyLock::new(|| ron::from_str(include_str!("../../assets/sets.ron")).expect("the embedded sets are valid"));
 
 pub struct Decor {
     pub key: Vec3,
@@ -92,7 +93,14 @@ impl Decor {
     pub fn of(place: Place, hour: Hour) -> Self {
         let (location, daylight) = (&SETS.places[&place], &SETS.hours[&hour]);
         let light = if location.outside { &daylight.outside } else { &daylight.inside };
-        Self { key: light.key.into(), ambient: light.ambient.into(), walls: light.walls.into(), table: location.table, location, daylight }
+        Self {
+            key: light.key.into(),
+            ambient: light.ambient.into(),
+            walls: light.walls.into(),
+            table: location.table,
+            location,
+            daylight,
+        }
     }
 
     /// Every copy of every shape: its centre, half its size, its colour and its kind.
@@ -101,11 +109,19 @@ impl Decor {
         for (number, shape) in self.location.shapes.iter().enumerate() {
             let mut chance = Chance::new(number as u64, &["backdrop"]);
             let repeats = if shape.every > 0.0 { (HALF_LENGTH / shape.every) as i32 + 1 } else { 0 };
-            for repeat in (-repeats..=repeats).flat_map(|repeat| std::iter::repeat_n(repeat, shape.strewn.0.max(1) as usize)) {
-                let strewn = Vec2::new(chance.between(-1.0, 1.0) * shape.strewn.1, chance.between(-1.0, 1.0) * shape.strewn.2);
+            for repeat in
+                (-repeats..=repeats).flat_map(|repeat| std::iter::repeat_n(repeat, shape.strewn.0.max(1) as usize))
+            {
+                let strewn =
+                    Vec2::new(chance.between(-1.0, 1.0) * shape.strewn.1, chance.between(-1.0, 1.0) * shape.strewn.2);
                 let size = Vec2::from(shape.size) * if shape.strewn.0 > 0 { chance.between(0.3, 0.6) } else { 0.5 };
                 let colour = if shape.colours.is_empty() { Vec3::ONE } else { rgb(*chance.pick(&shape.colours)) };
-                copies.push((Vec2::from(shape.at) + Vec2::X * shape.every * repeat as f32 + strewn, size, colour, shape));
+                copies.push((
+                    Vec2::from(shape.at) + Vec2::X * shape.every * repeat as f32 + strewn,
+                    size,
+                    colour,
+                    shape,
+                ));
             }
         }
         copies
@@ -113,26 +129,36 @@ impl Decor {
 
     pub fn paint(&self) -> RgbaImage {
         const BLUR: f32 = 0.05;
-        let (width, height) = ((2.0 * HALF_LENGTH * TEXELS_A_METRE) as usize, (2.0 * HALF_HEIGHT * TEXELS_A_METRE) as usize);
+        let (width, height) =
+            ((2.0 * HALF_LENGTH * TEXELS_A_METRE) as usize, (2.0 * HALF_HEIGHT * TEXELS_A_METRE) as usize);
         let (copies, mut image) = (self.copies(), RgbaImage::new(width as u32, height as u32));
         image.par_chunks_mut(width * 4).enumerate().for_each(|(row, texels)| {
             let y = HALF_HEIGHT - row as f32 / TEXELS_A_METRE;
             let sky = rgb(self.daylight.sky.0).lerp(rgb(self.daylight.sky.1), ease(-0.5, 1.5, y));
             let mut colours = vec![sky; width];
-            for (centre, half, colour, shape) in copies.iter().filter(|(centre, half, _, shape)| (y - centre.y).abs() < half.y + BLUR + shape.soft) {
+            for (centre, half, colour, shape) in
+                copies.iter().filter(|(centre, half, _, shape)| (y - centre.y).abs() < half.y + BLUR + shape.soft)
+            {
                 let edge = BLUR + shape.soft;
                 let column = |x: f32| (((x + HALF_LENGTH) * TEXELS_A_METRE) as usize).min(width);
-                for index in column(centre.x - half.x - edge)..column(centre.x + half.x + edge) {
+                let first = column(centre.x - half.x - edge);
+                for (index, under) in (first..).zip(&mut colours[first..column(centre.x + half.x + edge)]) {
                     let from = (Vec2::new(index as f32 / TEXELS_A_METRE - HALF_LENGTH, y) - *centre).abs();
-                    let cover = if shape.round { ease(edge, -edge, ((from / *half).length() - 1.0) * half.min_element()) } else { ease(edge, -edge, from.x - half.x) * ease(edge, -edge, from.y - half.y) };
-                    colours[index] = match shape.paint {
-                        Paint::Plain => colours[index].lerp(*colour * self.walls, cover),
-                        Paint::Sky => colours[index].lerp(sky, cover),
-                        Paint::Lamp => colours[index] + (1.0 - colours[index]) * *colour * cover * self.daylight.lamps,
+                    let cover = if shape.round {
+                        ease(edge, -edge, ((from / *half).length() - 1.0) * half.min_element())
+                    } else {
+                        ease(edge, -edge, from.x - half.x) * ease(edge, -edge, from.y - half.y)
+                    };
+                    *under = match shape.paint {
+                        Paint::Plain => under.lerp(*colour * self.walls, cover),
+                        Paint::Sky => under.lerp(sky, cover),
+                        Paint::Lamp => *under + (1.0 - *under) * *colour * cover * self.daylight.lamps,
                     };
                 }
             }
-            texels.as_chunks_mut::<4>().0.iter_mut().zip(colours).for_each(|(texel, colour)| *texel = colour.extend(1.0).to_array().map(|channel| (channel * 255.0 + 0.5) as u8));
+            texels.as_chunks_mut::<4>().0.iter_mut().zip(colours).for_each(|(texel, colour)| {
+                *texel = colour.extend(1.0).to_array().map(|channel| (channel * 255.0 + 0.5) as u8)
+            });
         });
         image
     }
@@ -147,7 +173,12 @@ pub fn wall() -> Part {
             part.positions.push(Vec3::new(RADIUS * angle.sin(), y, -RADIUS * angle.cos()));
             part.uvs.push(Vec2::new(0.5 + angle * RADIUS / HALF_LENGTH / 2.0, 0.5 - y / HALF_HEIGHT / 2.0));
         }
-        part.triangles.extend((step > 0).then(|| [[2 * step - 2, 2 * step - 1, 2 * step], [2 * step, 2 * step - 1, 2 * step + 1]]).into_iter().flatten());
+        part.triangles.extend(
+            (step > 0)
+                .then(|| [[2 * step - 2, 2 * step - 1, 2 * step], [2 * step, 2 * step - 1, 2 * step + 1]])
+                .into_iter()
+                .flatten(),
+        );
     }
     Part { normals: vec![Vec3::Z; part.positions.len()], colours: vec![Vec4::ONE; part.positions.len()], ..part }
 }

@@ -36,10 +36,22 @@ pub fn change_scene(world: &mut World) {
     let index = take.scene_at(Millis::from_seconds(showing.time));
     let mut standing = world.resource_mut::<Standing>();
     let Some(scene) = take.scenes.get(index) else { return };
-    if standing.checked.replace((take.clone(), index)).is_some_and(|(last, at)| Arc::ptr_eq(&last, &take) && at == index) {
+    if standing
+        .checked
+        .replace((take.clone(), index))
+        .is_some_and(|(last, at)| Arc::ptr_eq(&last, &take) && at == index)
+    {
         return;
     }
-    let cast_of = |scene: &Staged| scene.marks.iter().filter(|mark| !mark.seen.is_empty()).filter_map(|mark| take.performer(&mark.actor)).cloned().collect::<Vec<_>>();
+    let cast_of = |scene: &Staged| {
+        scene
+            .marks
+            .iter()
+            .filter(|mark| !mark.seen.is_empty())
+            .filter_map(|mark| take.performer(&mark.actor))
+            .cloned()
+            .collect::<Vec<_>>()
+    };
     let cast = cast_of(scene);
     let heads: Vec<_> = cast.iter().map(|performer| (&performer.name, Wardrobe::key(performer))).collect();
     let props: Vec<_> = scene.props.iter().map(|prop| (&prop.model, prop.position)).collect();
@@ -71,7 +83,8 @@ pub fn light_the_set(world: &mut World, place: Place, hour: Hour) -> Entity {
     let decor = Decor::of(place, hour);
     world.insert_resource(Lighting { to_key: Vec3::Z, key: decor.key, ambient: decor.ambient });
     let painted = world.add_asset(picture(&decor.paint(), false, Quality::Draft));
-    let (mesh, material) = (world.add_asset(mesh_of(&backdrop::wall())), world.add_asset(StageMaterial::backdrop(painted)));
+    let (mesh, material) =
+        (world.add_asset(mesh_of(&backdrop::wall())), world.add_asset(StageMaterial::backdrop(painted)));
     world.spawn((Mesh3d(mesh), MeshMaterial3d::<StageMaterial>(material), NotShadowCaster)).id()
 }
 
@@ -80,11 +93,20 @@ fn furnish(world: &mut World, scene: &Staged) -> Vec<Entity> {
     let mut entities = vec![light_the_set(world, place, time)];
     let mut put = |part: Part, finish| {
         let surface = Surface { finish, double_sided: true, ..default() };
-        let bundle = (Mesh3d(world.add_asset(mesh_of(&part))), MeshMaterial3d::<StageMaterial>(world.add_asset(StageMaterial::new(&surface, None, 0, quality))));
+        let bundle = (
+            Mesh3d(world.add_asset(mesh_of(&part))),
+            MeshMaterial3d::<StageMaterial>(world.add_asset(StageMaterial::new(&surface, None, 0, quality))),
+        );
         *entities.push_mut(world.spawn(bundle).id())
     };
     put(table(scene, linear(Decor::of(place, time).table)), Finish::Matte);
-    let props: Vec<_> = scene.props.iter().enumerate().filter(|(_, prop)| !prop.model.is_empty()).map(|(index, prop)| (index, put(model(&prop.model), Finish::Wet))).collect();
+    let props: Vec<_> = scene
+        .props
+        .iter()
+        .enumerate()
+        .filter(|(_, prop)| !prop.model.is_empty())
+        .map(|(index, prop)| (index, put(model(&prop.model), Finish::Wet)))
+        .collect();
     for (index, entity) in props {
         world.entity_mut(entity).insert(PropOnSet(index));
     }
@@ -94,18 +116,23 @@ fn furnish(world: &mut World, scene: &Staged) -> Vec<Entity> {
 /// A table that runs in front of everybody, with the shadows of the cast and the props painted on it.
 fn table(scene: &Staged, colour: Vec4) -> Part {
     const DEPTHS: [f32; 11] = [0.0, 0.0, 0.015, 0.07, 0.12, 0.17, 0.22, 0.3, 0.45, 0.9, 0.9];
-    let seated: Vec<Vec3> = scene.marks.iter().filter(|mark| !mark.seen.is_empty()).map(|mark| mark.position.into()).collect();
+    let seated: Vec<Vec3> =
+        scene.marks.iter().filter(|mark| !mark.seen.is_empty()).map(|mark| mark.position.into()).collect();
     let reach = seated.iter().map(|at| at.x.abs()).fold(0.4, f32::max) + 0.45;
     let columns = (2.0 * reach / 0.05) as u32;
     let mut part = Part::default();
     for (row, column) in (0..DEPTHS.len()).flat_map(|row| (0..columns + 3).map(move |column| (row, column))) {
         // Its two ends run out beyond any shot.
-        let x = (column as f32 - 1.0) / columns as f32 * 2.0 * reach - reach + 2.5 * (f32::from(column == columns + 2) - f32::from(column == 0));
-        let edge = seated.iter().map(|at| at.z - 0.3 * ((x - at.x).abs() - 0.4).clamp(0.0, 0.3)).fold(-0.3, f32::max) + 0.11;
+        let x = (column as f32 - 1.0) / columns as f32 * 2.0 * reach - reach
+            + 2.5 * (f32::from(column == columns + 2) - f32::from(column == 0));
+        let edge =
+            seated.iter().map(|at| at.z - 0.3 * ((x - at.x).abs() - 0.4).clamp(0.0, 0.3)).fold(-0.3, f32::max) + 0.11;
         let is_apron = row == 0 || row == DEPTHS.len() - 1;
         let at = Vec3::new(x, TABLE_TOP - if row == 0 { 0.04 } else { 2.5 * f32::from(is_apron) }, edge + DEPTHS[row]);
         let props = scene.props.iter().map(|prop| 0.5 * ease(0.12, 0.03, at.distance(prop.position.into())));
-        let shadow = props.chain(seated.iter().map(|seat| 0.35 * ease(0.42, 0.1, at.xz().distance(seat.xz())))).fold(0.0, f32::max);
+        let shadow = props
+            .chain(seated.iter().map(|seat| 0.35 * ease(0.42, 0.1, at.xz().distance(seat.xz()))))
+            .fold(0.0, f32::max);
         let grain = 1.0 + 0.07 * scatter(3, row as i64) + 0.05 * drift(row as u64, f64::from(x) * 2.0);
         part.positions.push(at);
         part.colours.push((colour.truncate() * (1.0 - shadow) * grain * if is_apron { 0.25 } else { 1.0 }).extend(1.0));
@@ -127,15 +154,31 @@ fn model(solids: &[Solid]) -> Part {
             Form::Cylinder => (Cylinder::default().mesh().resolution(20).into(), size),
             Form::Cone => (Cone::default().mesh().resolution(20).into(), size),
             Form::Ball => (Sphere::default().mesh().uv(16, 10), size),
-            Form::Ring => (Torus { minor_radius: tube, major_radius: 0.5 - tube }.mesh().minor_resolution(6).major_resolution(20).into(), size.with_y(size.x)),
+            Form::Ring => (
+                Torus { minor_radius: tube, major_radius: 0.5 - tube }
+                    .mesh()
+                    .minor_resolution(6)
+                    .major_resolution(20)
+                    .into(),
+                size.with_y(size.x),
+            ),
         };
         let turn = Vec3::from(solid.turn).map(f32::to_radians);
         let (turn, first) = (Quat::from_euler(EulerRot::XYZ, turn.x, turn.y, turn.z), part.positions.len());
-        let vectors = |attribute| mesh.attribute(attribute).and_then(|values| values.as_float3()).into_iter().flatten().map(|vector| Vec3::from(*vector));
-        part.positions.extend(vectors(Mesh::ATTRIBUTE_POSITION).map(|at| turn * (at * scale) + Vec3::from(solid.at) / 100.0));
-        part.normals.extend(vectors(Mesh::ATTRIBUTE_NORMAL).map(|normal| turn * (normal / scale).normalize_or(Vec3::Y)));
+        let vectors = |attribute| {
+            mesh.attribute(attribute)
+                .and_then(|values| values.as_float3())
+                .into_iter()
+                .flatten()
+                .map(|vector| Vec3::from(*vector))
+        };
+        part.positions
+            .extend(vectors(Mesh::ATTRIBUTE_POSITION).map(|at| turn * (at * scale) + Vec3::from(solid.at) / 100.0));
+        part.normals
+            .extend(vectors(Mesh::ATTRIBUTE_NORMAL).map(|normal| turn * (normal / scale).normalize_or(Vec3::Y)));
         part.colours.resize(part.positions.len(), linear(solid.colour));
-        let indices: Vec<u32> = mesh.indices().into_iter().flat_map(|indices| indices.iter()).map(|index| (first + index) as u32).collect();
+        let indices: Vec<u32> =
+            mesh.indices().into_iter().flat_map(|indices| indices.iter()).map(|index| (first + index) as u32).collect();
         part.triangles.extend(indices.as_chunks().0);
     }
     Part { uvs: vec![Vec2::ZERO; part.positions.len()], ..part }
@@ -144,7 +187,10 @@ fn model(solids: &[Solid]) -> Part {
 pub fn move_props(showing: Res<Showing>, mut props: Query<(&PropOnSet, &mut Transform, &mut Visibility)>) {
     let Some(take) = showing.animator.as_ref().map(|animator| &animator.take) else { return };
     for (PropOnSet(index), mut transform, mut visibility) in &mut props {
-        let place = take.scenes[take.scene_at(Millis::from_seconds(showing.time))].props.get(*index).and_then(|prop| place_prop(prop, showing.time));
+        let place = take.scenes[take.scene_at(Millis::from_seconds(showing.time))]
+            .props
+            .get(*index)
+            .and_then(|prop| place_prop(prop, showing.time));
         visibility.set_if_neq(if place.is_some() { Visibility::Inherited } else { Visibility::Hidden });
         *transform = place.unwrap_or(*transform);
     }

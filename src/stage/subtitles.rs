@@ -21,15 +21,31 @@ pub fn subtitle_spans(take: &Take) -> Vec<Subtitle> {
     let mut subtitles = Vec::new();
     for (index, line) in take.lines.iter().enumerate() {
         let words: Vec<&str> = line.read.text.split(' ').collect();
-        let next = take.lines[index + 1..].iter().find(|next| next.start > line.start).map_or(take.duration, |next| next.start);
+        let next = take.lines[index + 1..]
+            .iter()
+            .find(|next| next.start > line.start)
+            .map_or(take.duration, |next| next.start);
         let mut first = 0;
         while first < words.len() {
-            let lengths = words[first..].iter().scan(0, |length, word| Some(*length += word.chars().count() + 1).map(|()| *length));
+            let lengths = words[first..].iter().scan(0, |length, word| {
+                *length += word.chars().count() + 1;
+                Some(*length)
+            });
             let fitting = first + lengths.take_while(|length| *length <= LONGEST).count().max(1);
             let after = |marks: &[char]| (first + 3..=fitting).rfind(|end| words[end - 1].ends_with(marks));
-            let last = if fitting == words.len() { fitting } else { after(&['.', '!', '?']).or(after(&[',', ';', ':'])).unwrap_or(fitting) };
-            let end = if last < words.len() { line.word_start(last) } else { (line.end + LINGERS).min(next.max(line.end)) };
-            subtitles.push(Subtitle { start: if first == 0 { line.start } else { line.word_start(first) }, end, speaker: line.read.speaker.clone(), text: words[first..last].join(" ") });
+            let last = if fitting == words.len() {
+                fitting
+            } else {
+                after(&['.', '!', '?']).or(after(&[',', ';', ':'])).unwrap_or(fitting)
+            };
+            let end =
+                if last < words.len() { line.word_start(last) } else { (line.end + LINGERS).min(next.max(line.end)) };
+            subtitles.push(Subtitle {
+                start: if first == 0 { line.start } else { line.word_start(first) },
+                end,
+                speaker: line.read.speaker.clone(),
+                text: words[first..last].join(" "),
+            });
             first = last;
         }
     }
@@ -45,10 +61,16 @@ pub struct Subtitler {
 impl Default for Subtitler {
     fn default() -> Self {
         // egui's own font serves where the system has none.
-        let bundled = egui::FontDefinitions::default().font_data.remove("Ubuntu-Light").map(|data| cosmic_text::fontdb::Source::Binary(std::sync::Arc::new(data.font.to_vec())));
+        let bundled = egui::FontDefinitions::default()
+            .font_data
+            .remove("Ubuntu-Light")
+            .map(|data| cosmic_text::fontdb::Source::Binary(std::sync::Arc::new(data.font.to_vec())));
         let mut fonts = FontSystem::new_with_fonts(bundled);
         let has = |name: &&str| fonts.db().faces().any(|face| face.families.iter().any(|family| family.0 == *name));
-        let family = ["Noto Sans", "Segoe UI", "Helvetica Neue", "Liberation Sans", "DejaVu Sans"].into_iter().find(has).unwrap_or("Ubuntu");
+        let family = ["Noto Sans", "Segoe UI", "Helvetica Neue", "Liberation Sans", "DejaVu Sans"]
+            .into_iter()
+            .find(has)
+            .unwrap_or("Ubuntu");
         fonts.db_mut().set_sans_serif_family(family);
         Self { fonts, glyphs: SwashCache::new() }
     }
@@ -62,7 +84,11 @@ impl Subtitler {
     /// What is being said at a time. Two who speak at once get a dash each.
     pub fn text_at(subtitles: &[Subtitle], time: Millis) -> String {
         let begun = &subtitles[..subtitles.partition_point(|subtitle| subtitle.start <= time)];
-        let shown: Vec<&str> = begun[begun.len().saturating_sub(4)..].iter().filter(|subtitle| time < subtitle.end).map(|subtitle| subtitle.text.as_str()).collect();
+        let shown: Vec<&str> = begun[begun.len().saturating_sub(4)..]
+            .iter()
+            .filter(|subtitle| time < subtitle.end)
+            .map(|subtitle| subtitle.text.as_str())
+            .collect();
         if shown.len() > 1 { format!("– {}", shown.join("\n– ")) } else { shown.concat() }
     }
 
@@ -72,10 +98,15 @@ impl Subtitler {
         let mut buffer = Buffer::new(&mut self.fonts, Metrics::new(size, size * 1.3));
         buffer.set_size(&mut self.fonts, Some((width as f32 - 2.0 * margin).max(size)), None);
         buffer.set_text(&mut self.fonts, text, &Attrs::new().family(Family::SansSerif), Shaping::Advanced);
-        buffer.lines.iter_mut().for_each(|line| drop(line.set_align(Some(Align::Center))));
+        buffer.lines.iter_mut().for_each(|line| _ = line.set_align(Some(Align::Center)));
         buffer.shape_until_scroll(&mut self.fonts, false);
-        let (widest, rows) = buffer.layout_runs().fold((0.0f32, 0.0), |(widest, rows), run| (widest.max(run.line_w), rows + 1.0));
-        let mut image = RgbaImage::from_pixel((widest + 2.0 * margin) as u32, (rows * size * 1.3 + margin * 0.6) as u32, Rgba([10, 10, 12, 165]));
+        let (widest, rows) =
+            buffer.layout_runs().fold((0.0f32, 0.0), |(widest, rows), run| (widest.max(run.line_w), rows + 1.0));
+        let mut image = RgbaImage::from_pixel(
+            (widest + 2.0 * margin) as u32,
+            (rows * size * 1.3 + margin * 0.6) as u32,
+            Rgba([10, 10, 12, 165]),
+        );
         let offset = (((image.width() as f32 - buffer.size().0.unwrap_or(0.0)) / 2.0) as i32, (margin * 0.3) as i32);
         buffer.draw(&mut self.fonts, &mut self.glyphs, cosmic_text::Color::rgb(255, 255, 255), |x, y, _, _, colour| {
             if let Some(pixel) = image.get_pixel_mut_checked((x + offset.0) as u32, (y + offset.1) as u32) {

@@ -42,7 +42,8 @@ impl Hub {
         if !path.is_file() {
             ensure!(!self.offline, "{name} has not been downloaded, and --offline forbids it");
             let url = format!("{}/{repository}/resolve/main/{file}", self.endpoint.trim_end_matches('/'));
-            download(&url, &path, name, checksum).with_context(|| format!("cannot download {name} from {repository}"))?;
+            download(&url, &path, name, checksum)
+                .with_context(|| format!("cannot download {name} from {repository}"))?;
         }
         Ok(path)
     }

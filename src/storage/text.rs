@@ -66,7 +66,11 @@ pub fn rewrite_text(path: &Path, text: &str) -> Result<()> {
         endings.entry(words).or_default().push(&line[words.len()..]);
     }
     let usual = ["\r\n", "\n", "\r"].into_iter().find(|ending| old.contains(ending)).unwrap_or("\n");
-    let end = |line: &str| line.strip_suffix('\n').map_or(line.to_owned(), |words| words.to_owned() + endings.get_mut(words).and_then(Vec::pop).unwrap_or(usual));
+    let end = |line: &str| {
+        line.strip_suffix('\n').map_or(line.to_owned(), |words| {
+            words.to_owned() + endings.get_mut(words).and_then(Vec::pop).unwrap_or(usual)
+        })
+    };
     let text: String = text.split_inclusive('\n').map(end).collect();
     let encoded = match encoding.encode(&text) {
         _ if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),

@@ -10,7 +10,7 @@ use crate::knowledge::{Clip, Viseme, is_default};
 use crate::reading::{Moment, ReaderKind};
 use crate::script::Presence;
 use crate::vocabulary::*;
-use crate::voice::{Phoneme, Utterance, Voice, VoiceEngine};
+use crate::voice::{Delivery, Phoneme, Utterance, Voice, VoiceEngine};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -102,6 +102,38 @@ pub struct Line {
 }
 
 impl Line {
+    /// A moment's line, delivered from `start` on.
+    pub fn said(scene: &Staged, moment: &Moment, delivery: Delivery, start: Millis, prosody: Prosody) -> Option<Self> {
+        let (read, presence) = (LineRead::of(scene.scene, moment)?, moment.line()?.speech.presence);
+        let seen = scene.mark(&read.speaker).filter(|mark| !mark.seen.is_empty());
+        let pan = seen.map_or(0.0, |mark| rounded((mark.position[0] * 0.6).clamp(-0.5, 0.5)));
+        let (Delivery { phonemes, utterances, words, length, .. }, anchor) = (delivery, moment.anchor.clone());
+        let mut line = Self {
+            read,
+            start: Millis::ZERO,
+            end: length,
+            phonemes,
+            words,
+            presence,
+            prosody,
+            pan,
+            utterances,
+            anchor,
+        };
+        line.times().into_iter().for_each(|time| *time += start);
+        Some(line)
+    }
+
+    fn times(&mut self) -> Vec<&mut Millis> {
+        let phonemes = self.phonemes.iter_mut().flat_map(|phoneme| [&mut phoneme.start, &mut phoneme.end]);
+        let utterances = self.utterances.iter_mut().map(|utterance| &mut utterance.start);
+        [&mut self.start, &mut self.end].into_iter().chain(phonemes).chain(&mut self.words).chain(utterances).collect()
+    }
+
+    pub fn cue(&self) -> Cue {
+        Cue::new(&self.read.speaker, Channel::Speech, format!("line {}", self.read.line), self.start, self.end)
+    }
+
     /// The word being said at a time, and how long after its start that is.
     pub fn word_at(&self, time: Millis) -> (usize, Millis) {
         let word = self.words.partition_point(|start| *start <= time).saturating_sub(1);
@@ -184,11 +216,7 @@ impl Performance {
             }
         }
         shifted(&mut self.scenes, &later.scenes, start, Staged::times);
-        shifted(&mut self.lines, &later.lines, start, |line| {
-            let phonemes = line.phonemes.iter_mut().flat_map(|phoneme| [&mut phoneme.start, &mut phoneme.end]);
-            let utterances = line.utterances.iter_mut().map(|utterance| &mut utterance.start);
-            [&mut line.start, &mut line.end].into_iter().chain(phonemes).chain(&mut line.words).chain(utterances).collect()
-        });
+        shifted(&mut self.lines, &later.lines, start, Line::times);
         shifted(&mut self.beats, &later.beats, start, |beat| vec![&mut beat.time]);
         shifted(&mut self.cues, &later.cues, start, |cue| vec![&mut cue.start, &mut cue.end]);
         shifted(&mut self.keys, &later.keys, start, |key| vec![&mut key.time]);

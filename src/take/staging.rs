@@ -7,7 +7,7 @@ use crate::vocabulary::*;
 use serde::{Deserialize, Serialize};
 
 /// The height of the table behind which the cast sits.
-pub const TABLE_TOP: f32 = -0.47;
+pub const TABLE_TOP: f32 = -0.42;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Staged {

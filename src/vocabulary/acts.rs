@@ -1,7 +1,5 @@
 //! What a line does, how it sounds, and the part that an actor has in it.
 
-use super::named;
-
 named! {
     /// A dialogue act: CrossTalk's 23, then those that screenplays need besides.
     Act {

@@ -1,6 +1,6 @@
 //! Personality, desires and relationships.
 
-use super::{Weights, named};
+use super::Weights;
 use serde::{Deserialize, Serialize};
 
 named! {

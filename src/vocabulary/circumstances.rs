@@ -1,6 +1,5 @@
 //! The analysis record of a scene.
 
-use super::named;
 use serde::{Deserialize, Serialize};
 
 named! {

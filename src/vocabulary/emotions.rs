@@ -1,6 +1,6 @@
 //! What is felt and what is shown.
 
-use super::{Weights, named};
+use super::Weights;
 use serde::{Deserialize, Serialize};
 
 named! {

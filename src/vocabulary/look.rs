@@ -1,6 +1,6 @@
 //! What a character looks like.
 
-use super::{Weights, named};
+use super::Weights;
 use serde::{Deserialize, Serialize};
 
 named! {

@@ -64,3 +64,8 @@ pub fn either(a: f32, b: f32) -> f32 {
 pub fn rounded(value: f32) -> f32 {
     (value * 1000.0).round() / 1000.0
 }
+
+/// Clamps a value from a file, which may be no number at all.
+pub fn bounded(value: f32, low: f32, high: f32) -> f32 {
+    if value.is_nan() { low } else { value.clamp(low, high) }
+}

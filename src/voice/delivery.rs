@@ -32,6 +32,14 @@ pub struct Speaking<'a> {
     pub recording: Option<PathBuf>,
 }
 
+impl<'a> Speaking<'a> {
+    /// With no feeling and no direction.
+    pub fn plainly(voice: &'a Voice, words: &'a [Word], pronounce: &'a BTreeMap<String, String>) -> Self {
+        let prosody = Prosody::default();
+        Self { voice, words, pronounce, prosody, drift: prosody, turns: &[], stretch: 1.0, recording: None }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Phoneme {
     pub ipa: String,
@@ -78,7 +86,12 @@ fn ending(word: &str) -> Ending {
         _ if word.ends_with("..") || word.ends_with('…') => Ending::Trailing,
         _ if word.ends_with("--") || word == "-" => Ending::Dash,
         Some('—' | '–') => Ending::Dash,
-        Some('.') if word.trim_end_matches('.').contains('.') || word.chars().count() == 2 && word.starts_with(char::is_uppercase) && word != "I." => Ending::Open,
+        Some('.')
+            if word.trim_end_matches('.').contains('.')
+                || word.chars().count() == 2 && word.starts_with(char::is_uppercase) && word != "I." =>
+        {
+            Ending::Open
+        }
         Some('.' | '!' | '?' | '。' | '！' | '？') => Ending::Stop,
         _ => Ending::Open,
     }
@@ -96,7 +109,11 @@ impl Voices {
         let words = self.spoken_words(line);
         let mut delivery = Delivery { words: vec![Millis(-1); line.words.len()], ..Delivery::default() };
         let mut clock = Millis::ZERO;
-        let phrases = if line.recording.is_some() { std::iter::once(0..words.len()).collect() } else { phrases(&words, line.turns) };
+        let phrases = if line.recording.is_some() {
+            std::iter::once(0..words.len()).collect()
+        } else {
+            phrases(&words, line.turns)
+        };
         let mut directed = Prosody::default();
         let mut turned = 0;
         for (index, range) in phrases.iter().enumerate() {
@@ -109,7 +126,11 @@ impl Voices {
             turned = first.written;
             let progress = index as f32 / (phrases.len() - 1).max(1) as f32;
             let exclaimed = Prosody { pitch: 0.7, loudness: 1.5, ..Prosody::default() };
-            let prosody = line.prosody.plus(line.drift, progress).plus(directed, 1.0).plus(exclaimed, f32::from(last.text.contains('!')));
+            let prosody = line
+                .prosody
+                .plus(line.drift, progress)
+                .plus(directed, 1.0)
+                .plus(exclaimed, f32::from(last.text.contains('!')));
             clock = self.lay_phrase(line, phrase, prosody, clock, &mut delivery)?;
             delivery.phrase_ends.push((clock, last.text.contains('?')));
             delivery.length = clock;
@@ -142,7 +163,9 @@ impl Voices {
             let parted = said.text.replace("--", "-- ").replace('—', "— ").replace("...", "... ").replace('…', "… ");
             for text in parted.split_whitespace() {
                 match words.last_mut() {
-                    _ if text.contains(char::is_alphanumeric) => words.push(SpokenWord { text: text.to_owned(), written: index, emphasised }),
+                    _ if text.contains(char::is_alphanumeric) => {
+                        words.push(SpokenWord { text: text.to_owned(), written: index, emphasised })
+                    }
                     Some(last) => last.text += if text == "-" { "--" } else { text },
                     None => {}
                 }
@@ -152,7 +175,14 @@ impl Voices {
     }
 
     /// Adds a phrase whose first sound is at `start`, and returns when its last sound ends.
-    fn lay_phrase(&self, line: &Speaking, phrase: &[SpokenWord], prosody: Prosody, start: Millis, delivery: &mut Delivery) -> Result<Millis> {
+    fn lay_phrase(
+        &self,
+        line: &Speaking,
+        phrase: &[SpokenWord],
+        prosody: Prosody,
+        start: Millis,
+        delivery: &mut Delivery,
+    ) -> Result<Millis> {
         let end_of = ending(&phrase[phrase.len() - 1].text);
         let text = phrase.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");
         let text = match end_of {
@@ -164,7 +194,9 @@ impl Voices {
             None => self.timing(line.voice, &text)?,
         };
         let sounds = |index: &usize| !phones[*index].ipa.is_empty();
-        let (Some(first), Some(last)) = ((0..phones.len()).find(sounds), (0..phones.len()).rfind(sounds)) else { return Ok(start) };
+        let (Some(first), Some(last)) = ((0..phones.len()).find(sounds), (0..phones.len()).rfind(sounds)) else {
+            return Ok(start);
+        };
         let manner = line.voice.manner;
         let note = |(index, phone): (usize, &super::Phone)| {
             let emphasis = f32::from(phrase.get(phone.word).is_some_and(|word| word.emphasised));
@@ -172,7 +204,8 @@ impl Voices {
             let fades = f32::from(end_of == Ending::Trailing && phone.word + 1 == phrase.len());
             let cut = if end_of == Ending::Dash && index == last { 0.55 } else { 1.0 };
             let drawn_out = 1.0 + emphasis * if is_vowel { 0.4 } else { 0.12 } + 0.25 * fades;
-            let length = match phone.length.scaled(drawn_out * cut * line.stretch / (1.0 + prosody.rate + manner.rate)) {
+            let length = match phone.length.scaled(drawn_out * cut * line.stretch / (1.0 + prosody.rate + manner.rate))
+            {
                 _ if line.recording.is_some() => phone.length,
                 length if index < first => length.min(Millis(90)),
                 length if index > last => length.min(Millis(if end_of == Ending::Dash { 25 } else { 160 })),
@@ -183,7 +216,13 @@ impl Voices {
         };
         let notes: Vec<Note> = phones.iter().enumerate().map(note).collect();
         let mut clock = start - Millis(notes[..first].iter().map(|note| note.length().0).sum());
-        let request = Request { voice: line.voice.clone(), text, notes: notes.clone(), whisper: prosody.whisper.max(0.0), recording: line.recording.clone() };
+        let request = Request {
+            voice: line.voice.clone(),
+            text,
+            notes: notes.clone(),
+            whisper: prosody.whisper.max(0.0),
+            recording: line.recording.clone(),
+        };
         delivery.utterances.push(Utterance { start: clock, request });
         for (phone, note) in phones.iter().zip(&notes).take(last + 1) {
             let (start, end) = (clock, clock + note.length());

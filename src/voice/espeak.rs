@@ -16,7 +16,7 @@ pub fn check(voice: &Voice) -> Result<()> {
 }
 
 /// The samples with their rate, and the phones that fill them.
-pub fn speak(voice: &Voice, text: &str) -> Result<((Vec<f32>, u32), Vec<Phone>)> {
+pub fn speak(voice: &Voice, text: &str) -> Result<(Vec<f32>, u32, Vec<Phone>)> {
     with_espeak(&selector(voice), true, |espeak| {
         let spoken = espeak.speak(text)?;
         let end = spoken.samples.len() as i64 * 1000 / i64::from(spoken.rate);
@@ -31,13 +31,14 @@ pub fn speak(voice: &Voice, text: &str) -> Result<((Vec<f32>, u32), Vec<Phone>)>
             }
         }
         place_in_words(&mut phones, text, espeak)?;
-        Ok(((spoken.samples, spoken.rate), phones))
+        Ok((spoken.samples, spoken.rate, phones))
     })
 }
 
 /// Speaks with each phone lasting the given seconds.
 pub fn speak_to_fit(voice: &Voice, text: &str, lengths: &[f32]) -> Result<(Vec<f32>, u32)> {
-    let ((samples, rate), phones) = speak(voice, text)?;
-    let spans: Vec<(f32, f32)> = phones.iter().zip(lengths).map(|(phone, wanted)| (phone.length.secs(), *wanted)).collect();
+    let (samples, rate, phones) = speak(voice, text)?;
+    let spans: Vec<(f32, f32)> =
+        phones.iter().zip(lengths).map(|(phone, wanted)| (phone.length.secs(), *wanted)).collect();
     Ok((signal::stretch(&samples, rate, &spans), rate))
 }

@@ -67,7 +67,9 @@ unsafe extern "C" fn collect(samples: *const c_short, count: c_int, mut event: *
         while let Some(current) = unsafe { event.as_ref() }.filter(|event| event.kind != 0) {
             if current.kind == EVENT_PHONEME {
                 let name = current.name.split(|byte| *byte == 0).next().unwrap_or_default();
-                heard.phonemes.push((String::from_utf8_lossy(name).replace('\u{fffd}', ""), current.audio_position.into()));
+                heard
+                    .phonemes
+                    .push((String::from_utf8_lossy(name).replace('\u{fffd}', ""), current.audio_position.into()));
             }
             event = event.wrapping_add(1);
         }
@@ -103,9 +105,13 @@ impl Espeak {
             let library = names.into_iter().find_map(|name| Library::new(name).ok()).context(
                 "the eSpeak NG library is not installed: install it (sudo apt install espeak-ng), or use --voice none",
             )?;
-            let initialize = library.get::<unsafe extern "C" fn(c_int, c_int, *const c_char, c_int) -> c_int>(b"espeak_Initialize")?;
+            let initialize = library
+                .get::<unsafe extern "C" fn(c_int, c_int, *const c_char, c_int) -> c_int>(b"espeak_Initialize")?;
             let rate = initialize(OUTPUT_SYNCHRONOUS, 0, std::ptr::null(), PHONEME_EVENTS_IN_IPA_AND_NO_EXIT);
-            ensure!(rate > 0, "eSpeak NG cannot find its data: install it again (sudo apt install --reinstall espeak-ng-data)");
+            ensure!(
+                rate > 0,
+                "eSpeak NG cannot find its data: install it again (sudo apt install --reinstall espeak-ng-data)"
+            );
             type Callback = unsafe extern "C" fn(*const c_short, c_int, *const Event) -> c_int;
             library.get::<unsafe extern "C" fn(Callback)>(b"espeak_SetSynthCallback")?(collect);
             Ok(Self { library, rate: rate as u32, voice: String::new(), has_spoken: false })
@@ -117,10 +123,16 @@ impl Espeak {
             return Ok(());
         }
         // The library takes a name for a path, and runs another program for an MBROLA voice.
-        let plain = voice.len() < 36 && !voice.starts_with("mb") && voice.chars().all(|c| c.is_ascii_alphanumeric() || "-+_".contains(c));
+        let plain = voice.len() < 36
+            && !voice.starts_with("mb")
+            && voice.chars().all(|c| c.is_ascii_alphanumeric() || "-+_".contains(c));
         let name = as_text(voice)?;
         // SAFETY: the signature is that of speak_lib.h, and the name outlives the call.
-        let select = || unsafe { self.library.get::<unsafe extern "C" fn(*const c_char) -> c_int>(b"espeak_SetVoiceByName").map(|select| select(name.as_ptr())) };
+        let select = || unsafe {
+            self.library
+                .get::<unsafe extern "C" fn(*const c_char) -> c_int>(b"espeak_SetVoiceByName")
+                .map(|select| select(name.as_ptr()))
+        };
         if !plain || select()? != 0 {
             let language = voice.split('+').next().unwrap_or(voice);
             bail!("eSpeak NG has no language `{language}`: `espeak-ng --voices` lists those that it speaks");
@@ -135,7 +147,9 @@ impl Espeak {
         let (mut cursor, mut clauses) = (text.as_ptr().cast::<c_void>(), Vec::new());
         // SAFETY: the library advances the cursor within the text, sets it to null at the end, and returns a C string.
         unsafe {
-            let convert = self.library.get::<unsafe extern "C" fn(*mut *const c_void, c_int, c_int) -> *const c_char>(b"espeak_TextToPhonemes")?;
+            let convert = self.library.get::<unsafe extern "C" fn(*mut *const c_void, c_int, c_int) -> *const c_char>(
+                b"espeak_TextToPhonemes",
+            )?;
             while !cursor.is_null() {
                 let clause = convert(&mut cursor, CHARS_UTF8, PHONEMES_IPA);
                 ensure!(!clause.is_null(), "eSpeak NG cannot read this text");
@@ -146,7 +160,16 @@ impl Espeak {
     }
 
     pub fn speak(&mut self, text: &str) -> Result<Spoken> {
-        type Synth = unsafe extern "C" fn(*const c_void, usize, c_uint, c_int, c_uint, c_uint, *mut c_uint, *mut c_void) -> c_int;
+        type Synth = unsafe extern "C" fn(
+            *const c_void,
+            usize,
+            c_uint,
+            c_int,
+            c_uint,
+            c_uint,
+            *mut c_uint,
+            *mut c_void,
+        ) -> c_int;
         unsafe extern "C" {
             fn srand(seed: c_uint);
         }
@@ -156,9 +179,21 @@ impl Espeak {
         let status = unsafe {
             // Its noise comes from a generator that it seeds from the clock: the C library's, or since 1.52 its own.
             srand(1);
-            self.library.get::<unsafe extern "C" fn(std::ffi::c_long) -> c_int>(b"espeak_ng_SetRandSeed").map(|seed| seed(1)).ok();
+            self.library
+                .get::<unsafe extern "C" fn(std::ffi::c_long) -> c_int>(b"espeak_ng_SetRandSeed")
+                .map(|seed| seed(1))
+                .ok();
             let (size, none) = (text.as_bytes_with_nul().len(), std::ptr::null_mut());
-            self.library.get::<Synth>(b"espeak_Synth")?(text.as_ptr().cast(), size, 0, 1, 0, CHARS_UTF8 as c_uint, none, none.cast())
+            self.library.get::<Synth>(b"espeak_Synth")?(
+                text.as_ptr().cast(),
+                size,
+                0,
+                1,
+                0,
+                CHARS_UTF8 as c_uint,
+                none,
+                none.cast(),
+            )
         };
         let spoken = Spoken { rate: self.rate, ..HEARD.take() };
         ensure!(status == 0, "eSpeak NG failed with status {status}");
@@ -169,6 +204,8 @@ impl Espeak {
 impl Drop for Espeak {
     fn drop(&mut self) {
         // SAFETY: the signature is that of speak_lib.h. It stops the library's thread before it is unloaded.
-        unsafe { self.library.get::<unsafe extern "C" fn() -> c_int>(b"espeak_Terminate").map(|terminate| terminate()).ok() };
+        unsafe {
+            self.library.get::<unsafe extern "C" fn() -> c_int>(b"espeak_Terminate").map(|terminate| terminate()).ok()
+        };
     }
 }

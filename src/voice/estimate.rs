@@ -19,7 +19,13 @@ pub fn timing(text: &str, knowledge: &Knowledge) -> Vec<Phone> {
         for ipa in plain_words(written).iter().flat_map(|part| sounds(part, knowledge)) {
             let vowel = viseme_of(&knowledge.visemes, &ipa).is_some_and(|viseme| viseme.vowel);
             let stressed = vowel && !std::mem::replace(&mut unstressed, true);
-            let length = if stressed { STRESSED_VOWEL } else if vowel { VOWEL } else { CONSONANT };
+            let length = if stressed {
+                STRESSED_VOWEL
+            } else if vowel {
+                VOWEL
+            } else {
+                CONSONANT
+            };
             phones.push(Phone { ipa, stressed, word, length });
         }
         phones.extend(written.ends_with([',', ';', ':']).then(|| silence(word, COMMA)));
@@ -29,16 +35,22 @@ pub fn timing(text: &str, knowledge: &Knowledge) -> Vec<Phone> {
 
 /// At each place the longest spelling counts. `^` and `$` mark a word's ends.
 fn sounds(word: &str, knowledge: &Knowledge) -> Vec<String> {
-    let letters: String = word.nfd().filter(|c| c.is_alphanumeric() && !unicode_normalization::char::is_combining_mark(*c)).collect();
+    let letters: String =
+        word.nfd().filter(|c| c.is_alphanumeric() && !unicode_normalization::char::is_combining_mark(*c)).collect();
     let marked = format!("^{letters}$");
     let (mut rest, mut sounds) = (marked.as_str(), Vec::new());
     while let Some(letter) = rest.chars().next() {
-        let spelling = knowledge.spellings.iter().filter(|spelling| rest.starts_with(&spelling.0)).max_by_key(|spelling| spelling.0.len());
+        let spelling = knowledge
+            .spellings
+            .iter()
+            .filter(|spelling| rest.starts_with(&spelling.0))
+            .max_by_key(|spelling| spelling.0.len());
         match spelling.filter(|spelling| !spelling.0.is_empty()) {
             Some(spelling) => sounds.extend(spelling.1.split_whitespace().map(str::to_owned)),
             // A letter of another script moves the mouth in a way of its own, and a character is a whole syllable.
             None if letter.is_alphanumeric() => {
-                let (consonant, vowel) = (["t", "m", "k", "s", "l"][letter as usize % 5], ["a", "i", "o", "e"][letter as usize % 4]);
+                let (consonant, vowel) =
+                    (["t", "m", "k", "s", "l"][letter as usize % 5], ["a", "i", "o", "e"][letter as usize % 4]);
                 sounds.extend((letter >= '\u{2e80}' || sounds.len() % 2 == 0).then(|| consonant.to_owned()));
                 sounds.extend((letter >= '\u{2e80}' || sounds.len() % 2 == 1).then(|| vowel.to_owned()));
             }

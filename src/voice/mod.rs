@@ -107,7 +107,13 @@ pub struct Voices {
 impl Voices {
     pub fn new(engine: VoiceEngine, knowledge: Arc<Knowledge>, hub: Hub, cache: &Path) -> Self {
         let piper = piper::Models::new(hub, &knowledge);
-        Self { engine, knowledge, piper, cache: Cache::new(cache.join("speech"), SPEECH_CACHE_BYTES), syntheses: AtomicUsize::new(0) }
+        Self {
+            engine,
+            knowledge,
+            piper,
+            cache: Cache::new(cache.join("speech"), SPEECH_CACHE_BYTES),
+            syntheses: AtomicUsize::new(0),
+        }
     }
 
     /// Downloads what a voice needs, or says why it cannot speak.
@@ -127,13 +133,14 @@ impl Voices {
     fn timing(&self, voice: &Voice, text: &str) -> Result<Vec<Phone>> {
         let measure = || match voice.engine {
             VoiceEngine::Piper => self.piper.open(&voice.name)?.timing(text),
-            _ => Ok(espeak::speak(voice, text)?.1),
+            _ => Ok(espeak::speak(voice, text)?.2),
         };
         if matches!(voice.engine, VoiceEngine::System | VoiceEngine::None) {
             return Ok(estimate::timing(text, &self.knowledge));
         }
         let key = format!("timing\n{}\n{}\n{}\n{text}", voice.engine, voice.name, voice.language);
-        let phones: Vec<Phone> = serde_json::from_slice(&self.cache.get_or_make(&key, || anyhow::Ok(serde_json::to_vec(&measure()?)?))?)?;
+        let phones: Vec<Phone> =
+            serde_json::from_slice(&self.cache.get_or_make(&key, || anyhow::Ok(serde_json::to_vec(&measure()?)?))?)?;
         if phones.iter().all(|phone| phone.ipa.is_empty()) && text.chars().any(char::is_alphanumeric) {
             warn(format!("the voice makes no sound for “{text}”: set the script's language"));
         }
@@ -151,7 +158,8 @@ impl Voices {
         let bytes = self.cache.get_or_make(&format!("sound\n{}", serde_json::to_string(request)?), || {
             self.syntheses.fetch_add(1, Ordering::Relaxed);
             // To raise a phone's pitch, it is made longer and then played faster.
-            let lengths: Vec<f32> = request.notes.iter().map(|note| note.length().secs() * signal::ratio(note.semitones())).collect();
+            let lengths: Vec<f32> =
+                request.notes.iter().map(|note| note.length().secs() * signal::ratio(note.semitones())).collect();
             let (samples, rate) = match request.voice.engine {
                 VoiceEngine::Piper => self.piper.open(&request.voice.name)?.speak(&request.text, &lengths)?,
                 _ => espeak::speak_to_fit(&request.voice, &request.text, &lengths)?,

@@ -17,7 +17,8 @@ pub fn align(rows: usize, columns: usize, cost: impl Fn(usize, usize) -> f32, de
         let mut here = vec![0.0; columns];
         for column in 0..columns {
             let before = |costs: &[f32]| column.checked_sub(1).map_or(f32::INFINITY, |column| costs[column]);
-            let ways = [if row + column == 0 { 0.0 } else { before(&above) }, above[column] + detour, before(&here) + detour];
+            let ways =
+                [if row + column == 0 { 0.0 } else { before(&above) }, above[column] + detour, before(&here) + detour];
             let way = (0..3).min_by(|a, b| ways[*a].total_cmp(&ways[*b])).unwrap_or(0);
             (here[column], steps[row * columns + column]) = (ways[way] + cost(row, column), way as u8);
         }
@@ -38,15 +39,22 @@ pub fn place_in_words(phones: &mut [Phone], text: &str, espeak: &mut Espeak) -> 
     let mut singly: Vec<(char, usize, bool)> = Vec::new();
     for (word, written) in text.split_whitespace().enumerate() {
         let mut stressed = false;
-        for symbol in without_language_marks(&espeak.phonemes(written)?.concat()).chars().filter(|c| !" ˌː".contains(*c)) {
+        for symbol in
+            without_language_marks(&espeak.phonemes(written)?.concat()).chars().filter(|c| !" ˌː".contains(*c))
+        {
             singly.extend((symbol != 'ˈ').then_some((symbol, word, stressed)));
             stressed = symbol == 'ˈ';
         }
     }
-    let owners = phones.iter().enumerate().flat_map(|(index, phone)| phone.ipa.chars().filter(|c| *c != 'ː').map(move |c| (c, index)));
+    let owners = phones
+        .iter()
+        .enumerate()
+        .flat_map(|(index, phone)| phone.ipa.chars().filter(|c| *c != 'ː').map(move |c| (c, index)));
     let running: Vec<(char, usize)> = owners.collect();
     let path = align(running.len(), singly.len(), |row, column| f32::from(running[row].0 != singly[column].0), 0.5);
-    for ((_, index), (_, word, stressed)) in running.iter().zip(path).filter_map(|(own, column)| Some((own, singly.get(column)?))).rev() {
+    for ((_, index), (_, word, stressed)) in
+        running.iter().zip(path).filter_map(|(own, column)| Some((own, singly.get(column)?))).rev()
+    {
         (phones[*index].word, phones[*index].stressed) = (*word, *stressed);
     }
     for index in 1..phones.len() {

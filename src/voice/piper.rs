@@ -71,12 +71,15 @@ pub fn hub_path(model: &str) -> Result<String> {
         [locale, voice, quality] if plain => {
             Ok(format!("{}/{locale}/{voice}/{quality}/{model}.onnx", locale.split('_').next().unwrap_or(locale)))
         }
-        _ => Err(anyhow!("`{model}` is not a voice: name one like en_US-john-medium, an .onnx file, or espeak:VARIANT")),
+        _ => {
+            Err(anyhow!("`{model}` is not a voice: name one like en_US-john-medium, an .onnx file, or espeak:VARIANT"))
+        }
     }
 }
 
 fn read_config(path: &Path) -> Result<Config> {
-    let config: Config = serde_json::from_slice(&read_bytes(path, 8)?).with_context(|| format!("{} is not a Piper voice's settings", path.display()))?;
+    let config: Config = serde_json::from_slice(&read_bytes(path, 8)?)
+        .with_context(|| format!("{} is not a Piper voice's settings", path.display()))?;
     ensure!((8000..=96_000).contains(&config.audio.sample_rate), "{} has an impossible sample rate", path.display());
     Ok(config)
 }
@@ -101,7 +104,9 @@ impl Models {
         let (model, speaker) = split(name);
         let mut open = self.open.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         if !open.contains_key(model) {
-            let load = |path: &Path| Model::load_file(path).with_context(|| format!("cannot load the voice {}", path.display()));
+            let load = |path: &Path| {
+                Model::load_file(path).with_context(|| format!("cannot load the voice {}", path.display()))
+            };
             let voice = if model.ends_with(".onnx") {
                 let config = read_config(Path::new(&format!("{model}.json")))?;
                 (load(Path::new(model))?, config)
@@ -116,7 +121,8 @@ impl Models {
         let Config { speaker_id_map, num_speakers, .. } = &voice.1;
         let find = |speaker: &str| {
             let by_number = speaker.parse().ok().filter(|number| (0..(*num_speakers).max(1)).contains(number));
-            let unknown = || anyhow!("{model} has no speaker `{speaker}`: {}", suggestion(speaker, speaker_id_map.keys()));
+            let unknown =
+                || anyhow!("{model} has no speaker `{speaker}`: {}", suggestion(speaker, speaker_id_map.keys()));
             speaker_id_map.get(speaker).copied().or(by_number).ok_or_else(unknown)
         };
         Ok(Piper { speaker: speaker.map_or(Ok(0), find)?, voice })
@@ -140,8 +146,14 @@ impl Piper {
     fn tokens(&self, text: &str) -> Result<Tokens> {
         let config = &self.voice.1;
         with_espeak(&config.espeak.voice, false, |espeak| {
-            let clauses: Vec<String> = espeak.phonemes(text)?.iter().filter(|c| !c.is_empty()).map(|c| without_language_marks(c)).collect();
-            let ending = text.trim_end_matches(['"', '”', '\'', '’', ')']).chars().last().filter(|mark| "?!,".contains(*mark)).unwrap_or('.');
+            let clauses: Vec<String> =
+                espeak.phonemes(text)?.iter().filter(|c| !c.is_empty()).map(|c| without_language_marks(c)).collect();
+            let ending = text
+                .trim_end_matches(['"', '”', '\'', '’', ')'])
+                .chars()
+                .last()
+                .filter(|mark| "?!,".contains(*mark))
+                .unwrap_or('.');
             let mut tokens = Tokens { ids: Vec::new(), owners: Vec::new(), phones: Vec::new() };
             for symbol in format!("^{}{ending}$", clauses.join(", ")).chars() {
                 let Some(id) = config.phoneme_id_map.get(&symbol).and_then(|ids| ids.first()) else { continue };
@@ -153,7 +165,10 @@ impl Piper {
                     Some(last) if waits || silent && last.ipa.is_empty() => {}
                     _ => {
                         // A phone before a silence keeps its pad, in which it dies away.
-                        tokens.owners.resize(if silent { tokens.ids.len() } else { tokens.owners.len() }, tokens.phones.len().saturating_sub(1));
+                        tokens.owners.resize(
+                            if silent { tokens.ids.len() } else { tokens.owners.len() },
+                            tokens.phones.len().saturating_sub(1),
+                        );
                         let ipa = if silent { String::new() } else { symbol.to_string() };
                         tokens.phones.push(Phone { ipa, stressed: false, word: 0, length: Millis::ZERO });
                     }
@@ -162,7 +177,9 @@ impl Piper {
                 if !waits {
                     tokens.owners.resize(tokens.ids.len(), tokens.phones.len() - 1);
                 }
-                tokens.ids.extend(config.phoneme_id_map.get(&'_').and_then(|pad| pad.first()).filter(|_| symbol != '$'));
+                tokens
+                    .ids
+                    .extend(config.phoneme_id_map.get(&'_').and_then(|pad| pad.first()).filter(|_| symbol != '$'));
             }
             ensure!(!tokens.phones.is_empty(), "this voice's settings have no phonemes");
             tokens.owners.resize(tokens.ids.len(), tokens.phones.len() - 1);
@@ -172,7 +189,10 @@ impl Piper {
     }
 
     fn node(&self, name: &str) -> Result<NodeId> {
-        self.voice.0.find_node(name).with_context(|| format!("this voice is not a standard Piper export: it lacks {name}"))
+        self.voice
+            .0
+            .find_node(name)
+            .with_context(|| format!("this voice is not a standard Piper export: it lacks {name}"))
     }
 
     fn run(&self, ids: &[i32], fed: Vec<(&str, ValueOrView)>, wanted: &str) -> Result<Vec<f32>> {
@@ -192,7 +212,8 @@ impl Piper {
     /// The tokens, their durations in frames, and each phone's.
     fn measure(&self, text: &str) -> Result<(Tokens, Vec<f32>, Vec<f32>)> {
         let tokens = self.tokens(text)?;
-        let frames = self.run(&tokens.ids, vec![(DURATION_NOISE, noise(text, [1, 2, tokens.ids.len()]).into())], DURATIONS)?;
+        let frames =
+            self.run(&tokens.ids, vec![(DURATION_NOISE, noise(text, [1, 2, tokens.ids.len()]).into())], DURATIONS)?;
         let mut totals = vec![0.0; tokens.phones.len()];
         tokens.owners.iter().zip(&frames).for_each(|(owner, frames)| totals[*owner] += frames);
         Ok((tokens, frames, totals))
@@ -204,14 +225,20 @@ impl Piper {
 
     pub fn timing(&self, text: &str) -> Result<Vec<Phone>> {
         let (tokens, _, totals) = self.measure(text)?;
-        let timed = |(phone, frames): (Phone, f32)| Phone { length: Millis::from_seconds(frames / self.frames_a_second()), ..phone };
+        let timed = |(phone, frames): (Phone, f32)| Phone {
+            length: Millis::from_seconds(frames / self.frames_a_second()),
+            ..phone
+        };
         Ok(tokens.phones.into_iter().zip(totals).map(timed).collect())
     }
 
     /// Speaks with each phone lasting the given seconds. Returns the samples and their rate.
     pub fn speak(&self, text: &str, lengths: &[f32]) -> Result<(Vec<f32>, u32)> {
         let (tokens, neutral, totals) = self.measure(text)?;
-        ensure!(lengths.len() == totals.len(), "this voice has changed since the take was made: clear the speech cache");
+        ensure!(
+            lengths.len() == totals.len(),
+            "this voice has changed since the take was made: clear the speech cache"
+        );
         let (mut due, mut given) = (0.0, 0.0);
         let fit = |(owner, frames): (&usize, &f32)| {
             due += frames / totals[*owner].max(1.0) * lengths[*owner] * self.frames_a_second();

@@ -18,15 +18,38 @@ pub fn decode_audio(path: &Path) -> Result<Vec<f32>> {
     read_bytes(path, 200)?;
     let output = Command::new("ffmpeg")
         // Only plain audio containers are read: a playlist could name other files or addresses.
-        .args(["-v", "error", "-protocol_whitelist", "file", "-format_whitelist", "wav,flac,mp3,ogg,aiff,mov,aac,matroska", "-i"])
+        .args([
+            "-v",
+            "error",
+            "-protocol_whitelist",
+            "file",
+            "-format_whitelist",
+            "wav,flac,mp3,ogg,aiff,mov,aac,matroska",
+            "-i",
+        ])
         .arg(std::path::absolute(path)?)
-        .args(["-t", &(LONGEST_SECONDS + 1).to_string(), "-ac", "1", "-ar", &SAMPLE_RATE.to_string(), "-f", "f32le", "-"])
+        .args([
+            "-t",
+            &(LONGEST_SECONDS + 1).to_string(),
+            "-ac",
+            "1",
+            "-ar",
+            &SAMPLE_RATE.to_string(),
+            "-f",
+            "f32le",
+            "-",
+        ])
         .stdin(Stdio::null())
         .output()
         .context("recorded lines need ffmpeg: install it (sudo apt install ffmpeg)")?;
-    let samples: Vec<f32> = bytes_to_floats(&output.stdout).into_iter().map(|s| if s.is_finite() { s } else { 0.0 }).collect();
+    let samples: Vec<f32> =
+        bytes_to_floats(&output.stdout).into_iter().map(|s| if s.is_finite() { s } else { 0.0 }).collect();
     ensure!(output.status.success() && samples.len() > 2000, "{} holds no sound that ffmpeg can read", path.display());
-    ensure!(samples.len() <= (LONGEST_SECONDS * SAMPLE_RATE) as usize, "{} is over {LONGEST_SECONDS} s long: split the line", path.display());
+    ensure!(
+        samples.len() <= (LONGEST_SECONDS * SAMPLE_RATE) as usize,
+        "{} is over {LONGEST_SECONDS} s long: split the line",
+        path.display()
+    );
     Ok(samples)
 }
 
@@ -52,7 +75,7 @@ pub fn timing(path: &Path, text: &str, voice: &Voice, voices: &Voices) -> Result
     let recorded = signal::levelled(decode_audio(path)?);
     let length = Millis((recorded.len() as u64 * 1000 / u64::from(SAMPLE_RATE)) as i64);
     let guide = Voice { engine: VoiceEngine::Espeak, name: "m3".to_owned(), ..voice.clone() };
-    let Ok(((guide, rate), mut phones)) = espeak::speak(&guide, text) else {
+    let Ok((guide, rate, mut phones)) = espeak::speak(&guide, text) else {
         // Without eSpeak NG there is nothing to warp, and the estimate is spread over the recording.
         let phones = super::estimate::timing(text, &voices.knowledge);
         let share = length.secs() / phones.iter().map(|phone| phone.length.secs()).sum::<f32>().max(0.01);
@@ -66,7 +89,9 @@ pub fn timing(path: &Path, text: &str, voice: &Voice, voices: &Voices) -> Result
     phones.insert(0, pause.clone());
     phones.push(pause);
     let heard = features(&recorded, SAMPLE_RATE);
-    let distance = |row: usize, column: usize| guide[row].iter().zip(heard[column]).map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt();
+    let distance = |row: usize, column: usize| {
+        guide[row].iter().zip(heard[column]).map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt()
+    };
     let path = align(guide.len(), heard.len(), distance, 0.6);
     let (mut guide_end, mut end, last) = (Millis::ZERO, Millis::ZERO, phones.len() - 1);
     for (index, phone) in phones.iter_mut().enumerate() {

@@ -30,9 +30,16 @@ pub fn stretch(samples: &[f32], rate: u32, spans: &[(f32, f32)]) -> Vec<f32> {
             left -= wanted;
         }
         let (ideal, natural) = ((source * rate as f32) as isize, previous + hop as isize);
-        let likeness = |at: isize| (-(hop as isize)..hop as isize).step_by(3).map(|i| sample(at + i) * sample(natural + i)).sum::<f32>();
-        let candidates = (ideal - reach..=ideal + reach).map(|at| (at, likeness(at) - 1e-6 * (at - ideal).abs() as f32));
-        previous = if (natural - ideal).abs() <= reach { natural } else { candidates.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(ideal, |best| best.0) };
+        let likeness = |at: isize| {
+            (-(hop as isize)..hop as isize).step_by(3).map(|i| sample(at + i) * sample(natural + i)).sum::<f32>()
+        };
+        let candidates =
+            (ideal - reach..=ideal + reach).map(|at| (at, likeness(at) - 1e-6 * (at - ideal).abs() as f32));
+        previous = if (natural - ideal).abs() <= reach {
+            natural
+        } else {
+            candidates.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(ideal, |best| best.0)
+        };
         for index in hop.saturating_sub(centre)..2 * hop {
             output[centre + index - hop] += sample(previous + index as isize - hop as isize) * hann(index, 2 * hop);
         }
@@ -43,7 +50,8 @@ pub fn stretch(samples: &[f32], rate: u32, spans: &[(f32, f32)]) -> Vec<f32> {
 
 /// Scaled so that its louder half has the level of ordinary speech.
 pub fn levelled(mut samples: Vec<f32>) -> Vec<f32> {
-    let mut powers: Vec<f32> = samples.chunks(441).map(|frame| frame.iter().map(|s| s * s).sum::<f32>() / 441.0).collect();
+    let mut powers: Vec<f32> =
+        samples.chunks(441).map(|frame| frame.iter().map(|s| s * s).sum::<f32>() / 441.0).collect();
     powers.sort_by(f32::total_cmp);
     let loud = &powers[powers.len() / 2..];
     let gain = SPEAKING_LEVEL * 1.3 / (loud.iter().sum::<f32>() / loud.len().max(1) as f32).sqrt().max(0.003);
@@ -58,7 +66,8 @@ pub fn perform(samples: &[f32], rate: u32, notes: &[Note], whisper: f32) -> Vec<
     // Pitch and loudness glide to each note in about 15 ms.
     const GLIDE: f32 = 0.003;
     let source = levelled(if whisper > 0.0 { whispered(samples, whisper) } else { samples.to_vec() });
-    let target = |note: &Note| (ratio(note.semitones()) * rate as f32 / SAMPLE_RATE as f32, 10f32.powf(note.decibels() / 20.0));
+    let target =
+        |note: &Note| (ratio(note.semitones()) * rate as f32 / SAMPLE_RATE as f32, 10f32.powf(note.decibels() / 20.0));
     let (mut speed, mut gain) = notes.first().map_or((1.0, 1.0), target);
     let (mut output, mut position, mut due) = (Vec::new(), 0.0f64, Millis::ZERO);
     for note in notes {
@@ -70,7 +79,10 @@ pub fn perform(samples: &[f32], rate: u32, notes: &[Note], whisper: f32) -> Vec<
                 let x = (index as f64 - position) as f32;
                 let sinc = if x.abs() < 1e-4 { cutoff } else { (PI * x * cutoff).sin() / (PI * x) };
                 let window = (1.0 - (x / TAPS as f32).powi(2)).max(0.0).powi(2);
-                usize::try_from(index).ok().and_then(|index| source.get(index)).map_or(0.0, |sample| sample * sinc * window)
+                usize::try_from(index)
+                    .ok()
+                    .and_then(|index| source.get(index))
+                    .map_or(0.0, |sample| sample * sinc * window)
             };
             output.push((position as isize - TAPS + 1..=position as isize + TAPS).map(tap).sum::<f32>() * gain);
             (speed, gain) = (mix(speed, note_speed, GLIDE), mix(gain, note_gain, GLIDE));
@@ -87,12 +99,20 @@ fn whispered(samples: &[f32], share: f32) -> Vec<f32> {
     const FRAME: usize = 512;
     let mut output: Vec<f32> = samples.iter().map(|sample| sample * (1.0 - share)).collect();
     for start in (1..samples.len().saturating_sub(FRAME)).step_by(FRAME / 2) {
-        let frame: Vec<f32> = (0..FRAME).map(|i| (samples[start + i] - 0.9 * samples[start + i - 1]) * hann(i, FRAME)).collect();
+        let frame: Vec<f32> =
+            (0..FRAME).map(|i| (samples[start + i] - 0.9 * samples[start + i - 1]) * hann(i, FRAME)).collect();
         let lags: Vec<f32> = (0..=ORDER).map(|lag| frame.iter().zip(&frame[lag..]).map(|(a, b)| a * b).sum()).collect();
         let (mut filter, mut error) = (Vec::<f32>::new(), lags[0] * 1.001 + 1e-9);
         for order in 1..=ORDER {
-            let reflection = (lags[order] - filter.iter().zip(lags[1..order].iter().rev()).map(|(a, lag)| a * lag).sum::<f32>()) / error;
-            filter = filter.iter().zip(filter.iter().rev()).map(|(a, mirrored)| a - reflection * mirrored).chain([reflection]).collect();
+            let reflection = (lags[order]
+                - filter.iter().zip(lags[1..order].iter().rev()).map(|(a, lag)| a * lag).sum::<f32>())
+                / error;
+            filter = filter
+                .iter()
+                .zip(filter.iter().rev())
+                .map(|(a, mirrored)| a - reflection * mirrored)
+                .chain([reflection])
+                .collect();
             error *= 1.0 - reflection * reflection;
         }
         let (mut breath, level) = (vec![0.0; ORDER], (error.max(0.0) / FRAME as f32).sqrt() * 8.0);

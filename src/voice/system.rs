@@ -47,7 +47,8 @@ mod service {
     impl Service {
         pub fn open() -> Result<Self> {
             let remedy = "on Linux, install speech-dispatcher and speech-dispatcher-espeak-ng; or use --voice espeak";
-            let tts = tts::Tts::default().map_err(|error| anyhow!("the system's speech service does not answer ({error}): {remedy}"))?;
+            let tts = tts::Tts::default()
+                .map_err(|error| anyhow!("the system's speech service does not answer ({error}): {remedy}"))?;
             // The crate panics on a voice whose language tag it cannot parse.
             let listed = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| tts.voices().unwrap_or_default()));
             Ok(Self { voices: listed.unwrap_or_default(), tts })
@@ -62,15 +63,27 @@ mod service {
             let drawn = fitting.get(stable_hash(0, &[&request.voice.name]) as usize % fitting.len().max(1));
             named.or(drawn.copied()).map(|voice| self.tts.set_voice(voice)).transpose()?;
             let (tts, note) = (&mut self.tts, request.notes.get(request.notes.len() / 2).copied());
-            let towards = |normal: f32, low: f32, high: f32, share: f32| mix(normal, if share < 0.0 { low } else { high }, share.abs().min(1.0));
+            let towards = |normal: f32, low: f32, high: f32, share: f32| {
+                mix(normal, if share < 0.0 { low } else { high }, share.abs().min(1.0))
+            };
             if let Some(note) = note.filter(|_| tts.supported_features().pitch && tts.supported_features().volume) {
                 tts.set_pitch(towards(tts.normal_pitch(), tts.min_pitch(), tts.max_pitch(), note.semitones() / 8.0))?;
-                tts.set_volume(towards(tts.normal_volume(), tts.min_volume(), tts.max_volume(), note.decibels() / 24.0))?;
+                tts.set_volume(towards(
+                    tts.normal_volume(),
+                    tts.min_volume(),
+                    tts.max_volume(),
+                    note.decibels() / 24.0,
+                ))?;
             }
             if tts.supported_features().rate {
                 // Twelve sounds a second is ordinary.
                 let pace = request.notes.len() as f32 / request.length().secs().max(0.1) / 12.0 - 1.0;
-                tts.set_rate(towards(tts.normal_rate(), tts.min_rate(), tts.max_rate(), (pace * 0.5).clamp(-0.3, 0.3)))?;
+                tts.set_rate(towards(
+                    tts.normal_rate(),
+                    tts.min_rate(),
+                    tts.max_rate(),
+                    (pace * 0.5).clamp(-0.3, 0.3),
+                ))?;
             }
             tts.speak(request.text.replace(char::is_control, " "), false).map(drop)
         }

@@ -14,10 +14,13 @@ pub fn beard_density(at: Vec3, beard: Beard) -> f32 {
     }
     let (face, in_front) = (Vec2::new(at.x.abs(), at.y), ease(1.15, 1.3, at.z));
     let clear_of_lips = 1.0 - ease(0.1, 0.45, blot(face, [0.0, 6.6], [0.3, 0.125])) * in_front;
-    let moustache = ease(0.0, 0.45, blot(face + Vec2::Y * 1.1 * face.x * face.x, [0.0, 6.745], [0.34, 0.1])) * in_front;
+    let moustache =
+        ease(0.0, 0.45, blot(face + Vec2::Y * 1.1 * face.x * face.x, [0.0, 6.755], [0.42, 0.105])) * in_front;
     let chin = ease(0.0, 0.4, blot(face, [0.0, 6.38], [0.36, 0.42])) * ease(0.9, 1.1, at.z);
     let cheek_line = 6.76 + 0.5 * ease(0.3, 0.85, face.x) * ease(1.3, 0.75, at.z);
-    let jaw = ease(cheek_line + 0.09, cheek_line - 0.09, at.y) * ease(0.55, 0.72, at.z - 0.35 * (6.75 - at.y).max(0.0)) * ease(5.98, 6.18, at.y);
+    let jaw = ease(cheek_line + 0.09, cheek_line - 0.09, at.y)
+        * ease(0.55, 0.72, at.z - 0.35 * (6.75 - at.y).max(0.0))
+        * ease(5.98, 6.18, at.y);
     clear_of_lips
         * match beard {
             Beard::Moustache => moustache,
@@ -34,7 +37,11 @@ pub fn beard(person: &Person) -> Option<Patch> {
         let hairs = 0.6 * noise(1, place * Vec2::new(120.0, 26.0)) + 0.4 * noise(2, place * Vec2::new(50.0, 18.0));
         (person.hair_colour * (0.95 + 0.35 * hairs) + 0.02 * hairs).extend(0.8 + 0.45 * hairs)
     });
-    let mut patch = Patch { name: "beard", expressive: true, ..Patch::from_kit("skin", Surface { texture, alpha: Alpha::Blend, ..Surface::default() }) };
+    let mut patch = Patch {
+        name: "beard",
+        expressive: true,
+        ..Patch::from_kit("skin", Surface { texture, alpha: Alpha::Blend, ..Surface::default() })
+    };
     let places: Vec<Vec3> = patch.vertices.iter().map(|vertex| vertex.at).collect();
     for (vertex, normal) in patch.vertices.iter_mut().zip(smooth_normals(&places, &patch.triangles, &weld(&places))) {
         let light = KIT.values("light")[vertex.bond[0].0];

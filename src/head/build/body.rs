@@ -12,7 +12,16 @@ const METRES: f32 = 0.1;
 /// A little stylised: larger, more open eyes read better at a distance.
 const STYLE: [(&str, f32); 3] = [("eye_size", 0.4), ("eye_opening", 0.45), ("mouth_corners", 0.12)];
 /// Shapes that are meant to part the lips. Every other one is corrected to leave them as they are.
-const OPENING: [Control; 8] = [JawOpen, MouthClose, MouthFunnel, MouthUpperUpLeft, MouthUpperUpRight, MouthLowerDownLeft, MouthLowerDownRight, TongueOut];
+const OPENING: [Control; 8] = [
+    JawOpen,
+    MouthClose,
+    MouthFunnel,
+    MouthUpperUpLeft,
+    MouthUpperUpRight,
+    MouthLowerDownLeft,
+    MouthLowerDownRight,
+    TongueOut,
+];
 
 pub struct Body {
     points: Vec<Vec3>,
@@ -33,7 +42,9 @@ impl Rim {
     /// Narrows each gap by an amount. `upper` is the share that the upper edge travels.
     fn narrow(&self, points: &mut [Vec3], amounts: impl Iterator<Item = Vec3>, upper: f32) {
         let amounts: Vec<Vec3> = amounts.collect();
-        for (follower, share) in KIT.indices(&format!("{}.followers", self.0)).chunks(2).zip(KIT.values(&format!("{}.shares", self.0))) {
+        for (follower, share) in
+            KIT.indices(&format!("{}.followers", self.0)).chunks(2).zip(KIT.values(&format!("{}.shares", self.0)))
+        {
             points[follower[0]] -= amounts[follower[1]] * *share * if *share > 0.0 { upper } else { 1.0 - upper };
         }
     }
@@ -42,10 +53,16 @@ impl Rim {
 fn shaped(person: &Person) -> Vec<Vec3> {
     let mut points = KIT.points.clone();
     let (child, old) = (((23.0 - person.age) / 13.0).clamp(0.0, 1.1), ((person.age - 28.0) / 62.0).max(0.0));
-    let own_sex = if person.sex == Sex::Male { [("male", 0.93), ("female", 0.07)] } else { [("female", 1.0), ("male", 0.0)] };
-    for ((sex, by_sex), (age, by_age)) in own_sex.into_iter().flat_map(|sex| [("child", child), ("young", 1.0 - child - old), ("old", old)].map(|age| (sex, age))) {
+    let own_sex =
+        if person.sex == Sex::Male { [("male", 0.93), ("female", 0.07)] } else { [("female", 1.0), ("male", 0.0)] };
+    for ((sex, by_sex), (age, by_age)) in own_sex
+        .into_iter()
+        .flat_map(|sex| [("child", child), ("young", 1.0 - child - old), ("old", old)].map(|age| (sex, age)))
+    {
         let build = (if person.build < 0.0 { "thin" } else { "heavy" }.to_owned(), person.build.abs());
-        for (kind, share) in person.ancestry.iter().map(|(ancestry, share)| (ancestry.to_string(), share)).chain([build]) {
+        for (kind, share) in
+            person.ancestry.iter().map(|(ancestry, share)| (ancestry.to_string(), share)).chain([build])
+        {
             KIT.add(&format!("body.{kind}.{sex}.{age}"), share * by_sex * by_age, &mut points);
         }
     }
@@ -81,13 +98,19 @@ impl Body {
                 lips.narrow(deltas, gaps.map(|gap| upright(gap).max(Vec3::ZERO)), 0.5);
             }
         }
-        for (lids, blink, wide) in [(Rim("left-lids"), EyeBlinkLeft, EyeWideLeft), (Rim("right-lids"), EyeBlinkRight, EyeWideRight)] {
+        for (lids, blink, wide) in
+            [(Rim("left-lids"), EyeBlinkLeft, EyeWideLeft), (Rim("right-lids"), EyeBlinkRight, EyeWideRight)]
+        {
             let open = lids.gaps(&points);
             for (shape, deltas) in Control::shapes().iter().zip(&mut shapes) {
                 let gaps = lids.gaps(deltas).into_iter();
                 if *shape == blink {
                     // The upper lid comes to rest just over the lower.
-                    lids.narrow(deltas, gaps.zip(&open).map(|(own, open)| (own + *open).with_x(0.0) + Vec3::new(0.0, 0.008, -0.012)), 0.9);
+                    lids.narrow(
+                        deltas,
+                        gaps.zip(&open).map(|(own, open)| (own + *open).with_x(0.0) + Vec3::new(0.0, 0.008, -0.012)),
+                        0.9,
+                    );
                 } else if *shape != wide && !shape.to_string().starts_with("eyeLook") {
                     lids.narrow(deltas, gaps.map(|gap| upright(gap).max(Vec3::ZERO)), 0.8);
                 }
@@ -97,42 +120,74 @@ impl Body {
     }
 
     pub fn pivots(&self) -> [Vec3; BONE_COUNT] {
-        let joints = ["joint-spine-3", "joint-spine-1", "joint-neck", "joint-head", "helper-l-eye", "helper-r-eye", "joint-l-clavicle", "joint-r-clavicle"];
+        let joints = [
+            "joint-spine-3",
+            "joint-spine-1",
+            "joint-neck",
+            "joint-head",
+            "helper-l-eye",
+            "helper-r-eye",
+            "joint-l-clavicle",
+            "joint-r-clavicle",
+        ];
         joints.map(|joint| (middle(&self.points, joint) - self.origin) * METRES)
     }
 
     /// How much larger than the figure's the person's eyes are.
     fn eye_scale(&self) -> f32 {
-        let spread = |points: &[Vec3]| KIT.indices("helper-l-eye").iter().map(|index| points[*index].distance(middle(points, "helper-l-eye"))).sum::<f32>();
+        let spread = |points: &[Vec3]| {
+            KIT.indices("helper-l-eye")
+                .iter()
+                .map(|index| points[*index].distance(middle(points, "helper-l-eye")))
+                .sum::<f32>()
+        };
         spread(&self.points) / spread(&KIT.points)
     }
 
     pub fn wear(&self, patch: Patch) -> Part {
-        let followed = |bond: &[(usize, f32)], offset: &dyn Fn(usize) -> Vec3| bond.iter().map(|(point, weight)| offset(*point) * *weight).sum::<Vec3>();
+        let followed = |bond: &[(usize, f32)], offset: &dyn Fn(usize) -> Vec3| {
+            bond.iter().map(|(point, weight)| offset(*point) * *weight).sum::<Vec3>()
+        };
         // Eyeballs stay round: they grow about their centres, and do not follow the points around them.
         let growth = if patch.dilation.is_empty() { 0.0 } else { self.eye_scale() - 1.0 };
         let place = |vertex: &super::patch::Vertex| {
             let from_centre = vertex.at - followed(&vertex.bond, &|point| KIT.points[point]);
-            (vertex.at + followed(&vertex.bond, &|point| self.points[point] - KIT.points[point]) + from_centre * growth - self.origin) * METRES
+            (vertex.at + followed(&vertex.bond, &|point| self.points[point] - KIT.points[point]) + from_centre * growth
+                - self.origin)
+                * METRES
         };
         let positions: Vec<Vec3> = patch.vertices.iter().map(place).collect();
         let target = |control: Control, deltas: Vec<Vec3>| {
-            let moved = deltas.into_iter().enumerate().filter(|(_, delta)| delta.length() > 0.001).map(|(index, delta)| (index as u32, delta * METRES));
+            let moved = deltas
+                .into_iter()
+                .enumerate()
+                .filter(|(_, delta)| delta.length() > 0.001)
+                .map(|(index, delta)| (index as u32, delta * METRES));
             Target { name: control.to_string(), follows: vec![(control, 1.0)], deltas: moved.collect() }
         };
-        let expression = |(shape, deltas): (&Control, &Vec<Vec3>)| target(*shape, patch.vertices.iter().map(|vertex| followed(&vertex.bond, &|point| deltas[point])).collect());
-        let mut targets: Vec<Target> = Control::shapes().iter().zip(&self.shapes).filter(|_| patch.expressive).map(expression).collect();
+        let expression = |(shape, deltas): (&Control, &Vec<Vec3>)| {
+            target(*shape, patch.vertices.iter().map(|vertex| followed(&vertex.bond, &|point| deltas[point])).collect())
+        };
+        let mut targets: Vec<Target> =
+            Control::shapes().iter().zip(&self.shapes).filter(|_| patch.expressive).map(expression).collect();
         targets.push(target(Pupil, patch.dilation.clone()));
         targets.retain(|target| !target.deltas.is_empty() || patch.name == "skin" && target.follows[0].0 != Pupil);
         let bones = KIT.values("bones");
         let skin = |vertex: &super::patch::Vertex| {
-            let followed = vertex.bond.iter().filter(|_| vertex.bones.is_empty()).flat_map(|(point, weight)| (0..BONE_COUNT).map(move |bone| (bone as u8, bones[point * BONE_COUNT + bone] * weight)));
+            let followed = vertex.bond.iter().filter(|_| vertex.bones.is_empty()).flat_map(|(point, weight)| {
+                (0..BONE_COUNT).map(move |bone| (bone as u8, bones[point * BONE_COUNT + bone] * weight))
+            });
             strongest_four(followed.chain(vertex.bones.iter().map(|(bone, weight)| (*bone as u8, *weight))))
         };
         let geometric = smooth_normals(&positions, &patch.triangles, &weld(&positions));
         Part {
             name: patch.name.to_owned(),
-            normals: patch.vertices.iter().zip(geometric).map(|(vertex, geometric)| vertex.normal.unwrap_or(geometric)).collect(),
+            normals: patch
+                .vertices
+                .iter()
+                .zip(geometric)
+                .map(|(vertex, geometric)| vertex.normal.unwrap_or(geometric))
+                .collect(),
             uvs: patch.vertices.iter().map(|vertex| vertex.uv).collect(),
             colours: patch.vertices.iter().map(|vertex| vertex.colour).collect(),
             skin: patch.vertices.iter().map(skin).collect(),

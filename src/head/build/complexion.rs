@@ -8,7 +8,7 @@ use super::person::Person;
 use crate::vocabulary::*;
 use bevy::math::{Vec2, Vec3, Vec4};
 
-const TONES: [u32; 5] = [0xf0cdb6, 0xdfb18e, 0xc08b62, 0x93603f, 0x5f3c2a];
+const TONES: [u32; 5] = [0xe8c0a8, 0xd8a888, 0xbc8a66, 0x926448, 0x61402f];
 
 pub struct Complexion<'a> {
     person: &'a Person,
@@ -30,11 +30,22 @@ impl<'a> Complexion<'a> {
         let natural = tone * Vec3::new(0.9, 0.66, 0.68).lerp(Vec3::new(0.9, 0.74, 0.75), man.max(person.elderliness()));
         let lipstick = hex(*chance.pick(&[0xa8404a, 0xb3585a, 0x96424c])) * mix(1.0, 0.68, person.skin);
         let (arch, height) = (mix(0.022, 0.004, man) + chance.between(-0.006, 0.008), mix(7.462, 7.448, man));
-        let lid = |side: &str| KIT.indices(&format!("left-lids.{side}")).iter().map(|point| KIT.points[*point].truncate().to_array()).collect();
+        let lid = |side: &str| {
+            KIT.indices(&format!("left-lids.{side}"))
+                .iter()
+                .map(|point| KIT.points[*point].truncate().to_array())
+                .collect()
+        };
         Self {
             style: Hairstyle::of(person.hair),
             lips: natural.lerp(lipstick, person.makeup * 0.75),
-            brow: [[0.105, height - 0.028], [0.21, height], [0.33, height + 0.016 + arch * 0.7], [0.45, height + 0.012 + arch], [0.575, height - 0.04]],
+            brow: [
+                [0.115, height - 0.006],
+                [0.21, height + 0.008],
+                [0.33, height + 0.016 + arch * 0.7],
+                [0.45, height + 0.012 + arch],
+                [0.575, height - 0.04],
+            ],
             brow_width: mix(0.03, 0.041, man) * chance.between(0.9, 1.15),
             brow_colour: (person.hair_colour * 0.72).lerp(hex(0x2c2019), 0.3).min(tone * 0.55),
             upper_lid: lid("upper"),
@@ -59,19 +70,30 @@ impl<'a> Complexion<'a> {
         tint([1.0, 0.84, 0.83], 0.6 * ear);
         if front > 0.0 && place.y > 6.1 {
             let cheeks = blot(face, [0.42, 6.97], [0.3, 0.24]) * (0.42 + 0.4 * person.makeup);
-            tint([1.0, 0.83, 0.83], front * (cheeks + 0.45 * blot(face, [0.0, 6.97], [0.19, 0.17]) + 0.2 * blot(face, [0.0, 6.33], [0.22, 0.16])));
-            tint([0.85, 0.8, 0.82], front * (0.45 + 0.4 * person.elderliness()) * blot(face, [0.27, 7.22], [0.21, 0.11]));
+            tint(
+                [1.0, 0.83, 0.83],
+                front
+                    * (cheeks
+                        + 0.45 * blot(face, [0.0, 6.97], [0.19, 0.17])
+                        + 0.2 * blot(face, [0.0, 6.33], [0.22, 0.16])),
+            );
+            tint(
+                [0.85, 0.8, 0.82],
+                front * (0.45 + 0.4 * person.elderliness()) * blot(face, [0.27, 7.22], [0.21, 0.11]),
+            );
             tint([0.76, 0.68, 0.68], front * (0.25 + 0.65 * person.makeup) * blot(face, [0.35, 7.35], [0.22, 0.085]));
             let freckled = person.freckles * blot(face, [0.15, 7.08], [0.55, 0.25]).sqrt() + 0.2 * person.elderliness();
             tint([0.84, 0.72, 0.62], freckled * ease(0.5, 0.8, noise(person.seed + 1, grain * 52.0)));
             let (raised, knit) = (raised_lines(face) * front, knit_lines(face) * front);
             tint([0.8, 0.72, 0.7], (raised + knit) * (0.04 + 0.5 * person.elderliness()));
-            lines = raised - knit;
+            lines = (raised - knit * mix(0.7, 1.0, ease(7.0, 7.3, place.y)))
+                * mix(0.68, 1.0, person.elderliness().max(0.5 * person.manliness()));
         }
         let stubble = 0.75 + 0.25 * noise(5, grain * Vec2::new(130.0, 90.0));
         let shadow = 0.13 * person.manliness() * beard_density(place, Beard::Full);
         let grown = beard_density(place, person.beard) * if person.beard == Beard::Stubble { 0.42 } else { 0.85 };
-        colour = colour.lerp(person.hair_colour.lerp(hex(0x30343a), 0.25) * 0.85, shadow.max(grown) * stubble * (1.0 - ear));
+        colour =
+            colour.lerp(person.hair_colour.lerp(hex(0x30343a), 0.25) * 0.85, shadow.max(grown) * stubble * (1.0 - ear));
         let creased = 1.0 + 0.04 * noise(3, Vec2::new(place.x * 110.0, place.y * 14.0));
         colour = colour.lerp(self.lips * creased * mix(1.04, 0.9, ease(6.6, 6.62, place.y)), ease(0.15, 0.8, lips));
         if front > 0.0 && (7.15..7.62).contains(&place.y) {
@@ -88,9 +110,11 @@ impl<'a> Complexion<'a> {
         let grain = Vec2::from_angle(-mix(1.1, 0.05, ease(0.0, 0.6, share))).rotate(face - Vec2::from(self.brow[1]));
         let hairs = noise(11, grain * Vec2::new(18.0, 150.0));
         let width = self.brow_width * mix(1.0, 0.35, ease(0.5, 1.0, share)) * (1.0 + 0.2 * hairs);
-        let brow = ease(width * 1.25, width * 0.55, distance) * mix(0.6, 1.0, ease(0.0, 0.2, share)) * (0.86 + 0.14 * hairs);
+        let brow =
+            ease(width * 1.25, width * 0.55, distance) * mix(0.6, 1.0, ease(0.0, 0.2, share)) * (0.86 + 0.14 * hairs);
         let (above, outward) = along(face, &self.upper_lid);
-        let liner = ease(0.013 + (0.006 + 0.016 * self.person.makeup) * outward, 0.005, above) * ease(0.05, 0.3, outward);
+        let liner =
+            ease(0.013 + (0.006 + 0.016 * self.person.makeup) * outward, 0.005, above) * ease(0.05, 0.3, outward);
         let (below, outward) = along(face, &self.lower_lid);
         let lower = ease(0.016, 0.004, below) * ease(0.15, 0.6, outward) * (0.3 + 0.3 * self.person.makeup);
         colour.lerp(self.brow_colour, brow).lerp(hex(0x201512), (0.9 * liner).max(lower))
@@ -99,7 +123,8 @@ impl<'a> Complexion<'a> {
 
 fn raised_lines(face: Vec2) -> f32 {
     let height = face.y - 0.03 * (face.x * 7.0).sin().powi(2) + 0.14 * face.x * face.x + 0.008 * noise(13, face * 6.0);
-    let furrow = |(level, reach): (f32, f32)| ease(0.024, 0.0, (height - level).abs()) * ease(reach, reach - 0.25, face.x);
+    let furrow =
+        |(level, reach): (f32, f32)| ease(0.024, 0.0, (height - level).abs()) * ease(reach, reach - 0.25, face.x);
     [(7.62, 0.56), (7.715, 0.54), (7.81, 0.44)].into_iter().map(furrow).fold(0.0, f32::max)
 }
 
@@ -116,5 +141,9 @@ fn knit_lines(face: Vec2) -> f32 {
         (&[[0.16, 6.97], [0.24, 6.87], [0.315, 6.73], [0.335, 6.6], [0.31, 6.48]], 0.036, 0.75),
     ];
     let near = |points: &[[f32; 2]]| face.distance_squared(points[points.len() / 2].into()) < 0.1;
-    LINES.iter().filter(|line| near(line.0)).map(|(points, width, depth)| stroke(face, points, *width) * depth).fold(0.0, f32::max)
+    LINES
+        .iter()
+        .filter(|line| near(line.0))
+        .map(|(points, width, depth)| stroke(face, points, *width) * depth)
+        .fold(0.0, f32::max)
 }

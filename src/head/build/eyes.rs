@@ -22,9 +22,14 @@ pub fn eyeballs(person: &Person) -> Patch {
         let (radius, fibres) = (at.length(), noise(person.seed, at.normalize_or_zero() * 11.0 + at * 3.0));
         // Light passes through the cornea and pools in the lower iris.
         let glow = 1.0 + 0.25 * fibres + 0.5 * ease(0.0, 0.35, at.y);
-        let iris = person.eyes.lerp(person.eyes * Vec3::new(1.15, 0.95, 0.6), ease(0.28, PUPIL, radius)) * glow * mix(1.0, 0.35, ease(IRIS - 0.09, IRIS, radius));
+        let iris = person.eyes.lerp(person.eyes * Vec3::new(1.15, 0.95, 0.6), ease(0.28, PUPIL, radius))
+            * glow
+            * mix(1.0, 0.35, ease(IRIS - 0.09, IRIS, radius));
         let white = hex(0xf1ece6).lerp(hex(0xe0b4ac), ease(0.62, 1.0, radius) * 0.7);
-        hex(0x070608).lerp(iris, ease(PUPIL - 0.012, PUPIL + 0.012, radius)).lerp(white, ease(IRIS - 0.015, IRIS + 0.025, radius)).extend(1.0)
+        hex(0x070608)
+            .lerp(iris, ease(PUPIL - 0.012, PUPIL + 0.012, radius))
+            .lerp(white, ease(IRIS - 0.015, IRIS + 0.025, radius))
+            .extend(1.0)
     });
     let mut patch = Patch::new("eyes", Surface { finish: Finish::Eye, texture, ..Surface::default() });
     for (helper, bone) in [("helper-l-eye", Bone::LeftEye), ("helper-r-eye", Bone::RightEye)] {
@@ -38,9 +43,15 @@ pub fn eyeballs(person: &Person) -> Patch {
             Vertex {
                 uv: around * Vec2::new(0.5, -0.5) * reach + 0.5,
                 // The cornea bulges, and so holds its catchlight on the iris.
-                normal: Some((outward + around.extend(0.0) * [0.0, 0.16, 0.28, 0.3].get(ring).unwrap_or(&0.1).to_owned()).normalize()),
+                normal: Some(
+                    (outward + around.extend(0.0) * [0.0, 0.16, 0.28, 0.3].get(ring).unwrap_or(&0.1).to_owned())
+                        .normalize(),
+                ),
                 bones: vec![(bone, 1.0)],
-                ..Vertex::new(centre + outward * RADIUS, members.iter().map(|point| (*point, 1.0 / members.len() as f32)).collect())
+                ..Vertex::new(
+                    centre + outward * RADIUS,
+                    members.iter().map(|point| (*point, 1.0 / members.len() as f32)).collect(),
+                )
             }
         });
         patch.dilation.extend(dilation);
@@ -53,7 +64,10 @@ pub fn lashes(person: &Person) -> Patch {
         let lashes = 0.5 + 0.5 * ((place.x - 0.04 * place.y) * TAU * 13.0).sin();
         hex(0x17100e).extend(ease(1.0, 0.45, place.y + 0.55 * (1.0 - lashes) * ease(0.1, 0.4, place.y)))
     });
-    let mut patch = Patch { expressive: true, ..Patch::new("lashes", Surface { texture, alpha: Alpha::Blend, double_sided: true, ..Surface::default() }) };
+    let mut patch = Patch {
+        expressive: true,
+        ..Patch::new("lashes", Surface { texture, alpha: Alpha::Blend, double_sided: true, ..Surface::default() })
+    };
     let length = mix(0.062, 0.04, person.manliness()) + 0.022 * person.makeup;
     for (lid, side) in [("left-lids.upper", 1.0), ("right-lids.upper", -1.0)] {
         let mut roots = KIT.indices(lid);
@@ -63,7 +77,12 @@ pub fn lashes(person: &Person) -> Patch {
             let outward = ((root.at.x.abs() - 0.18) / 0.26).clamp(0.0, 1.0);
             let (out, reach) = (row as f32 / 2.0, length * ease(0.0, 0.55, outward));
             let curl = Vec3::new(side * (outward - 0.35) * 0.9 * out, 0.5 * out * out - 0.08 * out, 0.9 * out);
-            Vertex { at: root.at + curl * reach + Vec3::Z * 0.002, uv: Vec2::new(outward, out), normal: Some(Vec3::Z), ..root }
+            Vertex {
+                at: root.at + curl * reach + Vec3::Z * 0.002,
+                uv: Vec2::new(outward, out),
+                normal: Some(Vec3::Z),
+                ..root
+            }
         });
     }
     patch

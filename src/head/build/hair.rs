@@ -28,7 +28,11 @@ fn strands(colour: Vec3, place: Vec2) -> bevy::math::Vec4 {
     let from_middle = (across * 2.0 - 1.0).abs();
     let body = ease(1.0, [0.0, 0.7, 0.55, 0.4][column], from_middle + 0.12 * fine);
     let tip = ease(1.0, 0.78, place.y + 0.22 * from_middle * from_middle + 0.07 * (fine + broad + 1.0));
-    let alpha = if column == 0 { 1.0 } else { body * tip * ease(0.0, 0.1, place.y + 0.03 * fine) * ease(1.0, 0.92, from_middle) };
+    let alpha = if column == 0 {
+        1.0
+    } else {
+        body * tip * ease(0.0, 0.16, place.y + 0.04 * fine) * ease(1.0, 0.92, from_middle)
+    };
     (colour * (1.0 + 0.15 * fine + 0.13 * broad) + 0.012 * (fine + 1.0)).extend(alpha)
 }
 
@@ -37,16 +41,34 @@ fn curls(colour: Vec3, place: Vec2) -> bevy::math::Vec4 {
     let at = place * Vec2::new(26.0, 13.0);
     let coil = 1.0 - 2.0 * noise(3, at).abs() + 0.5 * noise(4, at * 2.7);
     let from_centre = (Vec2::new(place.x * 2.0 - 1.0, place.y) * 2.0 - 1.0).length();
-    (colour * (0.9 + 0.24 * coil) + 0.012 * coil).extend(if place.x < 0.5 { 1.0 } else { ease(0.95, 0.6, from_centre - 0.2 * coil + 0.2) })
+    (colour * (0.9 + 0.24 * coil) + 0.012 * coil).extend(if place.x < 0.5 {
+        1.0
+    } else {
+        ease(0.95, 0.6, from_centre - 0.2 * coil + 0.2)
+    })
 }
 
 pub fn hair(person: &Person) -> Option<Patch> {
     let style = Some(Hairstyle::of(person.hair)).filter(|style| style.top > 0.0)?;
     let is_curled = matches!(style.flow, Flow::Curled);
-    let style = &Hairstyle { top: style.top * if is_curled { mix(1.0, 0.42, f32::from(person.sex == Sex::Male)) } else { 1.0 }, sides: style.sides * if is_curled { mix(1.0, 0.25, f32::from(person.sex == Sex::Male)) } else { 1.0 }, ..style.clone() };
-    let texture = texture(256, |_, place| if is_curled { curls(person.hair_colour, place) } else { strands(person.hair_colour, place) });
-    let surface = Surface { finish: if is_curled { Finish::Matte } else { Finish::Hair }, texture, alpha: Alpha::Blend, double_sided: true };
-    let mut dresser = Hairdresser { style, patch: Patch::new("hair", surface), chance: Chance::new(person.seed, &["hair"]) };
+    let style = &Hairstyle {
+        top: style.top * if is_curled { mix(1.0, 0.42, f32::from(person.sex == Sex::Male)) } else { 1.0 },
+        sides: style.sides * if is_curled { mix(1.0, 0.25, f32::from(person.sex == Sex::Male)) } else { 1.0 },
+        ..style.clone()
+    };
+    let texture =
+        texture(
+            256,
+            |_, place| if is_curled { curls(person.hair_colour, place) } else { strands(person.hair_colour, place) },
+        );
+    let surface = Surface {
+        finish: if is_curled { Finish::Matte } else { Finish::Hair },
+        texture,
+        alpha: Alpha::Blend,
+        double_sided: true,
+    };
+    let mut dresser =
+        Hairdresser { style, patch: Patch::new("hair", surface), chance: Chance::new(person.seed, &["hair"]) };
     dresser.cap(is_curled);
     if let Flow::Gathered(height) = style.flow {
         dresser.knot(Hairstyle::knot(height));
@@ -67,7 +89,13 @@ fn vertex(at: Vec3, normal: Vec3, uv: Vec2, light: f32, alpha: f32) -> Vertex {
     // What hangs to the shoulders stays with them when the head turns.
     let head = ease(5.7, 6.9, at.y);
     let bones = vec![(Bone::Head, head), (Bone::Chest, 1.0 - head)];
-    Vertex { uv, normal: Some(normal), colour: Vec3::splat(light.min(1.0)).extend(alpha), bones, ..Vertex::near(at, &SKULL) }
+    Vertex {
+        uv,
+        normal: Some(normal),
+        colour: Vec3::splat(light.min(1.0)).extend(alpha),
+        bones,
+        ..Vertex::near(at, &SKULL)
+    }
 }
 
 /// The hair is lit as one mass.
@@ -78,8 +106,12 @@ fn outward(at: Vec3) -> Vec3 {
 impl Hairdresser<'_> {
     /// A place in the hair over a place on the skull. The hair thins to nothing at the hairline.
     fn raised(&self, skull: Vec3, share: f32) -> Vec3 {
-        let taper = if matches!(self.style.flow, Flow::Curled) { 0.4 } else { 0.3 };
-        let parting = if let Flow::Parted(part) = self.style.flow { 1.0 - 0.55 * ease(0.22, 0.0, (skull.x - part).abs()) * ease(0.0, 0.6, skull.z) } else { 1.0 };
+        let taper = if matches!(self.style.flow, Flow::Curled) { 0.45 } else { 0.42 };
+        let parting = if let Flow::Parted(part) = self.style.flow {
+            1.0 - 0.55 * ease(0.22, 0.0, (skull.x - part).abs()) * ease(0.0, 0.6, skull.z)
+        } else {
+            1.0
+        };
         let depth = self.style.thickness(skull) * parting * (self.style.scalp(skull) / taper).clamp(0.0, 1.0).powf(0.7);
         skull + (skull - SKULL_CENTRE).normalize() * (0.012 + depth * share)
     }
@@ -88,9 +120,15 @@ impl Hairdresser<'_> {
         let (mut cap, tilt) = (Patch::default(), Quat::from_rotation_x(-0.55));
         cap.grid(31, 13, |column, row| {
             let (around, down) = (TAU * (column % 30) as f32 / 30.0, 0.58 * PI * row as f32 / 12.0);
-            let skull = on_skull(SKULL_CENTRE + tilt * Vec3::new(around.sin() * down.sin(), down.cos(), around.cos() * down.sin()));
+            let skull = on_skull(
+                SKULL_CENTRE + tilt * Vec3::new(around.sin() * down.sin(), down.cos(), around.cos() * down.sin()),
+            );
             let zigzag = |step: usize| (step % 6).abs_diff(3) as f32 / 3.0;
-            let uv = if is_curled { Vec2::new(0.02 + 0.45 * zigzag(column), 0.02 + 0.9 * zigzag(row)) } else { Vec2::new(0.01 + 0.22 * zigzag(column), row as f32 / 12.0) };
+            let uv = if is_curled {
+                Vec2::new(0.02 + 0.45 * zigzag(column), 0.02 + 0.9 * zigzag(row))
+            } else {
+                Vec2::new(0.01 + 0.22 * zigzag(column), row as f32 / 12.0)
+            };
             let at = self.raised(skull, if is_curled { 0.85 } else { 0.66 });
             vertex(at, outward(at), uv, 0.62, ease(0.02, 0.16, self.style.scalp(skull)))
         });
@@ -101,18 +139,31 @@ impl Hairdresser<'_> {
     fn roots(&mut self, count: usize) -> Vec<Vec3> {
         let spiral = |index: usize| {
             let (height, angle) = (1.0 - (2 * index + 1) as f32 / count as f32, index as f32 * 2.399_963);
-            on_skull(SKULL_CENTRE + Vec3::new(angle.sin() * (1.0 - height * height).sqrt(), height, angle.cos() * (1.0 - height * height).sqrt()))
+            on_skull(
+                SKULL_CENTRE
+                    + Vec3::new(
+                        angle.sin() * (1.0 - height * height).sqrt(),
+                        height,
+                        angle.cos() * (1.0 - height * height).sqrt(),
+                    ),
+            )
         };
-        let mut roots: Vec<Vec3> = (0..count * 9 / 10).map(spiral).filter(|root| self.style.scalp(*root) > 0.03).collect();
+        let mut roots: Vec<Vec3> =
+            (0..count * 9 / 10).map(spiral).filter(|root| self.style.scalp(*root) > 0.03).collect();
         // Locks spring from all along a parting, and from all along the hairline where they are combed back from it.
         match self.style.flow {
             Flow::Parted(part) => roots.extend((0..16).map(|index| {
                 let along = 0.98 - (index / 2) as f32 * 0.19;
-                on_skull(SKULL_CENTRE + Vec3::new(0.0, along.cos(), along.sin())).with_x(part + if index % 2 == 0 { 0.004 } else { -0.004 })
+                on_skull(SKULL_CENTRE + Vec3::new(0.0, along.cos(), along.sin()))
+                    .with_x(part + if index % 2 == 0 { 0.004 } else { -0.004 })
             })),
             Flow::Back | Flow::Gathered(_) => roots.extend((0..17).filter_map(|index| {
                 let around = (index as f32 - 8.0 + self.chance.between(-0.3, 0.3)) * 0.15;
-                (0..50).map(|step| on_skull(SKULL_CENTRE + Vec3::new(around.sin(), step as f32 * 0.025 - 0.3, around.cos()))).find(|root| self.style.scalp(*root) > 0.0)
+                (0..50)
+                    .map(|step| {
+                        on_skull(SKULL_CENTRE + Vec3::new(around.sin(), step as f32 * 0.025 - 0.3, around.cos()))
+                    })
+                    .find(|root| self.style.scalp(*root) > 0.0)
             })),
             _ => {}
         }
@@ -125,32 +176,60 @@ impl Hairdresser<'_> {
         let style = self.style;
         let stray = Vec3::from_array([(); 3].map(|()| self.chance.normal(0.0, 0.06 + style.tousle)));
         let height = height * self.chance.between(0.92, 1.12 + style.tousle);
-        let length = if style.falls_to.is_some() { 4.0 } else { style.length * self.chance.between(0.8, 1.15) * mix(0.7, 1.0, ease(7.4, 8.0, root.y)) };
+        let length = if style.falls_to.is_some() {
+            4.0
+        } else {
+            style.length * self.chance.between(0.8, 1.15) * mix(0.7, 1.0, ease(7.4, 8.0, root.y))
+        };
         let (mut skull, mut path) = (root, vec![self.raised(root, 0.55)]);
         while (path.len() as f32) < length / STEP && (style.falls_to.is_none() || skull.y > HANGS_BELOW) {
             let normal = (skull - SKULL_CENTRE).normalize();
-            let over_the_face = ease(0.1 - style.fringe, -0.05 - style.fringe, style.scalp(skull)) * ease(0.6, 0.9, skull.z);
-            let aside = Vec3::new(0.0, 0.15, -1.1) * over_the_face * f32::from(matches!(style.flow, Flow::Parted(_)));
-            skull = on_skull(skull + (style.comb(root, skull).normalize_or_zero() + stray + aside).reject_from(normal).normalize_or(-Vec3::Y) * STEP);
-            let has_arrived = matches!(style.flow, Flow::Gathered(height) if skull.distance(Hairstyle::knot(height)) < 0.12);
-            if path.len() > 2 && (has_arrived || style.falls_to.is_none() && style.scalp(skull) < -0.03 - style.fringe * ease(7.6, 7.8, skull.y)) {
+            let over_the_face =
+                ease(0.1 - style.fringe, -0.05 - style.fringe, style.scalp(skull)) * ease(0.6, 0.9, skull.z);
+            // Long hair is swept back from the cheeks, so that the face is seen from the side too.
+            let beside_the_face =
+                f32::from(style.falls_to.is_some()) * ease(0.5, 0.85, skull.z) * ease(8.0, 7.7, skull.y);
+            let aside = Vec3::new(0.0, 0.15, -1.1)
+                * over_the_face.max(beside_the_face * 1.3)
+                * f32::from(matches!(style.flow, Flow::Parted(_)));
+            skull = on_skull(
+                skull
+                    + (style.comb(root, skull).normalize_or_zero() + stray + aside)
+                        .reject_from(normal)
+                        .normalize_or(-Vec3::Y)
+                        * STEP,
+            );
+            let has_arrived =
+                matches!(style.flow, Flow::Gathered(height) if skull.distance(Hairstyle::knot(height)) < 0.12);
+            if path.len() > 2
+                && (has_arrived
+                    || style.falls_to.is_none() && style.scalp(skull) < -0.03 - style.fringe * ease(7.6, 7.8, skull.y))
+            {
                 break;
             }
             let lifted = mix(0.55, height, ease(0.0, 3.5, path.len() as f32));
             let own = self.raised(skull, lifted);
             // A lock that has left the scalp keeps the height at which it left.
-            let floating = skull + normal * style.thickness(skull) * lifted * if style.falls_to.is_some() { ease(8.25, 7.6, skull.y) } else { 0.3 };
+            let floating = skull
+                + normal
+                    * style.thickness(skull)
+                    * lifted
+                    * if style.falls_to.is_some() { ease(8.25, 7.6, skull.y) } else { 0.3 };
             path.push(if own.distance(SKULL_CENTRE) > floating.distance(SKULL_CENTRE) { own } else { floating });
         }
         if let (Some(end), Some(&from)) = (style.falls_to, path.last()) {
             let end = end + self.chance.between(-0.1, 0.16) * (1.0 + (6.4 - end).max(0.0) * 1.5);
-            let (side, phase) = (outward(from).with_y(0.0).normalize_or_zero(), self.chance.between(-0.5, 0.5) + 2.0 * from.z);
-            let start = SKULL_CENTRE + side * (on_skull(SKULL_CENTRE + side).distance(SKULL_CENTRE) + style.sides * height);
+            let (side, phase) =
+                (outward(from).with_y(0.0).normalize_or_zero(), self.chance.between(-0.5, 0.5) + 2.0 * from.z);
+            let start =
+                SKULL_CENTRE + side * (on_skull(SKULL_CENTRE + side).distance(SKULL_CENTRE) + style.sides * height);
             path.extend((1..).map(|step| from.y - step as f32 * STEP).take_while(|y| *y > end).map(|y| {
                 let mut at = from.lerp(start, ease(from.y, from.y - 0.5, y) * 0.7).with_y(y);
-                at += side * (style.wave * ((from.y - y) * 7.5 + phase).sin() * ease(7.4, 6.9, y) - 0.16 * ease(7.0, 6.2, y));
+                at += side
+                    * (style.wave * ((from.y - y) * 7.5 + phase).sin() * ease(7.4, 6.9, y) - 0.16 * ease(7.0, 6.2, y));
                 // It parts at the shoulder, to lie in front or behind.
-                let clear = if from.z > 0.42 { at.z.max(0.55 + (6.2 - y) * 0.62) } else { at.z.min(-0.3 - (6.2 - y) * 0.55) };
+                let clear =
+                    if from.z > 0.5 { at.z.max(0.55 + (6.2 - y) * 0.62) } else { at.z.min(-0.3 - (6.2 - y) * 0.55) };
                 at.with_z(mix(at.z, clear, ease(6.6, 5.9, y)))
             }));
         }
@@ -159,7 +238,7 @@ impl Hairdresser<'_> {
 
     fn card(&mut self, path: &[Vec3], width: f32, column: usize, light: f32, facing: impl Fn(Vec3) -> Vec3) {
         let rows = (path.len() / if self.style.wave > 0.05 { 3 } else { 4 } + 2).clamp(3, 14);
-        let light = light * self.chance.between(0.72, 1.08);
+        let light = light * self.chance.between(0.8, 1.05);
         let sample = |share: f32| {
             let at = share.clamp(0.0, 1.0) * (path.len() - 1) as f32;
             path[at as usize].lerp(path[(at as usize + 1).min(path.len() - 1)], at.fract())
@@ -168,16 +247,24 @@ impl Hairdresser<'_> {
         self.patch.grid(2, rows, |side, row| {
             let share = row as f32 / (rows - 1) as f32;
             let (at, normal) = (sample(share), facing(sample(share)));
-            let across = (sample(share + 0.08) - sample(share - 0.08)).cross(normal).normalize_or(Vec3::X) * (side as f32 - 0.5);
+            let across =
+                (sample(share + 0.08) - sample(share - 0.08)).cross(normal).normalize_or(Vec3::X) * (side as f32 - 0.5);
             let uv = Vec2::new((column as f32 + side as f32) / 4.0, share);
-            vertex(at + (across + normal * twist * (side as f32 - 0.5) * share) * width, (normal + across * 0.35).normalize(), uv, light * mix(0.72, 1.0, ease(0.0, 0.3, share)), 1.0)
+            vertex(
+                at + (across + normal * twist * (side as f32 - 0.5) * share) * width,
+                (normal + across * 0.35).normalize(),
+                uv,
+                light * mix(0.88, 1.0, ease(0.0, 0.3, share)),
+                1.0,
+            )
         });
     }
 
     fn lock(&mut self, root: Vec3, layer: usize, width: f32, height: f32, light: f32) {
         let path = self.comb(root, height);
         // Narrow at the hairline, where a wide lock would overhang the skin.
-        let inside = if self.style.falls_to.is_some() { 1.0 } else { mix(0.5, 0.85, ease(0.0, 0.3, self.style.scalp(root))) };
+        let inside =
+            if self.style.falls_to.is_some() { 1.0 } else { mix(0.5, 0.85, ease(0.0, 0.3, self.style.scalp(root))) };
         let column = if layer == 0 { 1 } else { *self.chance.pick(&[2, 2, 3]) };
         self.card(&path, width * inside, column, light, outward);
     }
@@ -191,7 +278,13 @@ impl Hairdresser<'_> {
         let light = light * self.chance.between(0.7, 1.0);
         self.patch.grid(2, 2, |column, row| {
             let offset = across * (column as f32 - 0.5) + up * (row as f32 - 0.5);
-            vertex(centre + offset * size, (outward(centre) + offset * 0.6).normalize(), Vec2::new(0.5 + 0.5 * column as f32, row as f32), light, 1.0)
+            vertex(
+                centre + offset * size,
+                (outward(centre) + offset * 0.6).normalize(),
+                Vec2::new(0.5 + 0.5 * column as f32, row as f32),
+                light,
+                1.0,
+            )
         });
     }
 
@@ -203,14 +296,28 @@ impl Hairdresser<'_> {
             self.patch.grid(13, 7, |column, row| {
                 let (down, around) = (PI * row as f32 / 6.0, TAU * column as f32 / 12.0);
                 let out = axis * down.cos() * 0.8 + (across * around.cos() + up * around.sin()) * down.sin();
-                vertex(centre + out * 0.37, out.normalize(), Vec2::new(0.01 + 0.22 * (row % 2) as f32, column as f32 / 12.0), 0.8, 1.0)
+                vertex(
+                    centre + out * 0.37,
+                    out.normalize(),
+                    Vec2::new(0.01 + 0.22 * (row % 2) as f32, column as f32 / 12.0),
+                    0.8,
+                    1.0,
+                )
             });
         }
         for index in (0..22).filter(|_| self.style.tail) {
             let (around, length) = (Vec2::from_angle(index as f32 * 2.4), self.chance.between(1.5, 2.0));
-            let spine = move |share: f32| knot + Vec3::new(0.0, 0.5 * share - length * share * share - 0.2 * share, -0.55 * ease(0.0, 0.45, share));
-            let spread = |share: f32| Vec3::new(around.x, 0.4 * around.y, around.y) * (0.06 + 0.16 * (share * 2.7).sin());
-            let path: Vec<Vec3> = (0..=24).map(|step| step as f32 / 24.0).map(|share| spine(share) + spread(share)).collect();
+            let spine = move |share: f32| {
+                knot + Vec3::new(
+                    0.0,
+                    0.5 * share - length * share * share - 0.2 * share,
+                    -0.55 * ease(0.0, 0.45, share),
+                )
+            };
+            let spread =
+                |share: f32| Vec3::new(around.x, 0.4 * around.y, around.y) * (0.06 + 0.16 * (share * 2.7).sin());
+            let path: Vec<Vec3> =
+                (0..=24).map(|step| step as f32 / 24.0).map(|share| spine(share) + spread(share)).collect();
             self.card(&path, 0.26, 1, 0.9, |_| Vec3::new(around.x, 0.2, around.y).normalize());
         }
     }

@@ -10,8 +10,20 @@ use std::sync::LazyLock;
 pub const SKULL_CENTRE: Vec3 = Vec3::new(0.0, 7.55, 0.55);
 const CROWN: Vec3 = Vec3::new(0.05, 8.3, -0.05);
 /// The hairline's height at each angle from the front, in degrees: over the brow, down the temple, around the ear.
-const HAIRLINE: [(f32, f32); 12] =
-    [(0.0, 7.99), (22.0, 8.0), (41.0, 7.97), (52.0, 7.72), (64.0, 7.5), (73.0, 7.2), (81.0, 7.2), (88.0, 7.42), (104.0, 7.42), (120.0, 7.0), (142.0, 6.72), (180.0, 6.66)];
+const HAIRLINE: [(f32, f32); 12] = [
+    (0.0, 7.99),
+    (22.0, 8.0),
+    (41.0, 7.97),
+    (52.0, 7.72),
+    (64.0, 7.5),
+    (73.0, 7.2),
+    (81.0, 7.2),
+    (88.0, 7.42),
+    (104.0, 7.42),
+    (120.0, 7.0),
+    (142.0, 6.72),
+    (180.0, 6.66),
+];
 
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -49,21 +61,28 @@ pub struct Hairstyle {
     pub tail: bool,
 }
 
-static STYLES: LazyLock<BTreeMap<Hair, Hairstyle>> =
-    LazyLock::new(|| ron::from_str(include_str!("../../../assets/hairstyles.ron")).expect("the embedded hairstyles are valid"));
+static STYLES: LazyLock<BTreeMap<Hair, Hairstyle>> = LazyLock::new(|| {
+    ron::from_str(include_str!("../../../assets/hairstyles.ron")).expect("the embedded hairstyles are valid")
+});
 
 /// Points of the skull's outside, without the ears.
 pub static SKULL: LazyLock<Vec<usize>> = LazyLock::new(|| {
     let points = KIT.indices("skin.points").into_iter().zip(KIT.values("skin.ears"));
-    let is_outside = |point: usize| KIT.values("light")[point] > 0.6 && (KIT.points[point].z < 1.05 || KIT.points[point].y > 7.6);
-    points.filter(|(point, ear)| **ear < 0.05 && is_outside(*point) && KIT.points[*point].x.abs() < 0.78).map(|(point, _)| point).collect()
+    let is_outside =
+        |point: usize| KIT.values("light")[point] > 0.6 && (KIT.points[point].z < 1.05 || KIT.points[point].y > 7.6);
+    points
+        .filter(|(point, ear)| **ear < 0.05 && is_outside(*point) && KIT.points[*point].x.abs() < 0.78)
+        .map(|(point, _)| point)
+        .collect()
 });
 
 /// The place on the skull that lies towards `at`.
 pub fn on_skull(at: Vec3) -> Vec3 {
     let direction = (at - SKULL_CENTRE).normalize_or(Vec3::Y);
     let (mut sum, mut total) = (0.0, 1e-30);
-    for offset in SKULL.iter().map(|point| KIT.points[*point] - SKULL_CENTRE).filter(|offset| offset.dot(direction) > 0.5) {
+    for offset in
+        SKULL.iter().map(|point| KIT.points[*point] - SKULL_CENTRE).filter(|offset| offset.dot(direction) > 0.5)
+    {
         let weight = ((offset.dot(direction) / offset.length() - 1.0) * 90.0).exp();
         (sum, total) = (sum + offset.length() * weight, total + weight);
     }
@@ -81,7 +100,8 @@ impl Hairstyle {
         let next = HAIRLINE.partition_point(|point| point.0 < angle).clamp(1, HAIRLINE.len() - 1);
         let ((from, low), (to, high)) = (HAIRLINE[next - 1], HAIRLINE[next]);
         let inside = at.y - mix(low, high, ease(from, to, angle) * 0.5 + 0.5 * (angle - from) / (to - from));
-        let bare = ((at.xz() - bevy::math::Vec2::new(0.0, 0.95)) / bevy::math::Vec2::new(0.6, 1.05)).length() - self.receded;
+        let bare =
+            ((at.xz() - bevy::math::Vec2::new(0.0, 0.95)) / bevy::math::Vec2::new(0.6, 1.05)).length() - self.receded;
         if self.receded > 0.0 { inside.min(bare * 0.6 + (7.75 - at.y).max(0.0) * 2.0) } else { inside }
     }
 
@@ -97,13 +117,21 @@ impl Hairstyle {
     pub fn comb(&self, root: Vec3, at: Vec3) -> Vec3 {
         let (on_top, in_front) = (ease(7.6, 8.15, at.y), ease(-0.15, 0.5, at.z));
         match self.flow {
-            Flow::Forward | Flow::Curled => (at - CROWN).normalize_or(Vec3::Z) + Vec3::new(0.25 * on_top, on_top - 1.0, 0.0),
+            Flow::Forward | Flow::Curled => {
+                (at - CROWN).normalize_or(Vec3::Z) + Vec3::new(0.25 * on_top, on_top - 1.0, 0.0)
+            }
             Flow::Back => Vec3::new(0.12 + 0.2 * at.x, mix(-1.2, mix(-0.25, 0.7, on_top), in_front), -1.0),
             Flow::Parted(part) => {
                 let backward = if self.falls_to.is_some() { 0.1 } else { 0.55 };
-                Vec3::new((root.x - part).signum() * 1.5 * on_top * mix(0.25, 1.0, in_front), -0.55, -backward - 0.6 * (1.0 - in_front) * on_top)
+                Vec3::new(
+                    (root.x - part).signum() * 1.5 * on_top * mix(0.25, 1.0, in_front),
+                    -0.55,
+                    -backward - 0.6 * (1.0 - in_front) * on_top,
+                )
             }
-            Flow::Gathered(height) => (Self::knot(height) - at).normalize_or(-Vec3::Z) + Vec3::new(0.5 * at.x, 0.35 * on_top, 0.0) * in_front,
+            Flow::Gathered(height) => {
+                (Self::knot(height) - at).normalize_or(-Vec3::Z) + Vec3::new(0.5 * at.x, 0.35 * on_top, 0.0) * in_front
+            }
         }
     }
 }

@@ -20,7 +20,9 @@ pub fn feature_names() -> impl Iterator<Item = &'static str> {
 impl Kit {
     fn unpack() -> Self {
         let mut bytes = Vec::new();
-        flate2::read::GzDecoder::new(&include_bytes!("../../../assets/head-kit.gz")[..]).read_to_end(&mut bytes).expect("the embedded kit is whole");
+        flate2::read::GzDecoder::new(&include_bytes!("../../../assets/head-kit.gz")[..])
+            .read_to_end(&mut bytes)
+            .expect("the embedded kit is whole");
         let (mut rest, mut kit) = (&bytes[..], Self { arrays: BTreeMap::new(), points: Vec::new() });
         while let Some(end) = rest.iter().position(|byte| *byte == 0) {
             let word = |at: usize| std::array::from_fn(|index| rest[end + 1 + at + index]);
@@ -44,13 +46,19 @@ impl Kit {
 
     /// A surface's vertices, as indices of the figure's points, and its triangles.
     pub fn surface(&self, name: &str) -> (Vec<usize>, Vec<[u32; 3]>) {
-        let triangles = self.values(&format!("{name}.triangles")).as_chunks::<3>().0.iter().map(|triangle| triangle.map(|index| index as u32));
+        let triangles = self
+            .values(&format!("{name}.triangles"))
+            .as_chunks::<3>()
+            .0
+            .iter()
+            .map(|triangle| triangle.map(|index| index as u32));
         (self.indices(&format!("{name}.points")), triangles.collect())
     }
 
     /// Adds a share of a target to an offset for every point.
     pub fn add(&self, target: &str, share: f32, offsets: &mut [Vec3]) {
-        let moves = self.values(&format!("{target}.points")).iter().zip(self.values(&format!("{target}.deltas")).chunks(3));
+        let moves =
+            self.values(&format!("{target}.points")).iter().zip(self.values(&format!("{target}.deltas")).chunks(3));
         moves.for_each(|(point, delta)| offsets[*point as usize] += Vec3::from_slice(delta) * share);
     }
 }

@@ -19,8 +19,6 @@ mod patch;
 mod person;
 mod skin;
 
-pub use kit::feature_names;
-
 use super::{GlbWriter, Head, Report};
 use crate::vocabulary::Look;
 use anyhow::Result;
@@ -34,12 +32,17 @@ pub fn build_glb(look: &Look) -> Result<Vec<u8>> {
             let mut patches = vec![eyes::eyeballs(&person), eyes::lashes(&person)];
             patches.extend(mouth::mouth());
             patches.push(clothes::clothes(&person));
-            patches.extend(beard::beard(&person).into_iter().chain(hair::hair(&person)).chain(glasses::glasses(&person)));
+            patches
+                .extend(beard::beard(&person).into_iter().chain(hair::hair(&person)).chain(glasses::glasses(&person)));
             patches
         },
     );
     patches.insert(0, skin);
-    let head = Head { parts: patches.into_iter().map(|patch| body.wear(patch)).collect(), pivots: body.pivots(), report: Report::default() };
+    let head = Head {
+        parts: patches.into_iter().map(|patch| body.wear(patch)).collect(),
+        pivots: body.pivots(),
+        report: Report::default(),
+    };
     let mut writer = GlbWriter::default();
     writer.head("Bust", &head)?;
     writer.finish()

@@ -33,7 +33,11 @@ fn shaded(colour: u32, light: f32, at: Vec3) -> Vec4 {
 impl Jaw {
     fn vertex(&self, angle: f32, height: f32, proud: f32, colour: u32, light: f32) -> Vertex {
         let out = proud - self.inset;
-        let at = Vec3::new((0.245 + out) * angle.sin(), height + 0.03 * (1.0 - angle.cos()), 1.14 + (0.315 + out) * angle.cos());
+        let at = Vec3::new(
+            (0.245 + out) * angle.sin(),
+            height + 0.03 * (1.0 - angle.cos()),
+            1.14 + (0.315 + out) * angle.cos(),
+        );
         let normal = Some(Vec3::new(angle.sin(), 0.1, angle.cos()).normalize());
         Vertex { colour: shaded(colour, light * self.light, at), normal, ..Vertex::near(at, &KIT.indices(self.helper)) }
     }
@@ -48,11 +52,29 @@ pub fn mouth() -> [Patch; 3] {
             teeth.grid(4, 2, |column, row| {
                 let (across, is_side) = ([0.0, 0.14, 0.86, 1.0][column], f32::from(column % 3 == 0));
                 // A tooth's corners are rounded, and a dark line parts it from the next.
-                let height = if row == 0 { mix(jaw.gum, jaw.edge, 0.22 * is_side) } else { mix(jaw.edge, jaw.gum, 0.07 * is_side + 0.02 * tooth as f32) };
-                jaw.vertex(side * (start + jaw.teeth[tooth] * across), height, -0.004 * is_side, 0xf6efe0, mix(1.0, 0.6, is_side) * mix(0.7, 1.0, row as f32))
+                let height = if row == 0 {
+                    mix(jaw.gum, jaw.edge, 0.22 * is_side)
+                } else {
+                    mix(jaw.edge, jaw.gum, 0.07 * is_side + 0.02 * tooth as f32)
+                };
+                jaw.vertex(
+                    side * (start + jaw.teeth[tooth] * across),
+                    height,
+                    -0.004 * is_side,
+                    0xf6efe0,
+                    mix(1.0, 0.6, is_side) * mix(0.7, 1.0, row as f32),
+                )
             });
         }
-        gums.grid(13, 2, |column, row| jaw.vertex((column as f32 - 6.0) * 0.26, mix(jaw.edge, jaw.gum, [0.6, 1.7][row]), [-0.012, -0.03][row], 0xc4706e, [0.8, 0.3][row]));
+        gums.grid(13, 2, |column, row| {
+            jaw.vertex(
+                (column as f32 - 6.0) * 0.26,
+                mix(jaw.edge, jaw.gum, [0.6, 1.7][row]),
+                [-0.012, -0.03][row],
+                0xc4706e,
+                [0.8, 0.3][row],
+            )
+        });
     }
     let mut tongue = Patch::from_kit("tongue", wet);
     tongue.vertices.iter_mut().for_each(|vertex| vertex.colour = shaded(0xbb5c60, 0.55, vertex.at + Vec3::Z * 0.05));

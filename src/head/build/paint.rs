@@ -54,7 +54,8 @@ pub fn texture(size: u32, colour: impl Fn(usize, Vec2) -> Vec4 + Sync) -> Option
     image.par_chunks_mut(size as usize * 4).enumerate().for_each(|(row, texels)| {
         for (column, texel) in texels.as_chunks_mut::<4>().0.iter_mut().enumerate() {
             let place = (Vec2::new(column as f32, row as f32) + 0.5) / size as f32;
-            *texel = colour(row * size as usize + column, place).to_array().map(|channel| (channel * 255.0 + 0.5) as u8);
+            *texel =
+                colour(row * size as usize + column, place).to_array().map(|channel| (channel * 255.0 + 0.5) as u8);
         }
     });
     Some(Arc::new(image))

@@ -55,7 +55,9 @@ impl Vertex {
     }
 
     pub fn between(&self, other: &Self, share: f32) -> Self {
-        let part = |vertex: &Self, share: f32| vertex.bond.iter().map(move |(point, weight)| (*point, weight * share)).collect::<Vec<_>>();
+        let part = |vertex: &Self, share: f32| {
+            vertex.bond.iter().map(move |(point, weight)| (*point, weight * share)).collect::<Vec<_>>()
+        };
         Self::new(self.at.lerp(other.at, share), [part(self, 1.0 - share), part(other, share)].concat())
     }
 }
@@ -75,8 +77,11 @@ impl Patch {
     pub fn grid(&mut self, columns: usize, rows: usize, mut vertex: impl FnMut(usize, usize) -> Vertex) {
         let (first, width) = (self.vertices.len() as u32, columns as u32);
         self.vertices.extend((0..rows * columns).map(|index| vertex(index % columns, index / columns)));
-        for corner in (0..rows as u32 - 1).flat_map(|row| (0..width - 1).map(move |column| first + row * width + column)) {
-            self.triangles.extend([[corner, corner + width, corner + 1], [corner + 1, corner + width, corner + width + 1]]);
+        for corner in
+            (0..rows as u32 - 1).flat_map(|row| (0..width - 1).map(move |column| first + row * width + column))
+        {
+            self.triangles
+                .extend([[corner, corner + width, corner + 1], [corner + 1, corner + width, corner + width + 1]]);
         }
     }
 
@@ -94,7 +99,10 @@ impl Patch {
 
     /// The nearest place where a ray meets the patch.
     pub fn hit(&self, origin: Vec3, direction: Vec3) -> Option<Vec3> {
-        let hits = self.triangles.iter().filter_map(|triangle| ray_hit(origin, direction, triangle.map(|index| self.vertices[index as usize].at)));
+        let hits = self
+            .triangles
+            .iter()
+            .filter_map(|triangle| ray_hit(origin, direction, triangle.map(|index| self.vertices[index as usize].at)));
         hits.reduce(f32::min).map(|distance| origin + direction * distance)
     }
 }

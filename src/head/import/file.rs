@@ -2,6 +2,8 @@
 
 use crate::storage::{read_bytes, within};
 use anyhow::{Context, Result, bail, ensure};
+use base64::prelude::*;
+use percent_encoding::percent_decode_str;
 use serde_json::Value;
 use std::cell::{Cell, OnceCell};
 use std::path::Path;
@@ -27,20 +29,12 @@ pub fn list(value: &Value) -> &[Value] {
 }
 
 pub fn numbers<const N: usize>(value: &Value) -> Option<[f32; N]> {
-    list(value).iter().map(|number| number.as_f64().map(|number| number as f32)).collect::<Option<Vec<_>>>()?.try_into().ok()
-}
-
-fn base64(text: &str) -> Result<Vec<u8>> {
-    const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let (mut bytes, mut held, mut bits) = (Vec::new(), 0u32, 0);
-    for digit in text.trim_end_matches('=').bytes() {
-        (held, bits) = (held << 6 | DIGITS.iter().position(|known| *known == digit).context("embedded data is damaged")? as u32, bits + 6);
-        if bits >= 8 {
-            bits -= 8;
-            bytes.push((held >> bits) as u8);
-        }
-    }
-    Ok(bytes)
+    list(value)
+        .iter()
+        .map(|number| number.as_f64().map(|number| number as f32))
+        .collect::<Option<Vec<_>>>()?
+        .try_into()
+        .ok()
 }
 
 impl<'a> File<'a> {
@@ -48,7 +42,10 @@ impl<'a> File<'a> {
     pub fn parse(bytes: &[u8], folder: Option<&'a Path>) -> Result<Self> {
         let (json, mut binary) = if bytes.starts_with(b"glTF") {
             let length = bytes.get(8..12).and_then(|length| length.try_into().ok()).map(u32::from_le_bytes);
-            ensure!(length.is_some_and(|length| (20..=bytes.len()).contains(&(length as usize))), "it is cut short: copy or export it again");
+            ensure!(
+                length.is_some_and(|length| (20..=bytes.len()).contains(&(length as usize))),
+                "it is cut short: copy or export it again"
+            );
             let glb = gltf::Glb::from_slice(bytes).context("it is not a well-formed GLB")?;
             (serde_json::from_slice::<Value>(&glb.json), glb.bin.map(|bin| bin.into_owned()))
         } else {
@@ -56,11 +53,19 @@ impl<'a> File<'a> {
         };
         let json = json.context("it is not glTF, GLB or VRM: export it as GLB")?;
         let requires = |name: &str| list(&json["extensionsRequired"]).iter().any(|extension| extension == name);
-        ensure!(!requires("KHR_draco_mesh_compression"), "its meshes are compressed with Draco. Convert it: npx @gltf-transform/cli copy in.glb out.glb");
-        ensure!(!requires("KHR_texture_basisu"), "its textures are compressed with Basis. Convert it: npx @gltf-transform/cli ktxdecompress in.glb out.glb");
+        ensure!(
+            !requires("KHR_draco_mesh_compression"),
+            "its meshes are compressed with Draco. Convert it: npx @gltf-transform/cli copy in.glb out.glb"
+        );
+        ensure!(
+            !requires("KHR_texture_basisu"),
+            "its textures are compressed with Basis. Convert it: npx @gltf-transform/cli ktxdecompress in.glb out.glb"
+        );
         let views = list(&json["bufferViews"]).iter().map(|_| OnceCell::new()).collect();
         let mut file = Self { json, buffers: Vec::new(), views, folder, unpacked: Cell::new(0) };
-        let read = |buffer: &Value| buffer["uri"].as_str().map_or_else(|| Ok(binary.take().unwrap_or_default()), |uri| file.named(uri));
+        let read = |buffer: &Value| {
+            buffer["uri"].as_str().map_or_else(|| Ok(binary.take().unwrap_or_default()), |uri| file.named(uri))
+        };
         file.buffers = list(&file.json["buffers"]).iter().map(read).collect::<Result<_>>()?;
         Ok(file)
     }
@@ -74,36 +79,35 @@ impl<'a> File<'a> {
     /// The data of a URI: embedded, or a file in the head's folder. Nothing is ever fetched.
     pub fn named(&self, uri: &str) -> Result<Vec<u8>> {
         if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
-            return base64(data);
+            return BASE64_STANDARD_NO_PAD.decode(data.trim_end_matches('=')).context("embedded data is damaged");
         }
         ensure!(!uri.contains("://"), "it refers to {uri}, and a head may use only files in its own folder");
-        let mut pieces = uri.split('%');
-        let mut name = pieces.next().unwrap_or_default().as_bytes().to_vec();
-        for piece in pieces {
-            match piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
-                Some(byte) => name.extend([byte].into_iter().chain(piece[2..].bytes())),
-                None => name.extend(b"%".iter().chain(piece.as_bytes())),
-            }
-        }
         let folder = self.folder.with_context(|| format!("it refers to the file {uri}"))?;
-        let bytes = read_bytes(&within(folder, &String::from_utf8_lossy(&name))?, FILE_LIMIT_MB)?;
+        let bytes = read_bytes(&within(folder, &percent_decode_str(uri).decode_utf8_lossy())?, FILE_LIMIT_MB)?;
         self.spend(bytes.len()).map(|()| bytes)
     }
 
     pub fn item(&self, kind: &str, which: &Value) -> Result<&Value> {
-        index(which).and_then(|index| list(&self.json[kind]).get(index)).with_context(|| format!("it refers to {kind} {which}, which it does not have"))
+        index(which)
+            .and_then(|index| list(&self.json[kind]).get(index))
+            .with_context(|| format!("it refers to {kind} {which}, which it does not have"))
     }
 
     fn range(&self, place: &Value) -> Result<&[u8]> {
         let (start, length) = (index(&place["byteOffset"]).unwrap_or(0), index(&place["byteLength"]).unwrap_or(0));
         let buffer = index(&place["buffer"]).and_then(|buffer| self.buffers.get(buffer));
-        buffer.and_then(|buffer| buffer.get(start..start + length)).context("its data is cut short: copy or export it again")
+        buffer
+            .and_then(|buffer| buffer.get(start..start + length))
+            .context("its data is cut short: copy or export it again")
     }
 
     pub fn view(&self, which: &Value) -> Result<&[u8]> {
         let view = self.item("bufferViews", which)?;
         let extensions = &view["extensions"];
-        let Some(packed) = extensions.get("EXT_meshopt_compression").or(extensions.get("KHR_meshopt_compression")) else { return self.range(view) };
+        let Some(packed) = extensions.get("EXT_meshopt_compression").or(extensions.get("KHR_meshopt_compression"))
+        else {
+            return self.range(view);
+        };
         let cell = &self.views[index(which).unwrap_or(0)];
         match cell.get() {
             Some(bytes) => Ok(bytes),
@@ -113,7 +117,8 @@ impl<'a> File<'a> {
 
     fn unpack(&self, packed: &Value) -> Result<Vec<u8>> {
         use meshopt::ffi::*;
-        let (count, stride, data) = (index(&packed["count"]).unwrap_or(0), index(&packed["byteStride"]).unwrap_or(0), self.range(packed)?);
+        let (count, stride, data) =
+            (index(&packed["count"]).unwrap_or(0), index(&packed["byteStride"]).unwrap_or(0), self.range(packed)?);
         self.spend(count.saturating_mul(stride))?;
         let mut words = vec![0u32; (count * stride).div_ceil(4)];
         let (to, from) = (words.as_mut_ptr().cast(), data.as_ptr());
@@ -121,8 +126,12 @@ impl<'a> File<'a> {
         // SAFETY: `words` holds `count` items of `stride` bytes, and each guard is the precondition of its decoder.
         let status = unsafe {
             let status = match packed["mode"].as_str() {
-                Some("ATTRIBUTES") if stride % 4 == 0 && (4..=256).contains(&stride) => meshopt_decodeVertexBuffer(to, count, stride, from, data.len()),
-                Some("TRIANGLES") if is_index && count % 3 == 0 => meshopt_decodeIndexBuffer(to, count, stride, from, data.len()),
+                Some("ATTRIBUTES") if stride % 4 == 0 && (4..=256).contains(&stride) => {
+                    meshopt_decodeVertexBuffer(to, count, stride, from, data.len())
+                }
+                Some("TRIANGLES") if is_index && count % 3 == 0 => {
+                    meshopt_decodeIndexBuffer(to, count, stride, from, data.len())
+                }
                 Some("INDICES") if is_index => meshopt_decodeIndexSequence(to, count, stride, from, data.len()),
                 _ => -1,
             };
@@ -134,12 +143,22 @@ impl<'a> File<'a> {
             }
             status
         };
-        ensure!(status == 0, "its meshopt data is damaged or of a newer version. Convert it: npx @gltf-transform/cli copy in.glb out.glb");
+        ensure!(
+            status == 0,
+            "its meshopt data is damaged or of a newer version. Convert it: npx @gltf-transform/cli copy in.glb out.glb"
+        );
         Ok(words.into_iter().flat_map(u32::to_ne_bytes).take(count * stride).collect())
     }
 
     /// `count` items of `width` components, from the view that `place` names.
-    fn components(&self, place: &Value, kind: &Value, normalised: bool, count: usize, width: usize) -> Result<Vec<f64>> {
+    fn components(
+        &self,
+        place: &Value,
+        kind: &Value,
+        normalised: bool,
+        count: usize,
+        width: usize,
+    ) -> Result<Vec<f64>> {
         type Decode = fn(&[u8]) -> f64;
         let (size, full, decode): (usize, f64, Decode) = match kind.as_u64() {
             Some(5120) => (1, 127.0, |bytes| f64::from(bytes[0] as i8)),
@@ -150,30 +169,54 @@ impl<'a> File<'a> {
             Some(5126) => (4, 1.0, |bytes| f64::from(f32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]))),
             _ => bail!("it has data of the unknown type {kind}"),
         };
-        let stride = index(&self.item("bufferViews", &place["bufferView"])?["byteStride"]).unwrap_or(0).max(size * width);
-        let bytes = self.view(&place["bufferView"])?.get(index(&place["byteOffset"]).unwrap_or(0)..).unwrap_or_default();
-        ensure!(count == 0 || bytes.len() >= (count - 1).saturating_mul(stride) + size * width, "its data is cut short: copy or export it again");
+        let stride =
+            index(&self.item("bufferViews", &place["bufferView"])?["byteStride"]).unwrap_or(0).max(size * width);
+        let bytes =
+            self.view(&place["bufferView"])?.get(index(&place["byteOffset"]).unwrap_or(0)..).unwrap_or_default();
+        ensure!(
+            count == 0 || bytes.len() >= (count - 1).saturating_mul(stride) + size * width,
+            "its data is cut short: copy or export it again"
+        );
         let scale = if normalised { 1.0 / full } else { 1.0 };
-        Ok((0..count).flat_map(|item| (0..width).map(move |part| decode(&bytes[item * stride + part * size..]) * scale)).collect())
+        Ok((0..count)
+            .flat_map(|item| (0..width).map(move |part| decode(&bytes[item * stride + part * size..]) * scale))
+            .collect())
     }
 
     /// An accessor's items. Components that it lacks are 1, as a colour's alpha is.
     pub fn read<const N: usize>(&self, which: &Value) -> Result<Vec<[f32; N]>> {
         let accessor = self.item("accessors", which)?;
         let widths = [("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT4", 16)];
-        let width = widths.iter().find(|(name, _)| accessor["type"] == *name).context("an accessor has an unknown type")?.1;
-        let (count, kind, normalised) = (index(&accessor["count"]).unwrap_or(0), &accessor["componentType"], accessor["normalized"] == true);
+        let width =
+            widths.iter().find(|(name, _)| accessor["type"] == *name).context("an accessor has an unknown type")?.1;
+        let (count, kind, normalised) =
+            (index(&accessor["count"]).unwrap_or(0), &accessor["componentType"], accessor["normalized"] == true);
         ensure!(count <= 12_000_000, "it has {count} items in one list, which is over the limit: reduce the mesh");
         self.spend(count * width.max(N) * 4)?;
-        let mut values = if accessor["bufferView"].is_null() { vec![0.0; count * width] } else { self.components(accessor, kind, normalised, count, width)? };
+        let mut values = if accessor["bufferView"].is_null() {
+            vec![0.0; count * width]
+        } else {
+            self.components(accessor, kind, normalised, count, width)?
+        };
         if let Some(changed) = index(&accessor["sparse"]["count"]) {
             let (indices, replacements) = (&accessor["sparse"]["indices"], &accessor["sparse"]["values"]);
             let replacements = self.components(replacements, kind, normalised, changed, width)?;
-            for (at, replacement) in self.components(indices, &indices["componentType"], false, changed, 1)?.into_iter().zip(replacements.chunks(width)) {
-                values.chunks_mut(width).nth(at as usize).context("a sparse accessor points outside itself")?.copy_from_slice(replacement);
+            for (at, replacement) in self
+                .components(indices, &indices["componentType"], false, changed, 1)?
+                .into_iter()
+                .zip(replacements.chunks(width))
+            {
+                values
+                    .chunks_mut(width)
+                    .nth(at as usize)
+                    .context("a sparse accessor points outside itself")?
+                    .copy_from_slice(replacement);
             }
         }
         ensure!(values.iter().all(|value| value.abs() < 1e12), "its data holds values that are not numbers");
-        Ok(values.chunks(width).map(|item| std::array::from_fn(|part| item.get(part).map_or(1.0, |value| *value as f32))).collect())
+        Ok(values
+            .chunks(width)
+            .map(|item| std::array::from_fn(|part| item.get(part).map_or(1.0, |value| *value as f32)))
+            .collect())
     }
 }

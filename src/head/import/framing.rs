@@ -24,8 +24,13 @@ const LOWEST: f32 = -1.0;
 
 /// The middle of what the targets that follow a control move.
 fn moved_by(parts: &[Part], control: Control) -> Option<Vec3> {
-    let targets = parts.iter().flat_map(|part| part.targets.iter().map(move |target| (part, target))).filter(|(_, target)| target.follows.iter().any(|follow| follow.0 == control && follow.1 > 0.0));
-    let moves = targets.flat_map(|(part, target)| target.deltas.iter().map(|(index, delta)| (part.positions[*index as usize], delta.length_squared())));
+    let targets = parts
+        .iter()
+        .flat_map(|part| part.targets.iter().map(move |target| (part, target)))
+        .filter(|(_, target)| target.follows.iter().any(|follow| follow.0 == control && follow.1 > 0.0));
+    let moves = targets.flat_map(|(part, target)| {
+        target.deltas.iter().map(|(index, delta)| (part.positions[*index as usize], delta.length_squared()))
+    });
     let (sum, weight) = moves.fold((Vec3::ZERO, 0.0), |(sum, total), (at, weight)| (sum + at * weight, total + weight));
     (weight > 0.0).then(|| sum / weight)
 }
@@ -49,11 +54,19 @@ fn eyes(parts: &[Part], skeleton: &Skeleton, up: Vec3) -> (Vec3, Vec3) {
         _ => {}
     }
     let mouth = moved_by(parts, Control::JawOpen);
-    let head_height = mouth.map(|mouth| (top - mouth.dot(up)) * 1.15).or(skeleton.position(Bone::Head).map(|head| (top - head.dot(up)) * 1.3)).unwrap_or(height.min((high - low).min_element() * 1.2));
+    let head_height = mouth
+        .map(|mouth| (top - mouth.dot(up)) * 1.15)
+        .or(skeleton.position(Bone::Head).map(|head| (top - head.dot(up)) * 1.3))
+        .unwrap_or(height.min((high - low).min_element() * 1.2));
     let (low, high) = bounds(points().filter(|at| at.dot(up) >= top - head_height * 0.7));
     let middle = (low + high) / 2.0;
     let towards_mouth = mouth.map_or(Vec3::Z, |mouth| (mouth - middle).reject_from(up));
-    let forward = [Vec3::Z, -Vec3::Z, Vec3::X, -Vec3::X, Vec3::Y, -Vec3::Y].into_iter().filter(|axis| axis.dot(up) == 0.0).rev().max_by(|a, b| a.dot(towards_mouth).total_cmp(&b.dot(towards_mouth))).unwrap_or(Vec3::Z);
+    let forward = [Vec3::Z, -Vec3::Z, Vec3::X, -Vec3::X, Vec3::Y, -Vec3::Y]
+        .into_iter()
+        .filter(|axis| axis.dot(up) == 0.0)
+        .rev()
+        .max_by(|a, b| a.dot(towards_mouth).total_cmp(&b.dot(towards_mouth)))
+        .unwrap_or(Vec3::Z);
     let between = middle.reject_from(up) + up * (top - head_height * 0.52) + forward * head_height * 0.3;
     (between + up.cross(forward) * head_height * 0.14, between - up.cross(forward) * head_height * 0.14)
 }
@@ -65,21 +78,38 @@ pub fn frame(parts: &mut Vec<Part>, skeleton: &Skeleton) -> Result<[Vec3; BONE_C
     let across = (left - right).reject_from(up).try_normalize().context("no face can be found in it")?;
     // A figure that is already of a human size keeps it: a child is small, and a cartoon's eyes are wide apart.
     let span = left.distance(right);
-    let scale = [1.0, 0.01, 0.1, 0.001, 0.0254].into_iter().find(|unit| (0.045..0.095).contains(&(span * unit))).unwrap_or(EYE_SPAN / span);
+    let scale = [1.0, 0.01, 0.1, 0.001, 0.0254]
+        .into_iter()
+        .find(|unit| (0.045..0.095).contains(&(span * unit)))
+        .unwrap_or(EYE_SPAN / span);
     let turn = Mat3::from_cols(across, up, across.cross(up)).transpose();
     let place = |at: Vec3| turn * (at - (left + right) / 2.0) * scale;
-    let pivots: [Vec3; BONE_COUNT] = std::array::from_fn(|bone| skeleton.position(Bone::VARIANTS[bone]).map_or(USUAL_PIVOTS[bone].into(), place));
+    let pivots: [Vec3; BONE_COUNT] =
+        std::array::from_fn(|bone| skeleton.position(Bone::VARIANTS[bone]).map_or(USUAL_PIVOTS[bone].into(), place));
     let has_head = skeleton.bones[Bone::Head as usize].is_some();
     for part in parts.iter_mut() {
         part.positions.iter_mut().for_each(|at| *at = place(*at));
         part.normals.iter_mut().for_each(|normal| *normal = turn * *normal);
-        part.targets.iter_mut().flat_map(|target| &mut target.deltas).for_each(|(_, delta)| *delta = turn * *delta * scale);
+        part.targets
+            .iter_mut()
+            .flat_map(|target| &mut target.deltas)
+            .for_each(|(_, delta)| *delta = turn * *delta * scale);
         part.triangles.retain(|triangle| triangle.iter().any(|index| part.positions[*index as usize].y > LOWEST));
-        for (skin, at) in part.skin.iter_mut().zip(&part.positions).filter(|(skin, _)| !has_head || skin.iter().any(|pull| pull.0 == UNBOUND)) {
+        for (skin, at) in part
+            .skin
+            .iter_mut()
+            .zip(&part.positions)
+            .filter(|(skin, _)| !has_head || skin.iter().any(|pull| pull.0 == UNBOUND))
+        {
             // With no joints to say, the head turns down to the chin, and the neck takes up the difference.
             let level = at.y + 0.45 * (at.z + 0.08);
             let (head, neck) = (ease(-0.125, -0.085, level), ease(-0.19, -0.13, level));
-            let by_height = [(Bone::Head as u8, head), (Bone::Neck as u8, neck - head), (Bone::Chest as u8, (1.0 - neck) * ease(-0.55, -0.3, at.y)), (0, (1.0 - neck) * ease(-0.3, -0.55, at.y))];
+            let by_height = [
+                (Bone::Head as u8, head),
+                (Bone::Neck as u8, neck - head),
+                (Bone::Chest as u8, (1.0 - neck) * ease(-0.55, -0.3, at.y)),
+                (0, (1.0 - neck) * ease(-0.3, -0.55, at.y)),
+            ];
             let loose: f32 = skin.iter().filter(|pull| pull.0 == UNBOUND || !has_head).map(|pull| pull.1).sum();
             let bound = skin.iter().copied().filter(|pull| pull.0 != UNBOUND && has_head);
             *skin = strongest_four(bound.chain(by_height.map(|(bone, weight)| (bone, weight * loose))));
@@ -88,6 +118,9 @@ pub fn frame(parts: &mut Vec<Part>, skeleton: &Skeleton) -> Result<[Vec3; BONE_C
     parts.retain(|part| !part.triangles.is_empty());
     let is_sane = |at: &Vec3| at.length() < 100.0;
     let moves = parts.iter().flat_map(|part| &part.targets).flat_map(|target| &target.deltas).map(|delta| &delta.1);
-    anyhow::ensure!(!parts.is_empty() && parts.iter().flat_map(|part| &part.positions).chain(&pivots).chain(moves).all(is_sane), "no face can be found in it");
+    anyhow::ensure!(
+        !parts.is_empty() && parts.iter().flat_map(|part| &part.positions).chain(&pivots).chain(moves).all(is_sane),
+        "no face can be found in it"
+    );
     Ok(pivots)
 }

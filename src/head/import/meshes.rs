@@ -43,11 +43,16 @@ impl Meshes<'_> {
 
     fn triangles(&self, primitive: &Value, count: usize) -> Result<Vec<[u32; 3]>> {
         let listed = primitive.get("indices").map(|indices| self.file.read::<1>(indices)).transpose()?;
-        let indices: Vec<u32> = listed.map_or((0..count as u32).collect(), |listed| listed.iter().map(|index| index[0] as u32).collect());
+        let indices: Vec<u32> =
+            listed.map_or((0..count as u32).collect(), |listed| listed.iter().map(|index| index[0] as u32).collect());
         ensure!(indices.iter().all(|index| (*index as usize) < count), "a triangle names a vertex that is not there");
         Ok(match primitive["mode"].as_u64().unwrap_or(4) {
             4 => indices.as_chunks().0.to_vec(),
-            5 => indices.array_windows().enumerate().map(|(at, [a, b, c])| if at % 2 == 0 { [*a, *b, *c] } else { [*b, *a, *c] }).collect(),
+            5 => indices
+                .array_windows()
+                .enumerate()
+                .map(|(at, [a, b, c])| if at % 2 == 0 { [*a, *b, *c] } else { [*b, *a, *c] })
+                .collect(),
             6 => indices.array_windows().skip(1).map(|[b, c]| [indices[0], *b, *c]).collect(),
             _ => Vec::new(),
         })
@@ -66,13 +71,29 @@ impl Meshes<'_> {
         if used.is_empty() {
             return Ok(None);
         }
-        triangles.as_flattened_mut().iter_mut().for_each(|index| *index = used.partition_point(|other| other < index) as u32);
+        triangles
+            .as_flattened_mut()
+            .iter_mut()
+            .for_each(|index| *index = used.partition_point(|other| other < index) as u32);
         fn kept<const N: usize>(file: &File, which: &Value, used: &[u32]) -> Result<Option<Vec<[f32; N]>>> {
             let all = (!which.is_null()).then(|| file.read::<N>(which)).transpose()?;
-            all.map(|all| used.iter().map(|index| all.get(*index as usize).copied().context("its vertex lists differ in length")).collect()).transpose()
+            all.map(|all| {
+                used.iter()
+                    .map(|index| all.get(*index as usize).copied().context("its vertex lists differ in length"))
+                    .collect()
+            })
+            .transpose()
         }
-        let (placings, skin) = self.placings(node, kept(file, &attributes["JOINTS_0"], &used)?.zip(kept(file, &attributes["WEIGHTS_0"], &used)?), used.len())?;
-        let mut positions: Vec<Vec3> = used.iter().zip(&placings).map(|(index, placing)| placing.transform_point3(positions[*index as usize].into())).collect();
+        let (placings, skin) = self.placings(
+            node,
+            kept(file, &attributes["JOINTS_0"], &used)?.zip(kept(file, &attributes["WEIGHTS_0"], &used)?),
+            used.len(),
+        )?;
+        let mut positions: Vec<Vec3> = used
+            .iter()
+            .zip(&placings)
+            .map(|(index, placing)| placing.transform_point3(positions[*index as usize].into()))
+            .collect();
         if placings[0].determinant() < 0.0 {
             triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
         }
@@ -80,24 +101,51 @@ impl Meshes<'_> {
         for (number, target) in list(&primitive["targets"]).iter().enumerate() {
             let follows = self.drivers.follows.get(&(mesh, number));
             let resting = file.json["meshes"][mesh]["weights"][number].as_f64().unwrap_or(0.0) as f32;
-            let Some(deltas) = (follows.is_some() || resting != 0.0).then(|| kept::<3>(file, &target["POSITION"], &used)).transpose()?.flatten() else { continue };
+            let Some(deltas) = (follows.is_some() || resting != 0.0)
+                .then(|| kept::<3>(file, &target["POSITION"], &used))
+                .transpose()?
+                .flatten()
+            else {
+                continue;
+            };
             // Where a bone turns the eyeball, the shape that would turn it too moves only the lids.
             let is_look = follows.is_some_and(|follows| follows[0].0.to_string().starts_with("eyeLook"));
-            let is_eyeball = |index: usize| skin[index][0].0 == Bone::LeftEye as u8 || skin[index][0].0 == Bone::RightEye as u8;
-            let moved = deltas.iter().enumerate().filter(|(index, delta)| **delta != [0.0; 3] && !(is_look && is_eyeball(*index)));
-            let deltas: Vec<(u32, Vec3)> = moved.map(|(index, delta)| (index as u32, placings[index].transform_vector3((*delta).into()))).collect();
+            let is_eyeball =
+                |index: usize| skin[index][0].0 == Bone::LeftEye as u8 || skin[index][0].0 == Bone::RightEye as u8;
+            let moved = deltas
+                .iter()
+                .enumerate()
+                .filter(|(index, delta)| **delta != [0.0; 3] && !(is_look && is_eyeball(*index)));
+            let deltas: Vec<(u32, Vec3)> = moved
+                .map(|(index, delta)| (index as u32, placings[index].transform_vector3((*delta).into())))
+                .collect();
             match follows.filter(|_| !deltas.is_empty()) {
-                Some(follows) => targets.push(Target { name: self.drivers.names.get(&(mesh, number)).cloned().unwrap_or(format!("target {number}")), follows: follows.clone(), deltas }),
+                Some(follows) => targets.push(Target {
+                    name: self.drivers.names.get(&(mesh, number)).cloned().unwrap_or(format!("target {number}")),
+                    follows: follows.clone(),
+                    deltas,
+                }),
                 None => deltas.iter().for_each(|(index, delta)| positions[*index as usize] += *delta * resting),
             }
         }
-        let turn = |(normal, placing): (&[f32; 3], &Mat4)| (Mat3::from_mat4(*placing).inverse().transpose() * Vec3::from(*normal)).normalize_or(Vec3::Z);
-        let normals = kept::<3>(file, &attributes["NORMAL"], &used)?.map(|normals| normals.iter().zip(&placings).map(turn).collect());
+        let turn = |(normal, placing): (&[f32; 3], &Mat4)| {
+            (Mat3::from_mat4(*placing).inverse().transpose() * Vec3::from(*normal)).normalize_or(Vec3::Z)
+        };
+        let normals = kept::<3>(file, &attributes["NORMAL"], &used)?
+            .map(|normals| normals.iter().zip(&placings).map(turn).collect());
         let material = file.item("materials", &primitive["material"]).unwrap_or(&Value::Null);
-        let (tint, texture) = (&material["pbrMetallicRoughness"]["baseColorFactor"], &material["pbrMetallicRoughness"]["baseColorTexture"]);
-        let (tint, mapping) = (numbers(tint).map_or(Vec4::ONE, Vec4::from), &texture["extensions"]["KHR_texture_transform"]);
+        let (tint, texture) = (
+            &material["pbrMetallicRoughness"]["baseColorFactor"],
+            &material["pbrMetallicRoughness"]["baseColorTexture"],
+        );
+        let (tint, mapping) =
+            (numbers(tint).map_or(Vec4::ONE, Vec4::from), &texture["extensions"]["KHR_texture_transform"]);
         let pair = |name: &str, usual| numbers(&mapping[name]).map_or(usual, Vec2::from);
-        let map = |uv: [f32; 2]| pair("offset", Vec2::ZERO) + Vec2::from_angle(-mapping["rotation"].as_f64().unwrap_or(0.0) as f32).rotate(Vec2::from(uv) * pair("scale", Vec2::ONE));
+        let map = |uv: [f32; 2]| {
+            pair("offset", Vec2::ZERO)
+                + Vec2::from_angle(-mapping["rotation"].as_f64().unwrap_or(0.0) as f32)
+                    .rotate(Vec2::from(uv) * pair("scale", Vec2::ONE))
+        };
         let uvs = kept(file, &attributes[format!("TEXCOORD_{}", index(&texture["texCoord"]).unwrap_or(0))], &used)?;
         let colours = kept::<4>(file, &attributes["COLOR_0"], &used)?.unwrap_or(vec![[1.0; 4]; used.len()]);
         Ok(Some(Part {
@@ -114,33 +162,65 @@ impl Meshes<'_> {
     }
 
     /// Each vertex's transform to its place at rest, and its weights on the bust's bones.
-    fn placings(&self, node: usize, bound: Option<(Vec<[f32; 4]>, Vec<[f32; 4]>)>, count: usize) -> Result<(Vec<Mat4>, Vec<Weighted>)> {
+    fn placings(&self, node: usize, bound: Option<(Fours, Fours)>, count: usize) -> Result<(Vec<Mat4>, Vec<Weighted>)> {
         let skeleton = self.skeleton;
-        let Some((skin, (joints, weights))) = self.file.item("skins", &self.file.json["nodes"][node]["skin"]).ok().zip(bound) else {
-            return Ok((vec![skeleton.globals[node]; count], vec![strongest_four([(skeleton.bone_of(node).unwrap_or(UNBOUND), 1.0)]); count]));
+        let Some((skin, (joints, weights))) =
+            self.file.item("skins", &self.file.json["nodes"][node]["skin"]).ok().zip(bound)
+        else {
+            return Ok((
+                vec![skeleton.globals[node]; count],
+                vec![strongest_four([(skeleton.bone_of(node).unwrap_or(UNBOUND), 1.0)]); count],
+            ));
         };
-        let binds = skin.get("inverseBindMatrices").map(|binds| self.file.read::<16>(binds)).transpose()?.unwrap_or_default();
+        let binds =
+            skin.get("inverseBindMatrices").map(|binds| self.file.read::<16>(binds)).transpose()?.unwrap_or_default();
         let joint = |(number, node): (usize, &Value)| {
-            let node = index(node).filter(|node| *node < skeleton.globals.len()).context("a skin names a joint that is not there")?;
-            Ok((skeleton.globals[node] * binds.get(number).map_or(Mat4::IDENTITY, Mat4::from_cols_array), skeleton.bone_of(node).unwrap_or(UNBOUND)))
+            let node = index(node)
+                .filter(|node| *node < skeleton.globals.len())
+                .context("a skin names a joint that is not there")?;
+            Ok((
+                skeleton.globals[node] * binds.get(number).map_or(Mat4::IDENTITY, Mat4::from_cols_array),
+                skeleton.bone_of(node).unwrap_or(UNBOUND),
+            ))
         };
         let known: Vec<(Mat4, u8)> = list(&skin["joints"]).iter().enumerate().map(joint).collect::<Result<_>>()?;
         let place = |(joints, weights): (&[f32; 4], &[f32; 4])| {
-            let pulls: Vec<_> = joints.iter().zip(weights).filter_map(|(joint, weight)| Some((known.get(*joint as usize).filter(|_| *weight > 0.0)?, *weight))).collect();
+            let pulls: Vec<_> = joints
+                .iter()
+                .zip(weights)
+                .filter_map(|(joint, weight)| Some((known.get(*joint as usize).filter(|_| *weight > 0.0)?, *weight)))
+                .collect();
             let total: f32 = pulls.iter().map(|pull| pull.1).sum();
             let placing = pulls.iter().map(|((placing, _), weight)| *placing * (weight / total)).reduce(|a, b| a + b);
-            (placing.unwrap_or(skeleton.globals[node]), strongest_four(pulls.iter().map(|((_, bone), weight)| (*bone, *weight))))
+            (
+                placing.unwrap_or(skeleton.globals[node]),
+                strongest_four(pulls.iter().map(|((_, bone), weight)| (*bone, *weight))),
+            )
         };
         Ok(joints.iter().zip(&weights).map(place).unzip())
     }
 
     fn surface(&mut self, mesh: &str, material: &Value) -> Result<Surface> {
         let name = format!("{} {mesh}", material["name"].as_str().unwrap_or("")).to_lowercase();
-        let by_name = [("hair", Finish::Hair), ("teeth", Finish::Wet), ("skin", Finish::Skin), ("cloth", Finish::Matte), ("face", Finish::Skin), ("head", Finish::Skin)];
+        let by_name = [
+            ("hair", Finish::Hair),
+            ("teeth", Finish::Wet),
+            ("skin", Finish::Skin),
+            ("cloth", Finish::Matte),
+            ("face", Finish::Skin),
+            ("head", Finish::Skin),
+        ];
         let guessed = by_name.iter().find(|(word, _)| name.contains(word)).map(|(_, finish)| *finish);
         Ok(Surface {
-            finish: material["extras"]["greenroomFinish"].as_str().and_then(|finish| finish.parse().ok()).or(guessed).unwrap_or_default(),
-            texture: material["pbrMetallicRoughness"]["baseColorTexture"].get("index").map(|texture| self.texture(texture)).transpose()?,
+            finish: material["extras"]["greenroomFinish"]
+                .as_str()
+                .and_then(|finish| finish.parse().ok())
+                .or(guessed)
+                .unwrap_or_default(),
+            texture: material["pbrMetallicRoughness"]["baseColorTexture"]
+                .get("index")
+                .map(|texture| self.texture(texture))
+                .transpose()?,
             alpha: match material["alphaMode"].as_str() {
                 Some("MASK") => Alpha::Mask(material["alphaCutoff"].as_f64().unwrap_or(0.5) as f32),
                 Some("BLEND") => Alpha::Blend,
@@ -155,19 +235,26 @@ impl Meshes<'_> {
         let source = texture["extensions"]["EXT_texture_webp"].get("source").unwrap_or(&texture["source"]);
         let (image, number) = (self.file.item("images", source)?, index(source).unwrap_or(0));
         if !self.textures.contains_key(&number) {
-            let bytes = image["uri"].as_str().map_or_else(|| self.file.view(&image["bufferView"]).map(<[u8]>::to_vec), |uri| self.file.named(uri))?;
+            let bytes = image["uri"]
+                .as_str()
+                .map_or_else(|| self.file.view(&image["bufferView"]).map(<[u8]>::to_vec), |uri| self.file.named(uri))?;
             let reader = || image::ImageReader::new(std::io::Cursor::new(&bytes)).with_guessed_format();
             let (width, height) = reader()?.into_dimensions().context("a texture is not PNG, JPEG or WebP")?;
-            ensure!((1..=TEXTURE_LIMIT).contains(&width.max(height)) && width.min(height) > 0, "a texture is {width}×{height}, and the limit is {TEXTURE_LIMIT}");
+            ensure!(
+                (1..=TEXTURE_LIMIT).contains(&width.max(height)) && width.min(height) > 0,
+                "a texture is {width}×{height}, and the limit is {TEXTURE_LIMIT}"
+            );
             self.file.spend(width as usize * height as usize * 4)?;
             let decoded = reader()?.decode().context("a texture is damaged")?;
-            let kept = if width.max(height) > TEXTURE_KEPT { decoded.thumbnail(TEXTURE_KEPT, TEXTURE_KEPT) } else { decoded };
+            let kept =
+                if width.max(height) > TEXTURE_KEPT { decoded.thumbnail(TEXTURE_KEPT, TEXTURE_KEPT) } else { decoded };
             self.textures.insert(number, Arc::new(kept.into_rgba8()));
         }
         Ok(self.textures[&number].clone())
     }
 }
 
+type Fours = Vec<[f32; 4]>;
 type Weighted = [(u8, f32); 4];
 
 /// Merges weights on the same bone, and keeps the strongest four, summing to 1.

@@ -36,17 +36,30 @@ impl Report {
 impl Head {
     pub fn open(path: &Path, knowledge: &Knowledge) -> Result<Self> {
         let bytes = read_bytes(path, file::FILE_LIMIT_MB)?;
-        Self::from_bytes(&bytes, Some(folder_of(path)), knowledge).with_context(|| format!("cannot use {} as a head", path.display()))
+        Self::from_bytes(&bytes, Some(folder_of(path)), knowledge)
+            .with_context(|| format!("cannot use {} as a head", path.display()))
     }
 
     pub fn from_bytes(bytes: &[u8], folder: Option<&Path>, knowledge: &Knowledge) -> Result<Self> {
         let file = file::File::parse(bytes, folder)?;
         let (skeleton, drivers) = (skeleton::Skeleton::read(&file)?, shapes::Drivers::find(&file, knowledge));
-        let mut parts = meshes::Meshes { file: &file, skeleton: &skeleton, drivers: &drivers, textures: Default::default(), vertices: 0 }.read()?;
+        let mut parts = meshes::Meshes {
+            file: &file,
+            skeleton: &skeleton,
+            drivers: &drivers,
+            textures: Default::default(),
+            vertices: 0,
+        }
+        .read()?;
         ensure!(!parts.is_empty(), "it has no mesh");
         let pivots = framing::frame(&mut parts, &skeleton)?;
         let report = Report {
-            unused: drivers.names.iter().filter(|(target, _)| !drivers.follows.contains_key(target)).map(|(_, name)| name.clone()).collect(),
+            unused: drivers
+                .names
+                .iter()
+                .filter(|(target, _)| !drivers.follows.contains_key(target))
+                .map(|(_, name)| name.clone())
+                .collect(),
             joints: Bone::VARIANTS.iter().copied().filter(|bone| skeleton.bones[*bone as usize].is_some()).collect(),
             shapes: drivers.found,
             stand_ins: drivers.stand_ins,

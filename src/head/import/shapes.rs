@@ -13,13 +13,23 @@ pub fn key(name: &str) -> String {
 /// `blendShape1.eyeBlink_L` is `eyeBlinkLeft`. A name with no side stands for both.
 fn arkit(name: &str) -> Vec<Control> {
     let name = key(name);
-    let is = |control: &Control, sides: [(&str, &str); 2]| name.ends_with(&sides.iter().fold(key(&control.to_string()), |key, (long, short)| key.strip_suffix(long).map_or(key.clone(), |stem| format!("{stem}{short}"))));
+    let is = |control: &Control, sides: [(&str, &str); 2]| {
+        name.ends_with(&sides.iter().fold(key(&control.to_string()), |key, (long, short)| {
+            key.strip_suffix(long).map_or(key.clone(), |stem| format!("{stem}{short}"))
+        }))
+    };
     let spellings = [[("left", "left"), ("right", "right")], [("left", "l"), ("right", "r")]];
     let all = || Control::shapes().iter().chain([&Control::Pupil]);
     if let Some(control) = spellings.iter().find_map(|sides| all().find(|control| is(control, *sides))) {
         return vec![*control];
     }
-    all().filter(|control| control.to_string().chars().filter(char::is_ascii_uppercase).count() > 1 && is(control, [("left", ""), ("right", "")])).copied().collect()
+    all()
+        .filter(|control| {
+            control.to_string().chars().filter(char::is_ascii_uppercase).count() > 1
+                && is(control, [("left", ""), ("right", "")])
+        })
+        .copied()
+        .collect()
 }
 
 /// What each of each mesh's targets follows.
@@ -36,13 +46,20 @@ pub struct Drivers {
 fn vrm_expressions(file: &File) -> Vec<(String, (usize, usize), f32)> {
     let (extensions, mut bound) = (&file.json["extensions"], Vec::new());
     for group in list(&extensions["VRM"]["blendShapeMaster"]["blendShapeGroups"]) {
-        let name = group["presetName"].as_str().filter(|name| *name != "unknown").or(group["name"].as_str()).unwrap_or("");
-        let binds = list(&group["binds"]).iter().filter_map(|bind| Some((index(&bind["mesh"]).zip(index(&bind["index"]))?, bind["weight"].as_f64()? / 100.0)));
+        let name =
+            group["presetName"].as_str().filter(|name| *name != "unknown").or(group["name"].as_str()).unwrap_or("");
+        let binds = list(&group["binds"]).iter().filter_map(|bind| {
+            Some((index(&bind["mesh"]).zip(index(&bind["index"]))?, bind["weight"].as_f64()? / 100.0))
+        });
         bound.extend(binds.map(|(target, weight)| (format!("vrm:{name}"), target, weight as f32)));
     }
-    for (name, expression) in ["preset", "custom"].iter().filter_map(|kind| extensions["VRMC_vrm"]["expressions"][kind].as_object()).flatten() {
+    for (name, expression) in
+        ["preset", "custom"].iter().filter_map(|kind| extensions["VRMC_vrm"]["expressions"][kind].as_object()).flatten()
+    {
         let mesh = |bind: &serde_json::Value| index(&file.item("nodes", &bind["node"]).ok()?["mesh"]);
-        let binds = list(&expression["morphTargetBinds"]).iter().filter_map(|bind| Some((mesh(bind).zip(index(&bind["index"]))?, bind["weight"].as_f64()?)));
+        let binds = list(&expression["morphTargetBinds"])
+            .iter()
+            .filter_map(|bind| Some((mesh(bind).zip(index(&bind["index"]))?, bind["weight"].as_f64()?)));
         bound.extend(binds.map(|(target, weight)| (format!("vrm:{name}"), target, weight as f32)));
     }
     bound
@@ -63,9 +80,18 @@ impl Drivers {
         for single in [true, false] {
             for (place, (name, target, weight)) in candidates.iter().enumerate() {
                 let controls = arkit(name);
-                let is_taken = |control: &Control| drivers.follows.iter().any(|(other, follows)| (other.0 == target.0 || place >= own_names) && drivers.names.get(other) != Some(name) && follows.iter().any(|follow| follow.0 == *control));
+                let is_taken = |control: &Control| {
+                    drivers.follows.iter().any(|(other, follows)| {
+                        (other.0 == target.0 || place >= own_names)
+                            && drivers.names.get(other) != Some(name)
+                            && follows.iter().any(|follow| follow.0 == *control)
+                    })
+                };
                 if !controls.is_empty() && (controls.len() == 1) == single && !controls.iter().any(is_taken) {
-                    drivers.follows.insert(*target, controls.iter().map(|control| (*control, weight / controls.len() as f32)).collect());
+                    drivers.follows.insert(
+                        *target,
+                        controls.iter().map(|control| (*control, weight / controls.len() as f32)).collect(),
+                    );
                     drivers.found.extend(controls);
                 }
             }
@@ -73,14 +99,30 @@ impl Drivers {
         let keys: Vec<String> = candidates.iter().map(|candidate| key(&candidate.0)).collect();
         for mapping in knowledge.shape_names.iter().filter(|mapping| !drivers.found.contains(&mapping.stands_for)) {
             let fits = |wanted: &str, name: &str| name == wanted || wanted.len() > 6 && name.ends_with(wanted);
-            let Some(wanted) = mapping.names.iter().map(|name| key(name)).find(|wanted| keys.iter().any(|name| fits(wanted, name))) else { continue };
+            let Some(wanted) =
+                mapping.names.iter().map(|name| key(name)).find(|wanted| keys.iter().any(|name| fits(wanted, name)))
+            else {
+                continue;
+            };
             if drivers.stand_ins.iter().any(|(control, _)| *control == mapping.stands_for) {
                 continue;
             }
-            let follows = if mapping.follows.0.is_empty() { vec![(mapping.stands_for, 1.0)] } else { mapping.follows.0.clone() };
-            let matching: Vec<_> = candidates.iter().zip(&keys).filter(|(_, name)| fits(&wanted, name) || mapping.together && mapping.names.iter().any(|also| fits(&key(also), name))).map(|(candidate, _)| candidate).collect();
+            let follows =
+                if mapping.follows.0.is_empty() { vec![(mapping.stands_for, 1.0)] } else { mapping.follows.0.clone() };
+            let matching: Vec<_> = candidates
+                .iter()
+                .zip(&keys)
+                .filter(|(_, name)| {
+                    fits(&wanted, name) || mapping.together && mapping.names.iter().any(|also| fits(&key(also), name))
+                })
+                .map(|(candidate, _)| candidate)
+                .collect();
             for (_, target, weight) in &matching {
-                drivers.follows.entry(*target).or_default().extend(follows.iter().map(|(control, factor)| (*control, factor * weight)));
+                drivers
+                    .follows
+                    .entry(*target)
+                    .or_default()
+                    .extend(follows.iter().map(|(control, factor)| (*control, factor * weight)));
             }
             drivers.stand_ins.push((mapping.stands_for, matching[0].0.clone()));
         }

@@ -1,0 +1,47 @@
+//! A character, as a game sees it.
+
+use crate::head::{build_glb, turn};
+use crate::take::Performer;
+use crate::vocabulary::{Control::*, *};
+use bevy::prelude::{Component, Quat};
+
+/// A character of a [`Screenplay`](super::Screenplay), and a child of its entity.
+///
+/// Its `Transform` places the point between its eyes, in metres, facing +Z. It is hidden while off the set.
+#[derive(Component, Debug, Clone)]
+pub struct Actor {
+    name: String,
+    look: Look,
+    pub(super) pose: Pose,
+}
+
+impl Actor {
+    pub(super) fn new(performer: &Performer) -> Self {
+        Self { name: performer.name.clone(), look: performer.look.clone(), pose: Pose::default() }
+    }
+
+    /// In capitals, as the script has it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The 52 ARKit shapes by name (`jawOpen`), each from 0 to 1.
+    pub fn shapes(&self) -> impl Iterator<Item = (&'static str, f32)> {
+        Control::shapes().iter().map(|shape| (shape.into(), self.pose[*shape]))
+    }
+
+    /// The head's turn from the actor's own facing.
+    pub fn head(&self) -> Quat {
+        turn(self.pose[TorsoYaw] + self.pose[HeadYaw], self.pose[HeadPitch], self.pose[HeadRoll])
+    }
+
+    /// The eyes' turn within the head.
+    pub fn eyes(&self) -> Quat {
+        turn(self.pose[EyeYaw], self.pose[EyePitch], 0.0)
+    }
+
+    /// Builds the bust that casting gave the character, as a GLB with those shapes. It takes about a second.
+    pub fn bust(&self) -> Result<Vec<u8>, Box<dyn std::error::Error + Send + Sync>> {
+        Ok(build_glb(&self.look)?)
+    }
+}

@@ -1,0 +1,103 @@
+//! The plugin for games: hand it a screenplay, and it gives actors and events. It draws and sounds nothing itself.
+
+mod actor;
+mod events;
+mod screenplay;
+
+pub use actor::Actor;
+pub use events::{Happened, StageEvent, Voice};
+pub use screenplay::Screenplay;
+
+use crate::animation::place_actor;
+use crate::vocabulary::Millis;
+use bevy::prelude::*;
+use screenplay::Rehearsed;
+use std::thread::JoinHandle;
+
+/// Performs every [`Screenplay`] that is spawned. It needs Bevy's `TimePlugin`, and nothing else.
+pub struct GreenroomPlugin;
+
+/// The plugin's systems, which run in `Update`. Order your own after them to see this frame's faces and events.
+#[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Performing;
+
+impl Plugin for GreenroomPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_event::<StageEvent>()
+            .add_systems(Update, (rehearse, take_the_stage, perform).chain().in_set(Performing));
+    }
+}
+
+/// Where a [`Screenplay`]'s performance stands. Set it to pause or to seek; what is jumped over sends no events.
+#[derive(Component, Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Playhead {
+    pub seconds: f64,
+    pub paused: bool,
+}
+
+#[derive(Component)]
+struct Rehearsing(Option<JoinHandle<anyhow::Result<Rehearsed>>>);
+
+#[derive(Component)]
+struct OnStage {
+    rehearsed: Rehearsed,
+    /// One for each of the take's cast.
+    actors: Vec<Entity>,
+}
+
+fn rehearse(mut commands: Commands, screenplays: Query<(Entity, &Screenplay), Added<Screenplay>>) {
+    for (entity, screenplay) in &screenplays {
+        let screenplay = screenplay.clone();
+        commands.entity(entity).insert(Rehearsing(Some(std::thread::spawn(move || screenplay.rehearse()))));
+    }
+}
+
+fn take_the_stage(
+    mut commands: Commands,
+    mut events: EventWriter<StageEvent>,
+    mut waiting: Query<(Entity, &mut Rehearsing)>,
+) {
+    for (screenplay, mut rehearsing) in &mut waiting {
+        let Some(thread) = rehearsing.0.take_if(|thread| thread.is_finished()) else { continue };
+        commands.entity(screenplay).remove::<Rehearsing>();
+        let happened = match thread.join().unwrap_or_else(|_| Err(anyhow::anyhow!("the rehearsal failed"))) {
+            Ok(rehearsed) => {
+                let take = &rehearsed.animator.take;
+                let spawn =
+                    |performer| commands.spawn((Actor::new(performer), Transform::default(), Visibility::Hidden)).id();
+                let (actors, seconds): (Vec<_>, _) = (take.cast.iter().map(spawn).collect(), take.duration.seconds());
+                commands.entity(screenplay).add_children(&actors).insert(OnStage { rehearsed, actors });
+                Happened::Ready { seconds }
+            }
+            Err(error) => Happened::Failed { message: format!("{error:#}") },
+        };
+        events.send(StageEvent { screenplay, happened });
+    }
+}
+
+fn perform(
+    clock: Res<Time>,
+    mut events: EventWriter<StageEvent>,
+    mut performances: Query<(Entity, &OnStage, &mut Playhead)>,
+    mut actors: Query<(&mut Actor, &mut Transform, &mut Visibility)>,
+) {
+    for (screenplay, OnStage { rehearsed, actors: cast }, mut playhead) in &mut performances {
+        let (animator, take) = (&rehearsed.animator, &rehearsed.animator.take);
+        let before = playhead.seconds;
+        playhead.seconds += if playhead.paused { 0.0 } else { clock.delta_secs_f64() };
+        let passed = Millis::from_seconds(before)..Millis::from_seconds(playhead.seconds);
+        events.send_batch(events::during(passed, rehearsed, cast).map(|happened| StageEvent { screenplay, happened }));
+
+        let time = playhead.seconds.clamp(0.0, take.duration.seconds());
+        let scene = &take.scenes[take.scene_at(Millis::from_seconds(time))];
+        let mut cast = actors.iter_many_mut(cast);
+        while let Some((mut actor, mut transform, mut visibility)) = cast.fetch_next() {
+            let place = scene.mark(actor.name()).and_then(|mark| place_actor(mark, scene, time));
+            visibility.set_if_neq(if place.is_some() { Visibility::Inherited } else { Visibility::Hidden });
+            if let Some(place) = place {
+                (*transform, actor.pose) = (place, animator.pose(actor.name(), time));
+            }
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Plays a score as it is written. The actors add only their breath and their blinks.
+
+use super::scheduling::schedule;
+use super::{Company, blocking, edits, finish, shots};
+use crate::direction::DirectedScene;
+use crate::knowledge::Occasion;
+use crate::mind::{Lore, OPEN, blink_interval};
+use crate::reading::Moment;
+use crate::script::{Behaviour, Conduct, Point, Score, VIEWER};
+use crate::storage::{Source, warn};
+use crate::take::{AWAY, Beat, Cue, Line, Performance, Staged, Why};
+use crate::vocabulary::*;
+use crate::voice::{Delivery, Speaking};
+use anyhow::Result;
+use std::collections::BTreeMap;
+
+const LOOK_SECONDS: f32 = 2.0;
+const TAIL: Millis = Millis(1000);
+/// Where the eyes go for a target that is not on the set.
+const ASIDE: (f32, f32) = (28.0, -4.0);
+
+pub fn realise(score: &Score, source: &Source, scene: &DirectedScene, company: &Company) -> Result<Performance> {
+    let lore = Lore(company.knowledge.clone());
+    let mut said: BTreeMap<usize, (&Moment, Delivery)> = BTreeMap::new();
+    for (moment, line) in scene.reading.moments.iter().filter_map(|moment| Some((moment, moment.line()?))) {
+        let speaking =
+            Speaking::plainly(&company.casting[&line.speech.speaker], &line.speech.words, &company.pronounce);
+        said.insert(line.speech.number, (moment, company.voices.deliver(&speaking)?));
+    }
+    let length = |index: usize| match &score.behaviours[index].conduct {
+        Conduct::Say(number) => said[number].1.length,
+        Conduct::Play(clips, times) => {
+            let longest =
+                clips.iter().filter_map(|(name, _)| lore.clip(name)).map(|clip| clip.length).fold(0.2, f32::max);
+            Millis::from_seconds(longest * *times as f32)
+        }
+        Conduct::Look(..) => Millis::from_seconds(LOOK_SECONDS),
+        Conduct::Wait(seconds) => Millis::from_seconds(*seconds),
+    };
+    let (spans, unmet) = schedule(score, |index, point| match (point, &score.behaviours[index].conduct) {
+        (Point::Share(share), _) => length(index).scaled(share),
+        (Point::Word(word), Conduct::Say(number)) => said[number].1.words.get(word).copied().unwrap_or(length(index)),
+        (Point::Word(_), _) => Millis::ZERO,
+    });
+    for tie in unmet {
+        warn(source.problem(tie.span.clone(), "this timing contradicts an earlier one", "it is passed over").brief());
+    }
+
+    let end = spans.iter().map(|span| span.1).max().unwrap_or_default() + TAIL;
+    let mut performance =
+        Performance { scenes: vec![blocking::stage(&scene.reading, company)], ..Performance::default() };
+    let mut played: Vec<_> = score.behaviours.iter().zip(spans).collect();
+    // What lasts lies under what passes, so that the eyes return to it.
+    played.sort_by_key(|(behaviour, span)| (!behaviour.lasts, span.0));
+    for name in &scene.reading.company {
+        performance.cues.push(Cue::new(name, Channel::Gaze, AWAY, Millis::ZERO, OPEN));
+        performance.cues.extend(blinks(name, end, &lore, company.seed));
+    }
+    for (behaviour, (start, end)) in played {
+        let (actor, end) = (&behaviour.actor, if behaviour.lasts { OPEN } else { end });
+        match &behaviour.conduct {
+            Conduct::Say(number) => say(&mut performance, &said[number], start),
+            Conduct::Play(clips, times) => {
+                let each = Millis((end - start).0 / i64::from(*times));
+                for (clip, strength) in clips.iter().filter_map(|(name, strength)| Some((lore.clip(name)?, *strength)))
+                {
+                    let starts = (0..i64::from(*times)).map(|count| start + Millis(each.0 * count));
+                    performance.cues.extend(starts.map(|start| Cue {
+                        strength,
+                        ..Cue::new(actor, clip.channel, &clip.name, start, start + each)
+                    }));
+                }
+            }
+            Conduct::Look(target, aside) => {
+                let cue = Cue { start, end, ..look(behaviour, target, *aside, &performance.scenes[0]) };
+                edits::make_room(&mut performance.cues, &cue);
+                performance.cues.push(cue);
+            }
+            Conduct::Wait(_) => {}
+        }
+    }
+    finish(&mut performance, end);
+    performance.lines.sort_by_key(|line| line.start);
+    shots::cover(&mut performance, &company.knowledge);
+    edits::apply(&mut performance, scene, &vec![Millis::ZERO; scene.reading.moments.len()], &company.knowledge);
+    performance.cues.sort_by_key(|cue| cue.start);
+    Ok(performance)
+}
+
+fn say(performance: &mut Performance, (moment, delivery): &(&Moment, Delivery), start: Millis) {
+    let Some(line) = Line::said(&performance.scenes[0], moment, delivery.clone(), start, Prosody::default()) else {
+        return;
+    };
+    performance.cues.push(line.cue());
+    performance.beats.extend(performance.scenes[0].marks.iter().map(|mark| Beat {
+        line: Some(line.read.line),
+        actor: mark.actor.clone(),
+        role: moment.role_of(&mark.actor),
+        emotions: Feelings::default(),
+        display: Display::Neutral,
+        intention: Desire::Structure,
+        action: "as_written".to_owned(),
+        rule: "as-written".to_owned(),
+        time: start,
+        act: moment.acts.strongest().map_or(Act::Inform, |(act, _)| act),
+        moment: None,
+        anchor: moment.anchor.clone(),
+        directed: false,
+        why: Why { percept: format!("“{}”, played as the BML has it", moment.text), ..Why::default() },
+    }));
+    performance.lines.push(line);
+}
+
+fn look(behaviour: &Behaviour, target: &str, aside: (f32, f32), staged: &Staged) -> Cue {
+    let names = staged.marks.iter().map(|mark| &mark.actor).chain(staged.props.iter().map(|prop| &prop.object));
+    let subject = names.into_iter().find(|name| same_name(name, target) && **name != behaviour.actor);
+    let cue = |name: &str| Cue::new(&behaviour.actor, Channel::Gaze, name, Millis::ZERO, Millis::ZERO);
+    match subject {
+        Some(name) if aside == (0.0, 0.0) => cue(name),
+        None if !VIEWER.iter().any(|name| same_name(name, target)) => Cue { aside: ASIDE, ..cue(AWAY) },
+        other => Cue { other: other.cloned(), aside, ..cue(AWAY) },
+    }
+}
+
+fn blinks(name: &str, end: Millis, lore: &Lore, seed: u64) -> Vec<Cue> {
+    let (mut chance, mut time, mut cues) = (Chance::new(seed, &["blink", name]), Millis::ZERO, Vec::new());
+    while time < end {
+        time += blink_interval(false, Mood::default(), &mut chance);
+        let clip = lore.mannerism(Occasion::Blink, Mood::default(), &mut chance);
+        cues.extend(clip.and_then(|clip| lore.cue(name, clip, time, Effort::default())));
+    }
+    cues
+}
