@@ -1,7 +1,7 @@
 //! Frames each shot. The camera stays on the house's side of the cast, and so never crosses the line.
 
 use super::Animator;
-use crate::take::{Cue, Mark, Staged};
+use crate::take::{Cue, Mark, Staged, TABLE_TOP};
 use crate::vocabulary::*;
 use bevy::prelude::{Quat, Transform, Vec3};
 
@@ -69,7 +69,11 @@ fn group(marks: &[&Mark], aspect: f32, looseness: f32) -> Lens {
     let height =
         ((high.x - low.x + mix(0.5, 0.62, ease(0.8, 1.6, aspect))) / aspect).max(0.76 + high.y - low.y) * looseness;
     // The eyes lie on the upper third, until a wide shot would show mostly table.
-    let target = Vec3::new((low.x + high.x) / 2.0, (low.y + high.y) / 2.0 - (0.17 * height).min(0.2), high.z);
+    let target = Vec3::new(
+        (low.x + high.x) / 2.0,
+        ((low.y + high.y) / 2.0 - 0.17 * height).max(TABLE_TOP + 0.27 * height),
+        high.z,
+    );
     Lens::on(target, 0.0, 4.0, (height * aspect.max(1.0) * 1.9).clamp(2.6, 4.6), height)
 }
 

@@ -85,13 +85,13 @@ impl GlbWriter {
     }
 
     fn sparse(&mut self, deltas: &[(u32, Vec3)], count: usize) -> usize {
+        // Some readers refuse an accessor with no data at all.
+        let deltas = if deltas.is_empty() { &[(0, Vec3::ZERO)] } else { deltas };
         let values: Vec<[f32; 3]> = deltas.iter().map(|(_, delta)| delta.to_array()).collect();
         let mut accessor = Self::describe(&values, count);
-        if !deltas.is_empty() {
-            let indices = self.view(deltas.iter().flat_map(|(index, _)| index.to_le_bytes()), None);
-            let values = self.view(values.iter().flatten().flat_map(|value| value.to_le_bytes()), None);
-            accessor["sparse"] = json!({ "count": deltas.len(), "indices": { "bufferView": indices, "componentType": UNSIGNED_INT }, "values": { "bufferView": values } });
-        }
+        let indices = self.view(deltas.iter().flat_map(|(index, _)| index.to_le_bytes()), None);
+        let values = self.view(values.iter().flatten().flat_map(|value| value.to_le_bytes()), None);
+        accessor["sparse"] = json!({ "count": deltas.len(), "indices": { "bufferView": indices, "componentType": UNSIGNED_INT }, "values": { "bufferView": values } });
         self.add("accessors", accessor)
     }
 

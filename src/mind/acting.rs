@@ -137,7 +137,8 @@ pub fn act(
         }
         let Some(plan) = &mut agenda.current else { continue };
         let target = plan.experience.other.clone().or(attention.partner.clone());
-        let watched = target.as_ref().is_some_and(|target| situation.gazes.get(target) == Some(name));
+        let watched =
+            target.as_ref().is_some_and(|target| situation.gazes.get(target).is_some_and(|gaze| gaze.0 == *name));
         if let Some(running) = &mut agenda.running {
             let changed = |object: &SmartObject| {
                 plan.experience.object.as_ref() == Some(&object.name)

@@ -12,6 +12,7 @@ use Emotion::*;
 
 /// Appraisal adds to what memory has already stirred, so it counts for less than its full degree.
 const WEIGHT: f32 = 0.5;
+const FACE_WEIGHT: f32 = 0.45;
 const PROSPECT_BEATS: u32 = 6;
 /// What a lie that is seen through counts for, as a deed.
 const LIE_CONDUCT: f32 = -0.7;
@@ -72,6 +73,14 @@ pub fn appraise(situation: Res<Situation>, lore: Res<Lore>, mut actors: Query<Ap
         felt.stir(if appeal > 0.0 { Love } else { Hate }, appeal.abs() * 0.3);
         emotions.feel(&felt, WEIGHT * stake * experience.force, "appraisal", experience, &lore);
         if experience.role != Role::Speaker {
+            let score = experience.other.as_ref().and_then(|other| emotions.old_scores.remove(other)).unwrap_or(0.0);
+            emotions.feel(
+                &[(Resentment, score), (Anger, 0.5 * score)].into_iter().collect(),
+                1.0,
+                "an old grudge",
+                experience,
+                &lore,
+            );
             let news = (experience.force - 1.0).max(0.0) * f32::from(experience.repeats == 0);
             emotions.startle.stir(Display::Surprise, impact.surprise * 0.6 * experience.force.min(1.0) + news);
             let share = if experience.role == Role::Addressee { 1.0 } else { 0.3 };
@@ -80,7 +89,48 @@ pub fn appraise(situation: Res<Situation>, lore: Res<Lore>, mut actors: Query<Ap
             });
         }
         settle_prospects(&impact, experience, &mut emotions, &lore);
+        read_face(&situation, persona, &relations, experience, &mut emotions, &lore);
     }
+}
+
+/// The other party's face is news of their fortunes or, if it is hostile, a mild attack.
+fn read_face(
+    situation: &Situation,
+    persona: &Persona,
+    relations: &Relations,
+    experience: &mut Experience,
+    emotions: &mut Emotions,
+    lore: &Lore,
+) {
+    let seen = experience.other.as_ref().filter(|other| !situation.unseen.contains(*other));
+    let Some((other, &(display, strength))) = seen.and_then(|other| situation.faces.get_key_value(other)) else {
+        return;
+    };
+    let likeliest = lore.emotions.iter().max_by(|a, b| a.displays.get(display).total_cmp(&b.displays.get(display)));
+    let Some(Mood(pleasure, _, dominance)) =
+        likeliest.filter(|lore| lore.displays.get(display) > 0.5).map(|lore| lore.mood)
+    else {
+        return;
+    };
+    let (bond, degree) = (relations.with(Some(other)), pleasure.signum() * strength * strength);
+    let feelings = if pleasure < 0.0 && dominance > 0.0 {
+        occ(
+            &Impact { for_target: 0.4 * degree, conduct: 0.2 * degree, ..Impact::default() },
+            Role::Addressee,
+            bond.liking,
+            0.0,
+        )
+    } else {
+        occ(&Impact { for_agent: degree, ..Impact::default() }, Role::Bystander, bond.liking, 0.0)
+    };
+    let empathy = FACE_WEIGHT * (1.0 + 0.5 * persona.traits.lean(Trait::Agreeableness));
+    emotions.feel(
+        &tempered(feelings, persona, bond.status, lore),
+        empathy,
+        &format!("the {display} on {other}'s face"),
+        experience,
+        lore,
+    );
 }
 
 /// The emotions of one appraisal. `agent` and `target` are how much the appraiser likes each.

@@ -19,6 +19,8 @@ const SPEAKING: f32 = 0.41;
 const THINKING: f32 = 0.2;
 /// A speaker looks back this long before yielding the turn.
 const YIELDING: Millis = Millis(650);
+/// A partner's gaze is followed this long after it has turned.
+const FOLLOWING: Millis = Millis(360);
 
 #[derive(Component, Default)]
 pub struct Attention {
@@ -33,6 +35,8 @@ pub struct Attention {
     /// When the eyes last made a large move.
     pub shifted: Millis,
     object: Option<String>,
+    /// The thing that was last looked at.
+    last_thing: Option<String>,
     led: Option<(Sight, Millis, bool)>,
     /// Seconds of eye contact beyond the usual share, listening and speaking.
     surplus: [f32; 2],
@@ -50,11 +54,9 @@ impl Attention {
         self.release(now);
         match experience.meaning.looks {
             Some(sight) => {
-                let sight = if sight == Sight::Target && self.object.is_some() && experience.moment.targets.is_empty() {
-                    Sight::Object
-                } else {
-                    sight
-                };
+                let is_about_it = experience.guidance.object.is_some() || experience.moment.targets.is_empty();
+                let sight =
+                    if sight == Sight::Target && self.object.is_some() && is_about_it { Sight::Object } else { sight };
                 self.lead(sight, now, now + Millis(2200), experience.directed);
             }
             None if experience.stimulus == Stimulus::Event && experience.force > 0.0 => {
@@ -68,6 +70,23 @@ impl Attention {
         // An event holds the eyes for a moment against any plan.
         if !self.led.is_some_and(|(held, end, _)| held == Sight::Object && end > now + Millis(400) && !directed) {
             self.led = Some((sight, until, directed));
+        }
+    }
+
+    /// Looks at a person or a thing by name, or away.
+    pub fn lead_to(&mut self, name: &str, now: Millis, until: Millis, directed: bool) {
+        self.object = Some(name.to_owned()).filter(|name| name != AWAY).or(self.object.take());
+        self.lead(if name == AWAY { Sight::Away } else { Sight::Object }, now, until, directed);
+    }
+
+    /// Joint attention: whoever sees the partner turn to a thing glances there too, once.
+    fn follow_partner(&mut self, situation: &Situation) {
+        let seen =
+            self.partner.as_ref().filter(|partner| !situation.unseen.contains(*partner) && self.is_on(Sight::Target));
+        let Some((thing, since)) = seen.and_then(|partner| situation.gazes.get(partner)) else { return };
+        let (now, is_a_thing) = (situation.now, thing != AWAY && !situation.faces.contains_key(thing));
+        if is_a_thing && now - *since >= FOLLOWING && self.last_thing.as_ref() != Some(thing) {
+            self.lead_to(thing, now, now + Millis(900), false);
         }
     }
 
@@ -102,6 +121,7 @@ pub fn weigh(situation: Res<Situation>, mut actors: Query<(&Persona, &mut Attent
         {
             attention.partner = Some(speaker.clone());
         }
+        attention.follow_partner(&situation);
         let usual = if speaking {
             SPEAKING
         } else if now < attention.thinks_until {
@@ -144,7 +164,11 @@ pub fn look(
         if let Some((current, current_sight, index, until)) = attention.looking {
             // Eyes that are on nothing wander on.
             let wanders = subject.is_none() && now > until + Millis(900);
-            if current_sight == sight && record.cues[index].name == subject.as_deref().unwrap_or(AWAY) && !wanders {
+            if current_sight == sight
+                && record.cues[index].name == subject.as_deref().unwrap_or(AWAY)
+                && !wanders
+                && (record.cues[index].directed && current == interest || !directed)
+            {
                 attention.looking = Some((interest, sight, index, if current == interest { until } else { now }));
                 continue;
             }
@@ -167,7 +191,8 @@ pub fn look(
         let dwell = if subject.is_some() { 1.7 + 0.8 * draw(3) } else { 0.85 + 0.3 * draw(3) };
         let cue = Cue::new(name, Channel::Gaze, subject.as_deref().unwrap_or(AWAY), now, OPEN);
         let other = attention.subject(Sight::Target, name, &situation).filter(|_| subject.is_none());
-        situation.gazes.insert(name.clone(), cue.name.clone());
+        situation.gazes.insert(name.clone(), (cue.name.clone(), now));
+        attention.last_thing = subject.clone().filter(|_| sight == Sight::Object).or(attention.last_thing.take());
         let index = record.add(Cue {
             effort: attention.effort,
             directed,

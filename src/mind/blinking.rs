@@ -51,7 +51,11 @@ pub fn blink(
             lids.last = now;
         }
         // It counts from when the blink was due, so that coming early does not raise the rate.
-        let interval = blink_interval(now - situation.last_line_end() > LULL, temper, &mut chance);
+        let interval = blink_interval(
+            !situation.speeches.values().any(|(start, end)| (*start - LULL..*end + LULL).contains(&now)),
+            temper,
+            &mut chance,
+        );
         lids.due = Some(lids.due.unwrap_or(now).max(now) + interval);
     }
 }

@@ -84,6 +84,7 @@ impl Countenance {
         let mask = meaning
             .hides
             .then_some(Display::Neutral)
+            .or(pretence.filter(|worn| *worn != Display::Neutral))
             .or(actions.iter().find_map(|action| action.mask))
             .or(pretence)
             .filter(|_| !meaning.reveals);

@@ -5,6 +5,7 @@ use super::matching::{Standing, within};
 use super::*;
 use crate::knowledge::{Prospect, tokens};
 use crate::vocabulary::{Display, *};
+use std::collections::BTreeMap;
 
 /// A hope or fear that is still open.
 #[derive(Debug, Clone)]
@@ -25,6 +26,8 @@ pub struct Emotions {
     pub mood: Mood,
     resting: Mood,
     pub expectations: Vec<Expectation>,
+    /// What is held against each of the company from earlier scenes, until they are first heard again.
+    pub old_scores: BTreeMap<String, f32>,
 }
 
 const FADE_STEP: Millis = Millis(200);
@@ -56,6 +59,8 @@ impl Emotions {
     /// Grudges and affection come back at the sight of their objects.
     pub fn open_scene(&mut self, scene: &SceneReading, relations: &Relations, knowledge: &Knowledge) {
         self.expectations.clear();
+        self.old_scores =
+            scene.company.iter().map(|other| (other.clone(), relations.with(Some(other)).grudge)).collect();
         knowledge
             .theme(scene.circumstances.theme)
             .feels

@@ -192,6 +192,11 @@ impl Reviser<'_> {
                 );
             }
             let visible = here && !situation.unseen.contains(other);
+            if let Some((sight, since)) = situation.gazes.get(other).filter(|gaze| visible && gaze.0 != persona.name) {
+                // A glance means nothing, and a gaze that is held elsewhere means more and more.
+                let confidence = ease(0.9, 2.0, (situation.now - *since).secs());
+                self.hold(Episodic, Term::of("attend", &[other, &"gaze", sight]), confidence, Span::Passing);
+            }
             if let Some((display, strength)) = situation
                 .faces
                 .get(other)

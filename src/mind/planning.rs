@@ -192,7 +192,8 @@ impl Chooser<'_> {
                 .filter(|(_, name)| **name == action.name)
                 .map(|(age, _)| 1.2 / (1.0 + age as f32 * 0.5))
                 .sum();
-            let leaning = (coherence - staleness + 0.22 * scatter(stable_hash(luck, &[&rule.id]), 0)).exp();
+            let purpose = self.standing.intention.map_or(0.0, |intention| action.serves.get(intention));
+            let leaning = (coherence + purpose - staleness + 0.22 * scatter(stable_hash(luck, &[&rule.id]), 0)).exp();
             let score = fit.closeness(rule.favour)
                 * (2.0 * confidence).powi(TASTE_POWER)
                 * leaning

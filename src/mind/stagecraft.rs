@@ -30,7 +30,8 @@ pub struct Situation {
     pub speeches: BTreeMap<String, (Millis, Millis)>,
     /// What can be seen of each actor.
     pub faces: BTreeMap<String, (Display, f32)>,
-    pub gazes: BTreeMap<String, String>,
+    /// What each actor looks at, and since when.
+    pub gazes: BTreeMap<String, (String, Millis)>,
 }
 
 impl Situation {

@@ -53,6 +53,7 @@ pub fn open(production: Production, quality: Option<Quality>, directing: bool) -
         .try_for_each(|performer| wardrobe.head(performer).map(drop))?;
     let window =
         Window { title: format!("{} - Greenroom", take.title), resolution: (1280.0, 720.0).into(), ..default() };
+    transport::hush_alsa();
     let mut app = App::new();
     // Bevy reports a display that will not open by panicking.
     let hook = std::panic::take_hook();

@@ -17,6 +17,19 @@ const BLOCK: i64 = 256;
 /// What is handed to the audio device is heard about this many seconds later.
 const LATENCY: f64 = 0.03;
 
+/// Without a sound card ALSA prints a page of its own errors. We say it in one line, when it matters.
+pub fn hush_alsa() {
+    #[cfg(target_os = "linux")]
+    {
+        extern "C" fn ignore() {}
+        unsafe extern "C" {
+            fn snd_lib_error_set_handler(handler: extern "C" fn()) -> std::ffi::c_int;
+        }
+        // SAFETY: Bevy's audio links ALSA, and in C's convention a function may ignore its arguments.
+        unsafe { snd_lib_error_set_handler(ignore) };
+    }
+}
+
 pub fn plugin(app: &mut App) {
     let wanted: Wanted = Arc::default();
     app.add_audio_source::<Mix>().insert_resource(Transport { wanted: wanted.clone(), sounding: None, system: None });
@@ -116,6 +129,7 @@ pub fn advance(
         return;
     }
     let seeks = desk.seeks;
+    let transport = transport.into_inner();
     let (_, mix, _) = transport.sounding.get_or_insert_with(|| {
         let mix = Mix {
             soundtrack: soundtrack.clone(),
@@ -126,6 +140,9 @@ pub fn advance(
     });
     let (position, by_clock) = (mix.position.load(Ordering::Relaxed), desk.time + clock.delta_secs_f64().min(0.25));
     let by_sound = position as f64 / f64::from(SAMPLE_RATE) - LATENCY;
+    if position == mix.from && sample_at(before - Millis(2000)) > mix.from && transport.system.is_none() {
+        warn("no sound device answers, so the scene plays silently");
+    }
     // The device takes sound in bursts, so the clock is steered towards it and not set by it.
     let steering = if position == mix.from {
         0.0

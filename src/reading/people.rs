@@ -6,7 +6,7 @@ use super::mentions::{Names, pronoun_sex};
 use crate::knowledge::{Knowledge, Token, tokens};
 use crate::script::{Content, Script};
 use crate::vocabulary::*;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Debug, Clone, Default)]
 pub struct Portrait {
@@ -60,6 +60,18 @@ pub fn portraits(script: &Script, knowledge: &Knowledge) -> BTreeMap<String, Por
             }
         }
     }
+    for scene in &script.scenes {
+        let actions = scene
+            .units
+            .iter()
+            .filter_map(|unit| if let Content::Action(text) = &unit.content { Some(plain_words(text)) } else { None });
+        let Some(sex) = actions.filter_map(|words| words.array_windows().find_map(sex_of_all)).next() else { continue };
+        let speakers: BTreeSet<&String> = scene.speeches().map(|(_, speech)| &speech.speaker).collect();
+        portraits
+            .iter_mut()
+            .filter(|(name, _)| speakers.contains(name))
+            .for_each(|(_, portrait)| portrait.pronouns.add(sex, 0.5));
+    }
     for (name, portrait) in &mut portraits {
         let mut by_name = Portrait::default();
         by_name.describe(&tokens(name), knowledge, true);
@@ -68,6 +80,15 @@ pub fn portraits(script: &Script, knowledge: &Knowledge) -> BTreeMap<String, Por
         portrait.look.sex = portrait.look.sex.or(portrait.pronouns.strongest().map(|(sex, _)| sex));
     }
     portraits
+}
+
+/// "The men" and "both women" speak of everybody there.
+fn sex_of_all([first, second]: &[String; 2]) -> Option<Sex> {
+    match (first.as_str(), second.as_str()) {
+        ("the" | "both" | "two", "men" | "boys" | "brothers") => Some(Sex::Male),
+        ("the" | "both" | "two", "women" | "girls" | "sisters") => Some(Sex::Female),
+        _ => None,
+    }
 }
 
 impl Portrait {

@@ -7,7 +7,7 @@ use crate::take::{Mark, PlacedProp, Staged, TABLE_TOP};
 use crate::vocabulary::*;
 
 /// Metres from one head to the next.
-const SPACING: f32 = 0.62;
+const SPACING: f32 = 0.57;
 /// More than this many sit in two rows.
 const ROW: usize = 6;
 
@@ -23,7 +23,7 @@ pub fn stage(scene: &SceneReading, company: &Company) -> Staged {
         let across = seat as f32 - (front - 1) as f32 / 2.0 + if row % 2 == 1 { 0.5 } else { 0.0 };
         let x = across * if front == 2 { 0.72 } else { SPACING };
         let turn = if front == 2 { across * 62.0 } else { (across * 27.0).clamp(-48.0, 48.0) };
-        let z = if front == 2 { 0.0 } else { 0.16 * across.abs().powf(1.5) - 0.16 } - 0.55 * row as f32;
+        let z = if front == 2 { 0.0 } else { 0.13 * across.abs().powf(1.5) - 0.13 } - 0.7 * row as f32;
         let (age, sex) = company.reading.part(name).map_or((30.0, Sex::Male), |part| (part.age, part.sex));
         let y = 0.13 * row as f32 - 0.1 * ease(17.0, 6.0, age) - if sex == Sex::Female { 0.025 } else { 0.0 };
         let from = if scene.latecomers.contains(name) { Vec::new() } else { vec![(Millis::ZERO, OPEN)] };

@@ -2,7 +2,7 @@
 
 use super::happenings::Due;
 use super::{Company, intonation, mannerisms, pairs::Bearing};
-use crate::direction::{DirectedScene, Guidance};
+use crate::direction::{DirectedScene, Guidance, Instruction, Spot};
 use crate::mind::*;
 use crate::reading::{Happening, Moment};
 use crate::take::{Cue, Line};
@@ -82,14 +82,17 @@ impl Floor {
         }
     }
 
-    /// Notes when a moment begins, and sets off the events that the director has hung on it.
+    /// Notes when a moment begins, and sets off the looks and events that the director has hung on it.
     fn begin(&mut self, index: usize, start: Millis, words: &[Millis]) {
         self.starts[index] = start;
+        let time = |spot: &Spot| *words.get(spot.word).unwrap_or(&start) + spot.offset.min(Millis(60_000));
+        for (_, actor, edit) in self.scene.edits.iter().filter(|edit| edit.0 == index) {
+            if let Instruction::Add { channel: Channel::Gaze, name, spot, length } = edit {
+                self.due.push((time(spot), Due::Look(actor.clone(), name.clone(), *length)));
+            }
+        }
         for (_, spot, event) in self.scene.triggers.iter().filter(|trigger| trigger.0 == index) {
-            self.due.push((
-                *words.get(spot.word).unwrap_or(&start) + spot.offset,
-                Due::Event(Arc::new(event.clone()), None, 0),
-            ));
+            self.due.push((time(spot), Due::Event(Arc::new(event.clone()), None, 0)));
         }
     }
 
@@ -247,8 +250,9 @@ pub fn give_the_floor(
         let Some((line, said)) = moment.line().zip(said) else { continue };
         let Line { read, end, words, .. } = &said;
         let end = *end;
-        let understood =
-            (*words.get(line.trigger).unwrap_or(&start) + LATENCY).min(end - Millis(240)).max(start - Millis(120));
+        let understood = (*words.get(line.trigger).unwrap_or(&start) + LATENCY)
+            .min(end - if delivery.broken_off { Millis(480) } else { Millis(240) })
+            .max(start - Millis(120));
         floor.show(index, situation.seed, |role| (role != Role::Speaker).then_some(understood));
         floor.begin(index, start, words);
         for (word, turn) in &line.turns {

@@ -19,6 +19,8 @@ pub enum Due {
     Event(Arc<Moment>, Option<usize>, u32),
     /// A parenthetical in the middle of a line.
     Turn(String, Box<Meaning>),
+    /// A look that the director has added: whose, at what, and for how long. It is played, so that the others see it.
+    Look(String, String, Millis),
 }
 
 type Witness<'a> =
@@ -40,6 +42,11 @@ pub fn happen(
                 let there = situation.present.contains(&name) || percept.moment.agents.contains(&name);
                 if let Some((_, mut inbox, ..)) = actors.iter_mut().find(|actor| there && actor.0.name == name) {
                     inbox.push_back(*percept);
+                }
+            }
+            Due::Look(name, sight, length) => {
+                if let Some((.., mut attention)) = actors.iter_mut().find(|actor| actor.0.name == name) {
+                    attention.lead_to(&sight, now, now + length, false);
                 }
             }
             Due::Enter(name) => {

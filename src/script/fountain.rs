@@ -80,8 +80,10 @@ pub fn read(text: &str, draft: &mut Draft) {
     }
     for line in doubtful {
         let bare = line.bare();
-        let name = split_cue(bare.split_once(": ").map_or(&bare, |(name, _)| name)).0;
-        if speakers.contains(&name) || (is_cue(&bare) && !split_cue(&bare).0.contains(' ') && bare.ends_with(')')) {
+        let cue = bare.split_once(": ").map_or(&bare[..], |(name, _)| name);
+        let (name, is_extended) = (split_cue(cue).0, cue.ends_with(')'));
+        let stands_alone = cue.matches('(').count() == usize::from(is_extended);
+        if stands_alone && (speakers.contains(&name) || is_extended && is_cue(&bare) && !name.contains(' ')) {
             let advice = "a cue stands alone, in capitals or after an @, with an empty line above and none below";
             draft.warn(
                 line.span.clone(),
@@ -173,6 +175,15 @@ fn is_transition(line: &str, before_blank: bool) -> bool {
 }
 
 fn is_cue(line: &str) -> bool {
+    // Extensions may be in any case. Words after them make the line an action, unless they are in capitals too.
+    if line
+        .split(['(', '（'])
+        .skip(1)
+        .filter_map(|rest| rest.split_once([')', '）']))
+        .any(|(_, after)| after.contains(char::is_lowercase))
+    {
+        return false;
+    }
     let name = without_emphasis(line.split(['(', '（']).next().unwrap_or(line));
     let name = name.trim();
     // In a script without letter case, a short line with no punctuation is all that a name can be.

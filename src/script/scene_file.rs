@@ -92,7 +92,8 @@ impl SceneFile {
                 Entry::Say { who, text, to, acts, dual } => {
                     if let Some(speech) = draft.speech(who, text, *dual, span) {
                         speech.notes.to.extend(to.iter().map(name));
-                        speech.notes.acts = acts.or(&speech.notes.acts);
+                        let weights = acts.iter().map(|(act, weight)| (act, bounded(weight, 0.01, 100.0)));
+                        speech.notes.acts = weights.collect::<Weights<Act>>().or(&speech.notes.acts);
                     }
                     continue;
                 }

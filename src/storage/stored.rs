@@ -19,7 +19,7 @@ fn options() -> ron::Options {
 
 /// Comments, strings, and the two things looked for outside them: a format number, and a number that is not one.
 static LEXEMES: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r##"(?s)//[^\n]*|/\*.*?\*/|r#".*?"#|"(?:[^"\\]|\\.)*"|\bformat\s*:\s*(\d+)|\b(NaN|inf|\d[\d.]*[eE]\+?\d\d+)\b"##)
+    Regex::new(r##"(?s)//[^\n]*|/\*.*?\*/|r#".*?"#|"(?:[^"\\]|\\.)*"|\bformat\s*:\s*(\d+)|\b(NaN|inf|\d[\d.]*[eE]\+?\d\d+|\d{21,})\b"##)
         .expect("the pattern is valid")
 });
 

@@ -1,10 +1,12 @@
 //! The system's eSpeak NG library. It is GPL, so it is loaded at run time and neither linked nor bundled.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use libloading::Library;
 use std::cell::RefCell;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::ffi::{CStr, CString, c_char, c_int, c_short, c_uint, c_void};
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 const LIBRARY_NAMES: [&str; 6] = [
     "libespeak-ng.so.1",
@@ -32,6 +34,15 @@ struct Event {
     sample: c_int,
     user_data: *mut c_void,
     name: [u8; 8],
+}
+
+/// The first fields of an `espeak_VOICE`.
+#[repr(C)]
+struct Listed {
+    name: *const c_char,
+    /// Each language is a byte of priority and a C string. A priority of 0 ends them.
+    languages: *const c_char,
+    identifier: *const c_char,
 }
 
 /// Samples, and each phoneme with the millisecond at which it starts.
@@ -122,23 +133,46 @@ impl Espeak {
         if self.voice == voice {
             return Ok(());
         }
-        // The library takes a name for a path, and runs another program for an MBROLA voice.
-        let plain = voice.len() < 36
-            && !voice.starts_with("mb")
-            && voice.chars().all(|c| c.is_ascii_alphanumeric() || "-+_".contains(c));
-        let name = as_text(voice)?;
+        let (language, variant) = voice.split_once('+').unwrap_or((voice, ""));
+        let unknown =
+            || format!("eSpeak NG has no language `{language}`: `espeak-ng --voices` lists those that it speaks");
+        // The library takes a variant for a path.
+        let is_plain = variant.len() < 16 && variant.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        ensure!(is_plain, "`{variant}` is not a variant: `espeak-ng --voices=variant` lists them");
+        let identifier = self.voice_for(language)?.with_context(unknown)?;
+        let name = as_text(format!("{identifier}+{variant}").trim_end_matches('+'))?;
         // SAFETY: the signature is that of speak_lib.h, and the name outlives the call.
-        let select = || unsafe {
-            self.library
-                .get::<unsafe extern "C" fn(*const c_char) -> c_int>(b"espeak_SetVoiceByName")
-                .map(|select| select(name.as_ptr()))
+        let status = unsafe {
+            self.library.get::<unsafe extern "C" fn(*const c_char) -> c_int>(b"espeak_SetVoiceByName")?(name.as_ptr())
         };
-        if !plain || select()? != 0 {
-            let language = voice.split('+').next().unwrap_or(voice);
-            bail!("eSpeak NG has no language `{language}`: `espeak-ng --voices` lists those that it speaks");
-        }
+        ensure!(status == 0, unknown());
         self.voice = voice.to_owned();
         Ok(())
+    }
+
+    /// The voice that speaks a language best. The list leaves out MBROLA's, for which the library runs another program.
+    fn voice_for(&self, language: &str) -> Result<Option<String>> {
+        static BEST: OnceLock<BTreeMap<String, String>> = OnceLock::new();
+        // SAFETY: the signature is that of speak_lib.h.
+        let list = unsafe {
+            self.library.get::<unsafe extern "C" fn(*const c_void) -> *const *const Listed>(b"espeak_ListVoices")?
+        };
+        // SAFETY: the list ends with a null pointer, and its strings last until the next call.
+        let best = BEST.get_or_init(|| unsafe {
+            let (mut next, mut spoken) = (list(std::ptr::null()), Vec::new());
+            while let Some(voice) = next.as_ref().and_then(|voice| voice.as_ref()) {
+                let (identifier, mut entry) = (CStr::from_ptr(voice.identifier).to_string_lossy(), voice.languages);
+                while *entry != 0 {
+                    let name = CStr::from_ptr(entry.add(1));
+                    spoken.push((Reverse(*entry), name.to_string_lossy().to_lowercase(), identifier.to_string()));
+                    entry = entry.add(name.count_bytes() + 2);
+                }
+                next = next.add(1);
+            }
+            spoken.sort();
+            spoken.into_iter().map(|(_, language, identifier)| (language, identifier)).collect()
+        });
+        Ok(best.get(&language.to_lowercase()).cloned())
     }
 
     /// The IPA of a text, with stress marks and spaces, clause by clause.

@@ -12,7 +12,7 @@ use std::f32::consts::{PI, TAU};
 /// Below this, long hair leaves the head and hangs.
 const HANGS_BELOW: f32 = 7.45;
 /// Each layer's count of roots over a whole sphere, width, height as a share of the thickness, and brightness.
-const LAYERS: [(usize, f32, f32, f32); 2] = [(170, 0.4, 0.82, 0.72), (300, 0.25, 1.05, 1.0)];
+const LAYERS: [(usize, f32, f32, f32); 2] = [(170, 0.4, 0.8, 0.8), (300, 0.27, 1.05, 1.0)];
 
 struct Hairdresser<'a> {
     style: &'a Hairstyle,
@@ -175,13 +175,14 @@ impl Hairdresser<'_> {
         const STEP: f32 = 0.07;
         let style = self.style;
         let stray = Vec3::from_array([(); 3].map(|()| self.chance.normal(0.0, 0.06 + style.tousle)));
-        let height = height * self.chance.between(0.92, 1.12 + style.tousle);
+        // Higher locks lie over lower ones, and spring from their own level, so that none cuts through another.
+        let height = height * mix(0.94, 1.12, ease(7.3, 8.4, root.y)) * self.chance.between(1.0, 1.0 + style.tousle);
         let length = if style.falls_to.is_some() {
             4.0
         } else {
             style.length * self.chance.between(0.8, 1.15) * mix(0.7, 1.0, ease(7.4, 8.0, root.y))
         };
-        let (mut skull, mut path) = (root, vec![self.raised(root, 0.55)]);
+        let (mut skull, mut path) = (root, vec![self.raised(root, height)]);
         while (path.len() as f32) < length / STEP && (style.falls_to.is_none() || skull.y > HANGS_BELOW) {
             let normal = (skull - SKULL_CENTRE).normalize();
             let over_the_face =
@@ -207,13 +208,13 @@ impl Hairdresser<'_> {
             {
                 break;
             }
-            let lifted = mix(0.55, height, ease(0.0, 3.5, path.len() as f32));
-            let own = self.raised(skull, lifted);
+
+            let own = self.raised(skull, height);
             // A lock that has left the scalp keeps the height at which it left.
             let floating = skull
                 + normal
                     * style.thickness(skull)
-                    * lifted
+                    * height
                     * if style.falls_to.is_some() { ease(8.25, 7.6, skull.y) } else { 0.3 };
             path.push(if own.distance(SKULL_CENTRE) > floating.distance(SKULL_CENTRE) { own } else { floating });
         }
@@ -238,12 +239,12 @@ impl Hairdresser<'_> {
 
     fn card(&mut self, path: &[Vec3], width: f32, column: usize, light: f32, facing: impl Fn(Vec3) -> Vec3) {
         let rows = (path.len() / if self.style.wave > 0.05 { 3 } else { 4 } + 2).clamp(3, 14);
-        let light = light * self.chance.between(0.8, 1.05);
+        let light = light * self.chance.between(0.86, 1.03);
         let sample = |share: f32| {
             let at = share.clamp(0.0, 1.0) * (path.len() - 1) as f32;
             path[at as usize].lerp(path[(at as usize + 1).min(path.len() - 1)], at.fract())
         };
-        let twist = self.chance.between(-0.2, 0.2);
+        let twist = self.chance.between(-0.08, 0.08);
         self.patch.grid(2, rows, |side, row| {
             let share = row as f32 / (rows - 1) as f32;
             let (at, normal) = (sample(share), facing(sample(share)));
@@ -254,7 +255,7 @@ impl Hairdresser<'_> {
                 at + (across + normal * twist * (side as f32 - 0.5) * share) * width,
                 (normal + across * 0.35).normalize(),
                 uv,
-                light * mix(0.88, 1.0, ease(0.0, 0.3, share)),
+                light,
                 1.0,
             )
         });

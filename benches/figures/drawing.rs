@@ -1,0 +1,167 @@
+//! Recording and drawing, and Bevy's own material as a baseline.
+
+use crate::workshop::*;
+use anyhow::{Context, Result};
+use bevy::prelude::*;
+use bevy::render::mesh::morph::{MeshMorphWeights, MorphAttributes, MorphTargetImage};
+use greenroom::internal::{Film, Quality, *};
+use std::sync::Arc;
+use std::time::Instant;
+
+pub fn record(workshop: &Workshop) -> Result<()> {
+    let length = workshop.take("demo.fountain")?.duration.seconds();
+    workshop.time("export demo.fountain -o warm.wav")?;
+    let run = workshop.time("record demo.fountain -o demo.mp4 --quality draft")?;
+    let share = run.seconds / length;
+    figure(
+        &format!("the demo, {length:.1} s at 1280×720, to MP4"),
+        format!("{:.1} s ({share:.2} of its length), {:.0} MB", run.seconds, run.peak),
+    );
+    Ok(())
+}
+
+fn open(production: &mut Production, quality: Quality) -> Result<(Studio, Arc<Take>)> {
+    let (mut studio, take) =
+        (Studio::open((1280, 720), Some(quality), production.knowledge.clone())?, Arc::new(production.take()?));
+    studio.show(Arc::new(Animator::new(take.clone())));
+    studio.expose(0.0)?.develop()?;
+    Ok((studio, take))
+}
+
+/// Frames a second, drawn, read back and smoothed, over a take's first seconds.
+fn rate(studio: &mut Studio, take: &Arc<Take>, seconds: f64) -> Result<f64> {
+    let began = Instant::now();
+    Film { to: Some(seconds), ..default() }.shoot(studio, take, |_, _| Ok(()))?;
+    Ok((seconds * 24.0).ceil() / began.elapsed().as_secs_f64())
+}
+
+pub fn draw(workshop: &Workshop) -> Result<()> {
+    let mut production = Production::demo(workshop.plain())?;
+    let (mut studio, take) = open(&mut production, Quality::Draft)?;
+    // The opening shot holds both actors.
+    let ours = median((0..3).map(|_| rate(&mut studio, &take, 2.5)).collect::<Result<_>>()?);
+    figure("a two-shot at 1280×720, draft", format!("{ours:.1} fps"));
+    figure("all the demo's shots, draft", format!("{:.1} fps", rate(&mut studio, &take, take.duration.seconds())?));
+    let theirs = baseline(&mut studio, &take)?;
+    figure(
+        "the two-shot with StandardMaterial and morph targets",
+        format!("{theirs:.1} fps ({:.1}× slower)", ours / theirs),
+    );
+    drop(studio);
+    figure("the two-shot, full", format!("{:.1} fps", rate(&mut open(&mut production, Quality::Full)?.0, &take, 1.0)?));
+    Ok(())
+}
+
+/// The same meshes, textures and weights. The joints are left still, which favours the baseline.
+fn baseline(studio: &mut Studio, take: &Arc<Take>) -> Result<f64> {
+    const FRAMES: u32 = 24;
+    studio.expose(0.0)?.develop()?;
+    let (world, mut morphed) = (studio.app.world_mut(), Vec::new());
+    let twins: Vec<_> = world
+        .query::<(Entity, &Twin, &Worn, &Children)>()
+        .iter(world)
+        .map(|(entity, twin, worn, parts)| (entity, twin.0.clone(), worn.head.clone(), parts.to_vec()))
+        .collect();
+    for (twin, name, head, entities) in twins {
+        world.entity_mut(twin).remove::<Worn>();
+        for (part, entity) in head.parts.iter().zip(entities).filter(|(part, _)| !part.targets.is_empty()) {
+            let dense = part.targets.iter().map(|target| {
+                let mut deltas = vec![MorphAttributes::default(); part.positions.len()];
+                target.deltas.iter().for_each(|(index, delta)| deltas[*index as usize].position = *delta);
+                deltas.into_iter()
+            });
+            let targets = world.add_asset(MorphTargetImage::new(dense, part.positions.len(), default())?.0);
+            let mesh = world.add_asset(mesh_of(part).with_morph_targets(targets));
+            world.entity_mut(entity).insert(Mesh3d(mesh));
+            morphed.push((entity, name.clone(), part.targets.clone()));
+        }
+    }
+    let drawn: Vec<_> = world
+        .query::<(Entity, &MeshMaterial3d<StageMaterial>)>()
+        .iter(world)
+        .map(|(entity, material)| (entity, material.0.clone()))
+        .collect();
+    for (entity, handle) in drawn {
+        let ours = world.resource::<Assets<StageMaterial>>().get(&handle).context("a material is gone")?;
+        let theirs = StandardMaterial {
+            base_color_texture: ours.picture.clone(),
+            alpha_mode: ours.alpha_mode(),
+            cull_mode: None,
+            ..default()
+        };
+        let theirs = MeshMaterial3d::<StandardMaterial>(world.add_asset(theirs));
+        world.entity_mut(entity).remove::<MeshMaterial3d<StageMaterial>>().insert(theirs);
+    }
+    let (animator, mut began) = (Animator::new(take.clone()), Instant::now());
+    for frame in 0..FRAMES + 2 {
+        let time = f64::from(frame) / 24.0;
+        for (entity, name, targets) in &morphed {
+            let pose = animator.pose(name, time);
+            studio
+                .app
+                .world_mut()
+                .entity_mut(*entity)
+                .insert(MeshMorphWeights::new(targets.iter().map(|target| target.weight(&pose)).collect())?);
+        }
+        studio.expose(time)?.develop()?;
+        // The first two compile shaders.
+        began = if frame < 2 { Instant::now() } else { began };
+    }
+    Ok(f64::from(FRAMES) / began.elapsed().as_secs_f64())
+}
+
+pub fn crowd(workshop: &Workshop) -> Result<()> {
+    for count in [2, 4, 8, 12] {
+        let mut production =
+            Production::from_text("crowd.fountain", &screenplay(24, 1, count, count), workshop.plain())?;
+        let began = Instant::now();
+        let length = production.take()?.duration.seconds();
+        let rehearsing = began.elapsed().as_secs_f64() / length * 60_000.0;
+        let (mut studio, take) = open(&mut production, Quality::Draft)?;
+        let frame = 1000.0 / rate(&mut studio, &take, 2.5)?;
+        figure(
+            &format!("{count} actors in view"),
+            format!("{frame:.0} ms a frame; {rehearsing:.0} ms to rehearse a minute"),
+        );
+    }
+    Ok(())
+}
+
+pub fn long(workshop: &Workshop) -> Result<()> {
+    workshop.write("long.fountain", &(screenplay(225, 20, 6, 2) + "PLAYER0\n[[pause: 2s]] Make me.\n"))?;
+    let script = "long.fountain --voice espeak --reader keywords";
+    let take = workshop.take(script)?;
+    let run = workshop.time(&format!("record {script} -o long.mp4 --size 320x180 --fps 23.976"))?;
+    let quarters =
+        run.memory.chunks(run.memory.len().div_ceil(4)).map(|quarter| format!("{:.0}", median(quarter.to_vec())));
+    figure(
+        &format!("{:.1} minutes at 320×180: memory in each quarter", take.duration.seconds() / 60.0),
+        quarters.collect::<Vec<_>>().join(", ") + " MB",
+    );
+
+    let probe = |program: &str, arguments: &str| {
+        anyhow::Ok(
+            std::process::Command::new(program)
+                .args(arguments.split(' '))
+                .current_dir(workshop.path(""))
+                .output()?
+                .stdout,
+        )
+    };
+    let sound = probe("ffmpeg", "-v error -i long.mp4 -f s16le -ac 1 -ar 8000 -")?;
+    let start = take.lines.last().context("no line")?.start.0;
+    let onset = sound.as_chunks().0[(start - 1000) as usize * 8..]
+        .iter()
+        .position(|bytes| i16::from_le_bytes(*bytes).abs() > 300);
+    figure("the last line's sound against the take", format!("{:+} ms", onset.context("no sound")? as i64 / 8 - 1000));
+    let times = String::from_utf8(probe(
+        "ffprobe",
+        "-v error -select_streams v -show_entries packet=pts_time -of csv=p=0 long.mp4",
+    )?)?;
+    let last = times.lines().filter_map(|time| time.parse().ok()).fold(0.0, f64::max);
+    figure(
+        "the last frame's time against its number",
+        format!("{:+.0} ms", (last - Rate(24_000, 1001).time_of(times.lines().count() as u64 - 1)) * 1000.0),
+    );
+    Ok(())
+}

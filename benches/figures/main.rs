@@ -1,0 +1,42 @@
+//! The figures of docs/performance.md. Run it with `scripts/bench [SECTION…]`.
+
+#[path = "../../tests/greenroom/acoustics.rs"]
+mod acoustics;
+mod drawing;
+mod reading;
+mod rehearsing;
+mod taste;
+mod voices;
+mod watching;
+mod workshop;
+
+use anyhow::{Result, ensure};
+use workshop::Workshop;
+
+type Section = (&'static str, fn(&Workshop) -> Result<()>);
+
+const SECTIONS: [Section; 9] = [
+    ("record", drawing::record),
+    ("draw", drawing::draw),
+    ("crowd", drawing::crowd),
+    ("play", watching::play),
+    ("rehearse", rehearsing::run),
+    ("voices", voices::run),
+    ("reading", reading::run),
+    ("taste", taste::run),
+    ("long", drawing::long),
+];
+
+fn main() -> Result<()> {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let names = SECTIONS.map(|(name, _)| name);
+    ensure!(wanted.iter().all(|name| names.contains(&name.as_str())), "the sections are {}", names.join(", "));
+    let workshop = Workshop::new()?;
+    for (name, run) in SECTIONS {
+        if wanted.iter().any(|wanted| wanted == name) || wanted.is_empty() && name != "long" {
+            println!("\n{name}");
+            run(&workshop)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,57 @@
+//! How well lines are read. `MELD_CSV` names a file of the MELD data set, which is not ours to include.
+
+use crate::workshop::*;
+use anyhow::Result;
+use greenroom::internal::*;
+
+#[derive(serde::Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct MeldLine {
+    utterance: String,
+    emotion: Tone,
+}
+
+/// Over pairs of the label and the guess, out of 100.
+fn weighted_f1(pairs: &[(Tone, Tone)]) -> f64 {
+    let of_tone = |&tone: &Tone| {
+        let count =
+            |counts: &dyn Fn(Tone, Tone) -> bool| pairs.iter().filter(|pair| counts(pair.0, pair.1)).count() as f64;
+        let (labelled, guessed) = (count(&|label, _| label == tone), count(&|_, guess| guess == tone));
+        labelled * 2.0 * count(&|label, guess| label == tone && guess == tone) / (labelled + guessed).max(1.0)
+    };
+    100.0 * Tone::VARIANTS.iter().map(of_tone).sum::<f64>() / pairs.len() as f64
+}
+
+pub fn run(_: &Workshop) -> Result<()> {
+    let (knowledge, cache) = (Knowledge::load(&[])?, Folders::default().cache);
+    let meld: Vec<MeldLine> = match std::env::var_os("MELD_CSV") {
+        Some(path) => csv::Reader::from_path(path)?.deserialize().collect::<Result<_, _>>()?,
+        None => Vec::new(),
+    };
+    for reader in [Reader::neural(&knowledge, &Hub::new(&cache, false), &cache)?, Reader::keywords()] {
+        let texts = held_out().map(|line| line[2].to_owned()).chain(meld.iter().map(|line| line.utterance.clone()));
+        reader.prepare(texts.collect())?;
+        let (mut first, mut plausible, mut tones) = (0.0, 0.0, Vec::new());
+        for [act, tone, text] in held_out() {
+            let (read, act): (_, Act) = (reader.interpret(text, None, &knowledge)?, act.parse()?);
+            first += f64::from(read.acts.strongest().is_some_and(|(best, _)| best == act));
+            plausible += f64::from(read.acts.get(act) > 0.0);
+            tones.push((tone.parse()?, read.tone));
+        }
+        let (kind, share) = (reader.kind(), 100.0 / tones.len() as f64);
+        figure(
+            &format!("{kind}: acts of {} held-out lines", tones.len()),
+            format!("{:.0}% first, {:.0}% among those kept", first * share, plausible * share),
+        );
+        figure(&format!("{kind}: their tone, weighted F1"), format!("{:.1}", weighted_f1(&tones)));
+        let tones =
+            meld.iter().map(|line| Ok((line.emotion, reader.interpret(&line.utterance, None, &knowledge)?.tone)));
+        let score = if meld.is_empty() {
+            "set MELD_CSV".to_owned()
+        } else {
+            format!("{:.1}", weighted_f1(&tones.collect::<Result<Vec<_>>>()?))
+        };
+        figure(&format!("{kind}: tone of {} MELD lines, weighted F1", meld.len()), score);
+    }
+    Ok(())
+}

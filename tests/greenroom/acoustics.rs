@@ -1,0 +1,21 @@
+//! Measures sound. The benchmarks use this too.
+
+use greenroom::internal::SAMPLE_RATE;
+
+pub fn decibels(samples: &[f32]) -> f32 {
+    10.0 * (samples.iter().map(|sample| sample * sample).sum::<f32>() / samples.len().max(1) as f32 + 1e-12).log10()
+}
+
+/// The median pitch in hertz of the voiced frames, by autocorrelation.
+pub fn pitch(samples: &[f32]) -> f32 {
+    const FRAME: usize = 1024;
+    let rate = SAMPLE_RATE as usize;
+    let of_frame = |frame: &[f32]| {
+        let likeness = |lag: usize| frame.iter().zip(&frame[lag..]).map(|(a, b)| a * b).sum::<f32>();
+        let (lag, best) = (rate / 400..rate / 60).map(|lag| (lag, likeness(lag))).max_by(|a, b| a.1.total_cmp(&b.1))?;
+        (best > 0.45 * likeness(0) && decibels(frame) > -45.0).then(|| rate as f32 / lag as f32)
+    };
+    let mut pitches: Vec<f32> = samples.windows(FRAME).step_by(FRAME / 4).filter_map(of_frame).collect();
+    pitches.sort_by(f32::total_cmp);
+    pitches[pitches.len() / 2]
+}

@@ -1,0 +1,140 @@
+//! Files for other tools.
+
+use crate::support::*;
+use greenroom::internal::*;
+use serde_json::Value;
+
+const HOSTILE: &str =
+    "Title: <b>&\"\n\n@../=A&B<C>\nIf 1 < 2 & \"so\" --> {\\an8} </text> $(touch x) ';[0].\n\nBEN\nQuite.\n";
+const HOSTILE_TEXT: &str = "If 1 < 2 & \"so\" --> {\\an8} </text> $(touch x) ';[0].";
+
+fn export(sandbox: &Sandbox, name: &str, flags: &str) -> Vec<u8> {
+    sandbox.run(&format!(
+        "export a.fountain -o {name} --reader keywords {flags} {}",
+        if flags.contains("--voice") { "" } else { "--voice none" }
+    ));
+    sandbox.bytes(name)
+}
+
+fn text(sandbox: &Sandbox, name: &str, flags: &str) -> String {
+    String::from_utf8(export(sandbox, name, flags)).unwrap()
+}
+
+#[test]
+fn two_processes_write_the_same_take_and_another_seed_another() {
+    let [first, second] = [(); 2].map(|()| export(&Sandbox::with(SPAT), "a.json", "--voice espeak"));
+    assert!(first == second && first != export(&Sandbox::with(SPAT), "a.json", "--voice espeak --seed 1"));
+}
+
+#[test]
+fn the_take_and_the_check_have_the_published_fields() {
+    let sandbox = Sandbox::with(SPAT);
+    let take: Value = serde_json::from_str(&text(&sandbox, "a.json", "")).unwrap();
+    let checked: Value = serde_json::from_str(&sandbox.run(&format!("check a.fountain --json {PLAIN}"))).unwrap();
+    let has = |value: &Value, fields: &str| {
+        fields.split(' ').for_each(|field| assert!(value.get(field).is_some(), "{field}"))
+    };
+    has(&take, "format seed duration engines lines beats cues");
+    has(&take["lines"][0], "line scene speaker addressees text acts tone start end phonemes");
+    has(&take["lines"][0]["phonemes"][0], "ipa start end");
+    has(&take["beats"][0], "line actor role emotions display intention action rule");
+    has(&take["cues"][0], "actor channel name start end");
+    has(&checked, "scenes characters warnings lines");
+    has(&checked["lines"][0], "line scene speaker addressees text acts tone");
+}
+
+#[test]
+fn one_scene_alone_keeps_its_numbers_and_counts_time_from_its_start() {
+    let sandbox = Sandbox::with(&format!("{SPAT}\nEXT. FIELD - DAY\n\nGrass.\n\nINT. BUS - DAY\n\nBEN\nWe made it.\n"));
+    let [whole, alone] =
+        ["", "--scene 3"].map(|flags| serde_json::from_str::<Take>(&text(&sandbox, "a.json", flags)).unwrap());
+    assert_eq!((alone.lines.len(), alone.lines[0].read.line, alone.lines[0].read.scene), (1, 6, 3));
+    assert_eq!(alone.lines[0].start, whole.lines[5].start - whole.scenes[2].start);
+    assert_eq!(beat(&alone, 6, "BEN").emotions, beat(&whole, 6, "BEN").emotions);
+}
+
+#[test]
+fn the_csv_is_live_link_faces() {
+    let sandbox = Sandbox::with(SPAT);
+    let csv = text(&sandbox, "a.csv", "--actor ada");
+    let rows: Vec<Vec<&str>> = csv.lines().map(|row| row.split(',').collect()).collect();
+    let take = sandbox.open("a.fountain").take().unwrap();
+    assert_eq!((rows.len() as u64, rows[0].len()), (Rate(60, 1).frame_at(take.duration.seconds()) + 1, 63));
+    assert_eq!(
+        [rows[0][2], rows[0][54], rows[0][62], rows[62][0], rows[62][1]],
+        ["EyeBlinkLeft", "HeadYaw", "RightEyeRoll", "00:00:01:01.000", "61"]
+    );
+    let value = |row: &[&str], name: &str| {
+        row[rows[0].iter().position(|column| *column == name).unwrap()].parse::<f32>().unwrap()
+    };
+    assert!((value(&rows[91], "JawOpen") - Animator::new(take.into()).pose("ADA", 1.5)[Control::JawOpen]).abs() < 1e-4);
+    // As in the app's own files, in radians.
+    for (shape, turn, sign) in [("EyeLookOutLeft", "LeftEyeYaw", -1.0), ("EyeLookDownLeft", "LeftEyePitch", 1.0)] {
+        let most = rows[1..].iter().max_by(|a, b| value(a, shape).total_cmp(&value(b, shape))).unwrap();
+        assert!((0.4..0.7).contains(&(sign * value(most, turn) / value(most, shape))));
+    }
+}
+
+#[test]
+fn the_glb_animates_weights_joints_and_a_camera() {
+    let sandbox = Sandbox::with("ADA\nPut the map back.\n\nBEN\nNo.\n");
+    for (flags, skins) in [("--fps 10", 2), ("--fps 10 --actor ben", 1)] {
+        let glb = gltf::Gltf::from_slice(&export(&sandbox, "a.glb", flags)).unwrap();
+        let moved: Vec<_> =
+            glb.animations().next().unwrap().channels().map(|channel| channel.target().node()).collect();
+        assert_eq!(glb.skins().count(), skins);
+        assert!(
+            moved.iter().any(|node| node.camera().is_some()) && moved.iter().any(|node| node.name() == Some("Head"))
+        );
+        let jaws =
+            glb.animations().next().unwrap().channels().filter(|channel| channel.target().node().mesh().is_some());
+        assert!(
+            highest(jaws.map(|channel| channel.sampler().output().max().unwrap()[0].as_f64().unwrap() as f32)) > 0.3
+        );
+    }
+}
+
+#[test]
+fn sound_is_exported_mixed_or_for_one_actor() {
+    let sandbox = Sandbox::with(SPAT);
+    let take: Take = serde_json::from_str(&text(&sandbox, "a.json", "--voice espeak")).unwrap();
+    let heard = |flags: &str| {
+        let wav =
+            hound::WavReader::new(std::io::Cursor::new(export(&sandbox, "a.wav", &format!("--voice espeak {flags}"))))
+                .unwrap();
+        let channels = wav.spec().channels as usize;
+        let samples: Vec<i16> = wav.into_samples().flatten().step_by(channels).collect();
+        assert_eq!(samples.len() as i64, sample_at(take.duration));
+        [0, 1].map(|line| {
+            samples[sample_at(take.lines[line].words[1]) as usize..][..8000].iter().any(|sample| sample.abs() > 500)
+        })
+    };
+    assert_eq!([heard(""), heard("--actor ben")], [[true, true], [false, true]]);
+}
+
+#[test]
+fn names_and_lines_stay_text_in_every_export() {
+    let sandbox = Sandbox::with(HOSTILE);
+    for name in ["a.xml", "a.bml"] {
+        let markup = text(&sandbox, name, "");
+        let document = roxmltree::Document::parse(&markup).unwrap();
+        let speech = document.descendants().find(|node| node.has_tag_name("speech")).unwrap();
+        assert_eq!(
+            speech.descendants().filter(|node| node.is_text()).filter_map(|node| node.text()).collect::<String>(),
+            HOSTILE_TEXT
+        );
+    }
+    for name in ["a.srt", "a.vtt"] {
+        let track = text(&sandbox, name, "");
+        assert!(track.matches("-->").count() == 2 && !track.contains("</text>"), "{track}");
+        assert_says(
+            String::from_utf8(sandbox.tool(&format!("ffmpeg -v error -i {name} -f srt -"))).unwrap(),
+            &["$(touch x)", "Quite."],
+        );
+    }
+    sandbox.run(&format!(
+        "record a.fountain {PLAIN} --size 64x36 --to 1 --subtitles --subtitle-track --output=out/-y;$(x)~'[0].mp4"
+    ));
+    assert_eq!(sandbox.list("out"), ["-y;$(x) '[0].mp4"]);
+    assert_eq!(sandbox.list(""), ["a.bml", "a.fountain", "a.srt", "a.vtt", "a.xml", "out"]);
+}

@@ -1,0 +1,238 @@
+//! Seeded mutations of good input: whatever comes of them is a result or an error, and never a panic.
+//!
+//! `GREENROOM_FUZZ_SECONDS=600` runs each test for that long, from a new seed. An input that fails is kept in `target/tmp`.
+
+use crate::support::*;
+use greenroom::internal::*;
+use serde_json::Value;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::time::{Instant, SystemTime};
+
+const SPLINTERS: &[&str] = &[
+    "\n",
+    "\n\n",
+    "  \n",
+    "[[",
+    "]]",
+    "/*",
+    "*/",
+    "(",
+    ")",
+    "*",
+    "**",
+    "_",
+    "\\",
+    "^",
+    "@",
+    ".",
+    "!",
+    "#",
+    ":",
+    "--",
+    "...",
+    "~",
+    "\"",
+    "<",
+    ">",
+    "&",
+    ",",
+    "?x",
+    "0",
+    "-1",
+    "1e9",
+    "99999999999999999999",
+    "0.0001",
+    "$1",
+    "é",
+    "ß",
+    "İ",
+    "😀",
+    "太",
+    "\u{200b}",
+    "\u{1}",
+    "\t",
+    "ADA",
+    "BEN (V.O.)",
+    "INT. ",
+    "He leaves.",
+    "She enters.",
+    "[[pause: 3s]]",
+    "[[lie]]",
+    "[[to: ADA]]",
+    "(beat)",
+    "not ",
+    "whenever ",
+];
+
+fn mutate(seed: &str, chance: &mut Chance) -> Vec<u8> {
+    let mut bytes = seed.as_bytes().to_vec();
+    for _ in 0..*chance.pick(&[1, 1, 2, 3, 6, 20]) {
+        let mut place = |length: usize| (chance.between(0.0, length as f32) as usize).min(length);
+        let (at, to) = (place(bytes.len()), place(bytes.len()));
+        let span = at..(at + place(40)).min(bytes.len());
+        let digit = bytes[at..].iter().position(u8::is_ascii_digit).map_or(at..at, |found| at + found..at + found + 1);
+        match chance.pick(&[0, 1, 2, 2, 2, 3, 4]) {
+            0 => drop(bytes.drain(span)),
+            1 => drop(bytes.splice(to..to, bytes[span].to_vec())),
+            2 => drop(bytes.splice(at..at, chance.pick(SPLINTERS).bytes())),
+            3 => drop(bytes.splice(digit, chance.pick(&["0", "-7", "99999", "4000000000", "0.001"]).bytes())),
+            _ => drop(bytes.splice(at..at, [chance.between(0.0, 256.0) as u8])),
+        }
+    }
+    bytes
+}
+
+/// `attempt` says whether the input was accepted.
+fn fuzz(name: &str, rounds: usize, make: impl Fn(&mut Chance) -> Vec<u8>, attempt: impl Fn(&[u8], bool) -> bool) {
+    let seconds = std::env::var("GREENROOM_FUZZ_SECONDS").ok().map(|seconds| seconds.parse::<u64>().unwrap());
+    let seed = seconds.map_or(0, |_| SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs());
+    let (mut chance, began, mut tried, mut accepted) = (Chance::new(seed, &[name]), Instant::now(), 0, 0);
+    while seconds.map_or(tried < rounds, |seconds| began.elapsed().as_secs() < seconds) {
+        let input = make(&mut chance);
+        match catch_unwind(AssertUnwindSafe(|| attempt(&input, accepted % 16 == 0))) {
+            Ok(is_accepted) => (tried, accepted) = (tried + 1, accepted + usize::from(is_accepted)),
+            Err(_) => {
+                let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+                panic!("{} fails; it is kept: {:?}", kept.display(), std::fs::write(&kept, input));
+            }
+        }
+    }
+    println!("{name}: {tried} inputs, {accepted} accepted");
+    assert!(accepted > 0, "no input reached past the first check");
+}
+
+fn performs(mut production: Production) {
+    let Ok(take) = production.take() else { return };
+    let animator = Animator::new(take.clone().into());
+    assert!(take.cues.iter().all(|cue| cue.start <= cue.end && cue.end <= take.duration));
+    for line in &take.lines {
+        assert!(line.start < line.end && line.words.len() == line.read.text.split(' ').count());
+        assert!(animator.pose(&line.read.speaker, line.start.seconds())[Control::JawOpen].is_finite());
+        assert!(animator.camera(line.start.seconds(), 1.5, None).position.is_finite());
+    }
+    serde_json::from_str::<Take>(&json(&take)).unwrap();
+}
+
+fn fuzz_script(name: &str, seeds: &[&str]) {
+    let sandbox = Sandbox::new();
+    fuzz(
+        name,
+        400,
+        |chance| mutate(chance.pick::<&str>(seeds), chance),
+        |bytes, in_depth| {
+            let Ok(source) = Source::decode(Path::new(name), bytes) else { return false };
+            let read =
+                Script::parse(source.clone()).and_then(|script| Reading::new(&script, &KNOWLEDGE, &Reader::keywords()));
+            match &read {
+                Ok(reading) => assert!(reading.warnings.iter().all(|warning| !warning.as_warning().is_empty())),
+                Err(error) => assert!(!error.to_string().is_empty()),
+            }
+            if read.is_ok() && in_depth {
+                performs(Production::from_text(name, &source.text, sandbox.options()).unwrap());
+            }
+            read.is_ok()
+        },
+    );
+}
+
+#[test]
+fn fountain_and_transcripts() {
+    let transcript =
+        "Ada: It cost $4.50 on the 3rd, Dr. Low.\nBen (softly): At 9:05?\n[The phone rings.]\nAda: Ask Henry VIII.\n";
+    fuzz_script(
+        "fuzz.fountain",
+        &[include_str!("../fixtures/syntax.fountain"), include_str!("../../scenes/demo.fountain"), transcript],
+    );
+}
+
+#[test]
+fn final_draft_and_thesis_xml() {
+    fuzz_script("fuzz.xml", &[include_str!("../fixtures/syntax.fdx"), include_str!("../fixtures/thesis.xml")]);
+}
+
+#[test]
+fn bml() {
+    fuzz_script("fuzz.bml", &[include_str!("../fixtures/greeting.bml")]);
+}
+
+#[test]
+fn ron_scenes() {
+    fuzz_script("fuzz.ron", &[include_str!("../../scenes/prank.ron"), include_str!("../fixtures/format-1/scene.ron")]);
+}
+
+#[test]
+fn rules() {
+    let rules = include_str!("../fixtures/prank.rules");
+    fuzz(
+        "fuzz.rules",
+        2000,
+        |chance| mutate(rules, chance),
+        |bytes, _| {
+            let beliefs = ["belief(episodic, grasp(self, hold, toy))", "belief(semantic, object(toy, type, fake))"];
+            let beliefs = beliefs.into_iter().map(|text| parse_belief(&Source::new("", text)).unwrap()).collect();
+            let standpoint = Standpoint {
+                felt: &Feelings::default(),
+                urges: &Weights::default(),
+                traits: &Traits::default(),
+                intention: None,
+            };
+            let thoughts = parse_thoughts(&Source::new("", &String::from_utf8_lossy(bytes)))
+                .map_err(|problem| problem.to_string());
+            let ranked = weigh_intentions(thoughts.iter().flatten(), &standpoint, &beliefs);
+            assert!(ranked.iter().all(|ranked| (0.0..=1.0).contains(&ranked.pertinence)));
+            thoughts.is_ok()
+        },
+    );
+}
+
+#[test]
+fn direction_and_its_notes() {
+    let (sandbox, direction) = (Sandbox::new(), include_str!("../fixtures/format-1/scene.direction.ron"));
+    let scene = sandbox.write("scene.ron", include_str!("../fixtures/format-1/scene.ron"));
+    let reading = sandbox.open("scene.ron").reading;
+    let notes =
+        ["whenever BEN lies, look away", "you know that she betrayed you", "a bit less angry, and drink from the cup"];
+    let make =
+        |chance: &mut Chance| mutate(if chance.happens(0.3) { direction } else { chance.pick::<&str>(&notes) }, chance);
+    fuzz("fuzz.direction", 400, make, |bytes, _| {
+        let text = String::from_utf8_lossy(bytes);
+        if text.len() < direction.len() / 2 {
+            return understand(&text, Some(1), Some("ADA"), &reading, &KNOWLEDGE).is_ok();
+        }
+        sandbox.write("scene.direction.ron", bytes);
+        Direction::load(&scene).and_then(|_| Production::open(&scene, sandbox.options())).map(performs).is_ok()
+    });
+}
+
+fn leaves<'a>(value: &'a mut Value, found: &mut Vec<&'a mut Value>) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(|item| leaves(item, found)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| leaves(field, found)),
+        leaf => found.push(leaf),
+    }
+}
+
+#[test]
+fn heads() {
+    let tiny: Value = serde_json::from_str(include_str!("../fixtures/tiny.gltf")).unwrap();
+    let values: Vec<Value> = serde_json::from_str(r#"[0, 1, 2, 3, 5, 6, 8, 64, -1, 5121, 5126, 4294967295, 1e30, 1e-30, 0.5, null, true, [], {}, [0], "", "VEC4", "MAT4", "SCALAR", "head", "INDICES", "TRIANGLES"]"#).unwrap();
+    let make = |chance: &mut Chance| {
+        let (mut document, mut bytes) = (tiny.clone(), chance.happens(0.2).then(|| mutate(&tiny.to_string(), chance)));
+        let mut found = Vec::new();
+        leaves(&mut document, &mut found);
+        for _ in 0..*chance.pick(&[1, 1, 2, 4]) {
+            let at = chance.between(0.0, found.len() as f32 - 0.5) as usize;
+            *found[at] = chance.pick(&values).clone();
+        }
+        bytes.take().unwrap_or(document.to_string().into_bytes())
+    };
+    fuzz("fuzz.gltf", 3000, make, |bytes, _| {
+        let Ok(head) = Head::from_bytes(bytes, None, &KNOWLEDGE) else { return false };
+        let (mut deformed, mut pose) = (Deformed::new(&head), Pose::default());
+        Control::VARIANTS.iter().for_each(|control| pose[*control] = control.range().1);
+        deformed.pose(&head, &pose);
+        assert!(deformed.parts.iter().flat_map(|part| part.positions.as_flattened()).all(|value| value.is_finite()));
+        true
+    });
+}

@@ -1,0 +1,59 @@
+//! The plugin, through the public API alone.
+
+use crate::support::{SPAT, wait_until};
+use bevy::prelude::*;
+use bevy::time::{TimePlugin, TimeUpdateStrategy};
+use greenroom::{Actor, GreenroomPlugin, Happened, Playhead, Screenplay, StageEvent};
+
+/// Runs frames of 40 ms until an event ends the wait, and returns all the events.
+fn run(app: &mut App, mut each_frame: impl FnMut(&mut World), is_last: fn(&Happened) -> bool) -> Vec<Happened> {
+    let mut events = Vec::new();
+    wait_until("the event comes", || {
+        (0..50).any(|_| {
+            app.update();
+            each_frame(app.world_mut());
+            events.extend(app.world_mut().resource_mut::<Events<StageEvent>>().drain().map(|event| event.happened));
+            events.iter().any(is_last)
+        })
+    });
+    events
+}
+
+fn game(screenplay: Screenplay) -> (App, Entity) {
+    let mut app = App::new();
+    app.add_plugins((TimePlugin, GreenroomPlugin));
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(std::time::Duration::from_millis(40)));
+    let entity = app.world_mut().spawn(screenplay.silent()).id();
+    (app, entity)
+}
+
+#[test]
+fn a_game_gets_actors_whose_faces_move_and_each_event_once() {
+    let (mut app, _) = game(Screenplay::from_fountain(SPAT));
+    let mut widest = 0.0f32;
+    let watch = |world: &mut World| {
+        for actor in world.query::<&Actor>().iter(world) {
+            widest = widest.max(actor.shapes().find(|(name, _)| *name == "jawOpen").unwrap().1);
+        }
+    };
+    let events = run(&mut app, watch, |event| matches!(event, Happened::Finished));
+    let speaker = |event: &Happened| match event {
+        Happened::LineBegan { actor, .. } => Some(app.world().get::<Actor>(*actor).unwrap().name()),
+        _ => None,
+    };
+    assert!(matches!(events[..2], [Happened::Ready { .. }, Happened::SceneBegan { scene: 1, .. }]));
+    assert_eq!(events.iter().filter_map(speaker).collect::<Vec<_>>(), ["ADA", "BEN", "ADA", "BEN", "ADA"]);
+    assert!(widest > 0.2 && events.iter().filter(|event| matches!(event, Happened::Beat { .. })).count() >= 10);
+}
+
+#[test]
+fn the_playhead_pauses_and_a_bad_script_is_an_event() {
+    let (mut app, entity) = game(Screenplay::from_fountain(SPAT));
+    app.world_mut().get_mut::<Playhead>(entity).unwrap().paused = true;
+    run(&mut app, |_| {}, |event| matches!(event, Happened::Ready { .. }));
+    app.update();
+    assert_eq!(app.world().get::<Playhead>(entity).unwrap().seconds, 0.0);
+
+    let events = run(&mut game(Screenplay::from_file("lost.fountain")).0, |_| {}, |_| true);
+    assert!(matches!(&events[0], Happened::Failed { message, .. } if message.contains("no file lost.fountain")));
+}

@@ -1,0 +1,91 @@
+//! What the readers make of a plain script.
+
+use crate::support::*;
+use greenroom::internal::*;
+
+fn act_of(reader: &Reader, text: &str) -> Act {
+    reader.interpret(text, None, &KNOWLEDGE).unwrap().acts.strongest().unwrap().0
+}
+
+#[test]
+fn keywords_match_whole_words_and_wildcards_and_mind_negation() {
+    let reader = Reader::keywords();
+    assert_eq!(act_of(&reader, "You idiot."), Act::Insult);
+    assert_eq!(act_of(&reader, "The idiom is French."), Act::Inform);
+    assert_eq!(act_of(&reader, "I apologise."), Act::Regret);
+    assert_eq!(act_of(&reader, "Where is the station?"), Act::Ask);
+    assert_ne!(act_of(&reader, "He is not an idiot."), Act::Insult);
+}
+
+#[test]
+fn the_neural_reader_understands_lines_with_no_keyword_and_learns_from_examples() {
+    let sandbox = Sandbox::with("ADA\nThe gannets have left the rock.\n").sharing_models();
+    let reader = Reader::neural(&KNOWLEDGE, &Hub::new(&sandbox.cache, false), &sandbox.cache).unwrap();
+    let lines = include_str!("../../benches/held-out.lines").lines().filter_map(|line| line.split_once(" | "));
+    let lines = lines.filter_map(|(act, rest)| Some((act.parse::<Act>().ok()?, rest.split_once(" | ")?.1)));
+    let unlisted: Vec<_> =
+        lines.filter(|(act, text)| *act != Act::Inform && act_of(&Reader::keywords(), text) == Act::Inform).collect();
+    let understood = unlisted.iter().filter(|(act, text)| act_of(&reader, text) == *act).count();
+    // Chance would get one in 43.
+    assert!(unlisted.len() > 20 && understood * 4 > unlisted.len(), "{understood} of {}", unlisted.len());
+
+    let warns = |flags: &str| {
+        let checked: serde_json::Value =
+            serde_json::from_str(&sandbox.run(&format!("check a.fountain --json {flags}"))).unwrap();
+        checked["lines"][0]["acts"]["warn"].as_f64().unwrap_or(0.0)
+    };
+    sandbox.write(
+        "lore/sea.lines",
+        "warn | fear | The gannets are leaving the rock.\nwarn | fear | No gannets on the rock today.\n",
+    );
+    assert!(warns("--knowledge lore") > warns("") + 0.2);
+}
+
+#[test]
+fn addressees_come_from_names_parentheticals_and_the_last_speaker() {
+    let take = play(
+        "ADA\nCleo, sit down.\n\nBEN\n(to Cleo)\nHere.\n\nCLEO\nThanks.\n\nADA\nListen, everyone.\n\nBEN\nI saw Cleo there.\n\nADA\nWhere? [[to: CLEO]]\n",
+    );
+    let addressees: Vec<_> = take.lines.iter().map(|line| line.read.addressees.join(" ")).collect();
+    assert_eq!(addressees, ["CLEO", "CLEO", "BEN", "BEN CLEO", "ADA", "CLEO"]);
+}
+
+#[test]
+fn the_record_comes_from_the_heading_and_the_acts() {
+    let take = play("EXT. HIGH STREET - NIGHT\n\nADA\nYou idiot!\n\nBEN\nShut up, you moron!\n\nADA\nI hate you!\n");
+    let Circumstances { theme, place, time, .. } = take.scenes[0].circumstances;
+    assert_eq!((theme, place.to_string().as_str(), time), (Theme::Quarrel, "street", Hour::Night));
+}
+
+#[test]
+fn action_lines_are_performed_and_can_be_explained_and_directed() {
+    let sandbox = Sandbox::with(&format!("{SPAT}\nShe laughs.\n\nHe looks at the door.\n"));
+    let take = sandbox.open("a.fountain").take().unwrap();
+    let deed = take.beats.iter().find(|beat| beat.line.is_none() && beat.action == "laugh").unwrap();
+    assert_eq!((deed.actor.as_str(), deed.role), ("ADA", Role::Speaker));
+    assert!(cues(&take, "BEN", Channel::Gaze).any(|cue| cue.name == "door"));
+    let place = format!("a.fountain --moment {} --actor ben {PLAIN}", deed.moment.unwrap());
+    assert_says(sandbox.run(&format!("explain {place}")), &["She laughs."]);
+    assert_says(sandbox.run(&format!("direct {place} --note furious")), &["showing anger"]);
+}
+
+#[test]
+fn annotations_win_and_check_marks_what_was_guessed() {
+    let sandbox = Sandbox::with(
+        "ADA\nYou idiot. [[act: endear]] [[wants: be forgiven]]\n\nBEN\n[[pause: 2s]] I'm fine. [[means: I am terrified]]\n",
+    );
+    let take = sandbox.open("a.fountain").take().unwrap();
+    assert_eq!(beat(&take, 1, "BEN").act, Act::Endear);
+    assert!(take.lines[1].start - take.lines[0].end >= Millis(2000));
+    assert!(beat(&take, 2, "BEN").emotions.get(Emotion::Fear) > 0.4);
+    assert_says(
+        sandbox.run(&format!("check a.fountain {PLAIN}")),
+        &["endear 1.00; tone", "ADA wants to be forgiven\n", "to BEN?"],
+    );
+}
+
+#[test]
+fn dual_speeches_start_together() {
+    let take = play("ADA\nIt was you!\n\nBEN ^\nIt was the dog!\n");
+    assert_eq!(take.lines[0].start, take.lines[1].start);
+}

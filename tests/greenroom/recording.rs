@@ -1,0 +1,102 @@
+//! Pictures and video, without a display.
+
+use crate::support::*;
+use greenroom::internal::*;
+
+const SHORT: &str = "INT. HALL - DAY\n\nADA\nPut the map back.\n\nBEN\nMake me.\n";
+const VOICED: &str = "a.fountain --voice espeak --reader keywords";
+
+fn picture(sandbox: &Sandbox, name: &str) -> Vec<u8> {
+    image::load_from_memory(&sandbox.bytes(name)).unwrap().into_rgb8().into_raw()
+}
+
+fn difference(a: &[u8], b: &[u8]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| f32::from(a.abs_diff(*b)).powi(2)).sum::<f32>() / a.len() as f32
+}
+
+fn streams(sandbox: &Sandbox, name: &str) -> String {
+    let entries = "stream=codec_name,width,height,r_frame_rate,nb_read_frames";
+    String::from_utf8(
+        sandbox.tool(&format!("ffprobe -v error -count_frames -show_entries {entries} -of csv=p=0 {name}")),
+    )
+    .unwrap()
+}
+
+#[test]
+fn frame_n_shows_time_n_and_segments_join_frame_for_frame() {
+    let sandbox = Sandbox::with(SHORT);
+    // Rows of this width are padded when they are read back.
+    let script = format!("a.fountain {PLAIN} --size 854x480");
+    sandbox.run(&format!("record {script} -o whole --from 0.75 --to 1.25"));
+    sandbox.run(&format!("record {script} -o parts --from 0.75 --to 1.01"));
+    sandbox.run(&format!("record {script} -o parts --from 1.01 --to 1.25"));
+    sandbox.run(&format!("still {script} -o still.png --at 1.125"));
+    let names = sandbox.list("whole");
+    assert_eq!((names.len(), names[0].as_str(), &sandbox.list("parts")), (12, "frame-000018.png", &names));
+    assert!(
+        names.iter().all(|name| sandbox.bytes(&format!("whole/{name}")) == sandbox.bytes(&format!("parts/{name}")))
+    );
+    let same = |name: &&String| sandbox.bytes(&format!("whole/{name}")) == sandbox.bytes("still.png");
+    assert_eq!(names.iter().filter(same).collect::<Vec<_>>(), ["frame-000027.png"]);
+}
+
+#[test]
+fn in_a_video_picture_and_sound_lie_within_a_frame_of_the_take() {
+    let sandbox = Sandbox::with(SHORT);
+    sandbox.run(&format!("record {VOICED} --size 320x180 -o a.mp4"));
+    sandbox.run(&format!("record {VOICED} --size 320x180 -o frames --to 2"));
+    sandbox.run(&format!("export {VOICED} -o a.json"));
+    let take: Take = serde_json::from_str(&sandbox.read("a.json")).unwrap();
+
+    let video = sandbox.tool("ffmpeg -v error -i a.mp4 -f rawvideo -pix_fmt rgb24 -");
+    let video: Vec<&[u8]> = video.chunks(320 * 180 * 3).collect();
+    assert_eq!(video.len() as u64, Rate(24, 1).frame_at(take.duration.seconds()));
+    for frame in [22, 30] {
+        let drawn = picture(&sandbox, &format!("frames/frame-{frame:06}.png"));
+        assert_eq!(
+            (0..video.len()).min_by(|a, b| difference(video[*a], &drawn).total_cmp(&difference(video[*b], &drawn))),
+            Some(frame)
+        );
+    }
+
+    let sound = sandbox.tool("ffmpeg -v error -i a.mp4 -f s16le -ac 1 -ar 8000 -");
+    let sound: Vec<i16> = sound.as_chunks().0.iter().map(|bytes| i16::from_le_bytes(*bytes)).collect();
+    // The last line begins with a hum, which has a clear start.
+    let (from, start) = (take.lines[0].end + Millis(100), take.lines[1].start);
+    let onset =
+        from + Millis(sound[from.0 as usize * 8..].iter().position(|sample| sample.abs() > 300).unwrap() as i64 / 8);
+    assert!((onset - start).0.abs() < 1000 / 24, "{onset:?} against {start:?}");
+}
+
+#[test]
+fn every_container_size_and_rate_is_recorded() {
+    let sandbox = Sandbox::with(SHORT);
+    let record = |name: &str, flags: &str| {
+        sandbox.run(&format!("record {VOICED} -o {name} --from 0.5 --to 1.5 {flags}"));
+        streams(&sandbox, name)
+    };
+    assert_says(
+        record("a.mp4", "--size 90x160 --fps 23.976 --subtitle-track"),
+        &["h264,90,160,24000/1001,24", "aac", "mov_text"],
+    );
+    assert_says(
+        record("a.webm", "--size 161x91 --fps 29.97 --subtitle-track"),
+        &["vp9,161,91,30000/1001,30", "opus", "webvtt"],
+    );
+    assert_says(record("a.gif", "--size 160x90 --fps 10"), &["gif,160,90,10/1,10"]);
+}
+
+#[test]
+fn subtitles_quality_and_place_change_the_picture() {
+    let sandbox = Sandbox::with(SHORT);
+    sandbox.write("night.fountain", SHORT.replace("INT. HALL - DAY", "EXT. STREET - NIGHT"));
+    let still = |script: &str, flags: &str| {
+        sandbox.run(&format!("still {script}.fountain {PLAIN} --size 320x180 --at 1.2 -o a.png {flags}"));
+        picture(&sandbox, "a.png")
+    };
+    let (plain, captioned, upper) =
+        (still("a", "--quality draft"), still("a", "--quality draft --subtitles"), 320 * 140 * 3);
+    assert!(plain[..upper] == captioned[..upper] && plain[upper..] != captioned[upper..]);
+    assert!((1.0..300.0).contains(&difference(&plain, &still("a", "--quality full"))));
+    assert!(difference(&plain, &still("night", "")) > 300.0);
+}

@@ -1,0 +1,152 @@
+//! Reading every format of script, as people really save them.
+
+use crate::support::*;
+use greenroom::internal::*;
+use std::path::Path;
+
+fn parse(name: &str, bytes: impl AsRef<[u8]>) -> anyhow::Result<Script> {
+    Script::parse(Source::decode(Path::new(name), bytes.as_ref())?)
+}
+
+fn lines(name: &str, bytes: impl AsRef<[u8]>) -> Vec<String> {
+    parse(name, bytes).unwrap().speeches().map(|(_, speech)| format!("{}: {}", speech.speaker, speech.text())).collect()
+}
+
+fn warnings(fountain: &str) -> String {
+    parse("a.fountain", fountain).unwrap().warnings.iter().map(|warning| warning.brief() + "\n").collect()
+}
+
+const CLEAN: &str = "INT. CAFÉ - DAY\n\nZOË\nIt’s “fine”.\n\nBEN\n(dry)\nIs it?\n\nZOË (CONT'D)\nNo.\n";
+const CLEAN_LINES: [&str; 3] = ["ZOË: It’s “fine”.", "BEN: Is it?", "ZOË: No."];
+
+#[test]
+fn all_of_fountain_is_read() {
+    let text = include_str!("../fixtures/syntax.fountain");
+    let expected = [
+        "ADA: I said never again, not for 5 * 3 pounds.",
+        "BEN: Then who lit it?",
+        "MCCOY: I did.",
+        "ADA: You!",
+        "BEN: Him!",
+        "R2D2: First verse. Second verse.",
+    ];
+    assert_eq!(lines("a.fountain", text), expected);
+    let script = parse("a.fountain", text).unwrap();
+    let speeches: Vec<_> = script.speeches().map(|(_, speech)| speech).collect();
+    assert_eq!(script.title, "The Lamp Room");
+    assert_eq!(
+        script.scenes.iter().map(|scene| &scene.heading[..]).collect::<Vec<_>>(),
+        ["INT. LIGHTHOUSE - NIGHT", "THE STAIRS"]
+    );
+    assert_eq!(
+        speeches[0].words.iter().filter(|word| word.emphasised).map(|word| &word.text[..]).collect::<Vec<_>>(),
+        ["never"]
+    );
+    assert_eq!((speeches[0].asides[0].1.as_str(), speeches[1].presence), ("quietly", Presence::OffScreen));
+    assert_eq!(
+        speeches.iter().map(|speech| speech.dual).collect::<Vec<_>>(),
+        [false, false, false, false, true, false]
+    );
+    assert_eq!(warnings(text), "");
+}
+
+#[test]
+fn every_encoding_and_layout_reads_like_the_clean_file() {
+    let wide = |bytes: fn(u16) -> [u8; 2], text: &str| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+    let texts = [
+        format!("\u{feff}{CLEAN}"),
+        CLEAN.replace('\n', "\r\n"),
+        CLEAN.replace('\n', "\r"),
+        CLEAN.replace('\n', "   \n"),
+        CLEAN.replace('\n', "\n\t\t"),
+        CLEAN.replace('\n', "\n          "),
+        CLEAN.replace('Ë', "E\u{308}"),
+        CLEAN.replace("Is it", "Is\u{a0}it"),
+        CLEAN.trim_end().to_owned(),
+    ];
+    let continued = ["(CONT’D)", "(cont'd)", "(CONTD)", "(Continued)", "CONT'D", "(V.O.) (CONT'D)"];
+    let encoded = [
+        wide(u16::to_le_bytes, &format!("\u{feff}{CLEAN}")),
+        wide(u16::to_be_bytes, &format!("\u{feff}{CLEAN}")),
+        wide(u16::to_le_bytes, CLEAN),
+        encoding_rs::WINDOWS_1252.encode(CLEAN).0.into_owned(),
+    ];
+    let texts = texts.into_iter().chain(continued.map(|mark| CLEAN.replace("(CONT'D)", mark)));
+    for bytes in texts.map(String::into_bytes).chain(encoded) {
+        assert_eq!(lines("a.fountain", &bytes), CLEAN_LINES, "{:?}", String::from_utf8_lossy(&bytes));
+    }
+}
+
+#[test]
+fn final_draft_gives_the_same_lines_as_fountain() {
+    let fdx = include_str!("../fixtures/syntax.fdx");
+    assert_eq!(lines("a.fdx", fdx), lines("a.fountain", include_str!("../fixtures/syntax.fountain")));
+    assert!(parse("a.fdx", fdx).unwrap().speeches().nth(4).unwrap().1.dual);
+}
+
+#[test]
+fn the_thesis_xml_gives_cast_acts_and_targets() {
+    let script = parse("a.xml", include_str!("../fixtures/thesis.xml")).unwrap();
+    let (speech, ada) = (script.speeches().next().unwrap().1, &script.cast[0].1);
+    assert_eq!((speech.text().as_str(), &speech.notes.to[..]), ("What a hat.", &["BEN".to_owned()][..]));
+    assert_eq!(speech.notes.acts.strongest(), Some((Act::Mock, 0.8)));
+    assert_eq!((ada.look.sex, ada.personality.level(Trait::Openness)), (Some(Sex::Female), 0.9));
+    assert_eq!(script.scenes[0].analysis.theme, Some(Theme::Quarrel));
+}
+
+#[test]
+fn transcripts_and_names_in_any_script_are_read() {
+    assert_eq!(lines("a.txt", "Zoë: It’s “fine”.\nBEN (dry): Is\nit?\n[A pause.]\nZoë: No.\n"), CLEAN_LINES);
+    assert_eq!(lines("a.fountain", "ИВАН\nПривет.\n\n太郎\nこんにちは。\n"), ["ИВАН: Привет.", "太郎: こんにちは。"]);
+}
+
+#[test]
+fn no_speech_is_dropped_in_silence() {
+    assert_says(warnings("ADA\nHello.\n\nADA\n\nHello again.\n"), &["a.fountain:4", "ADA looks like a character cue"]);
+    assert_says(warnings("ADA\nHello.\nBEN\nHello.\n\nBEN\nWell?\n"), &["a.fountain:3", "BEN"]);
+    assert_says(warnings("ADA\nHello. /* and\n\nBEN\nHello.\n"), &["never closed"]);
+    assert_says(warnings("Ada\nHello.\n\nBen\nHello.\n"), &["no dialogue"]);
+}
+
+#[test]
+fn an_introduction_is_no_cue() {
+    let text = "ADA (30s) sits with BEN (40s).\nIt rains.\n\nADA (30s) waves.\n\nADA (on the phone)\nHello.\n";
+    assert_eq!((lines("a.fountain", text), warnings(text)), (vec!["ADA: Hello.".to_owned()], String::new()));
+}
+
+#[test]
+fn a_mistake_is_shown_with_its_file_line_excerpt_and_advice() {
+    let scene = "Scene(\n    format: 1,\n    units: [Say(who: \"ADA\", text: \"Hi.\", acts: {mok: 1})],\n)";
+    assert_says(
+        parse("a.ron", scene).unwrap_err().to_string(),
+        &["a.ron:3", "acts: {mok: 1}", "^", "did you mean `mock`?"],
+    );
+    assert_says(warnings("ADA\nHi. [[act: insullt]]\n"), &["a.fountain:2", "did you mean `insult`?"]);
+    assert_says(parse("a.fdx", "<FinalDraft><Content>").unwrap_err().to_string(), &["not well-formed XML"]);
+    assert_says(parse("a.fountain", "%PDF-1.7").unwrap_err().to_string(), &["not a plain text file"]);
+}
+
+#[test]
+fn a_weight_below_zero_still_gives_a_take_of_numbers() {
+    let take = play_ron(r#"units: [Say(who: "ADA", text: "Hi.", acts: {rejoice: -7.8, boast: 0.6})]"#);
+    assert!(take.lines[0].read.acts.iter().all(|(_, weight)| (0.0..=1.0).contains(&weight)));
+}
+
+#[test]
+fn a_ron_scene_casts_a_screenplay() {
+    let sandbox = Sandbox::with(SPAT);
+    sandbox.write("b.ron", r#"Scene(format: 1, screenplay: "a.fountain", cast: {"ben": (actor: "otto")})"#);
+    let take = sandbox.open("b.ron").take().unwrap();
+    assert_eq!((take.lines.len(), take.performer("BEN").unwrap().actor.as_str()), (5, "otto"));
+}
+
+#[test]
+fn saving_an_edit_keeps_the_encoding_and_the_untouched_lines() {
+    let sandbox = Sandbox::new();
+    let encoded = |text: &str| encoding_rs::WINDOWS_1252.encode(&text.replace('\n', "\r\n")).0.into_owned();
+    sandbox.write("a.fountain", encoded(CLEAN));
+    let edited = CLEAN.replace("Is it?", "Really?");
+    sandbox.open("a.fountain").save_script(CLEAN, &edited).unwrap();
+    assert_eq!(sandbox.bytes("a.fountain"), encoded(&edited));
+    assert_says(sandbox.open("a.fountain").save_script(CLEAN, "").unwrap_err().to_string(), &["changed elsewhere"]);
+}
