@@ -42,21 +42,24 @@ pub fn draw(workshop: &Workshop) -> Result<()> {
     let ours = median((0..3).map(|_| rate(&mut studio, &take, 2.5)).collect::<Result<_>>()?);
     figure("a two-shot at 1280×720, draft", format!("{ours:.1} fps"));
     figure("all the demo's shots, draft", format!("{:.1} fps", rate(&mut studio, &take, take.duration.seconds())?));
+    let mut studio = open(&mut production, Quality::Full)?.0;
+    figure("the two-shot, full", format!("{:.1} fps", rate(&mut studio, &take, 0.5)?));
     let theirs = baseline(&mut studio, &take)?;
     figure(
         "the two-shot with StandardMaterial and morph targets",
         format!("{theirs:.1} fps ({:.1}× slower)", ours / theirs),
     );
-    drop(studio);
-    figure("the two-shot, full", format!("{:.1} fps", rate(&mut open(&mut production, Quality::Full)?.0, &take, 1.0)?));
+
     Ok(())
 }
 
-/// The same meshes, textures and weights. The joints are left still, which favours the baseline.
+/// The same meshes, textures and weights. It has no shadows, no multisampling and no moving joints, which favours it.
 fn baseline(studio: &mut Studio, take: &Arc<Take>) -> Result<f64> {
-    const FRAMES: u32 = 24;
+    const FRAMES: u32 = 12;
     studio.expose(0.0)?.develop()?;
     let (world, mut morphed) = (studio.app.world_mut(), Vec::new());
+    *world.query::<&mut Msaa>().single_mut(world) = Msaa::Off;
+    world.query::<&mut DirectionalLight>().single_mut(world).shadows_enabled = false;
     let twins: Vec<_> = world
         .query::<(Entity, &Twin, &Worn, &Children)>()
         .iter(world)

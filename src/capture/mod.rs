@@ -1,8 +1,8 @@
 //! Pictures and video without a display.
 
 mod film;
+mod readback;
 mod sheet;
-mod smoothing;
 mod studio;
 mod video;
 

@@ -4,7 +4,7 @@ use super::Studio;
 use crate::animation::{Lens, still_pose, viseme_pose};
 use crate::head::Head;
 use crate::knowledge::Knowledge;
-use crate::stage::{Showing, Subtitler, View, Worn, dress, light_the_set};
+use crate::stage::{Showing, Subtitler, View, Worn, light_the_set};
 use crate::vocabulary::{Display, *};
 use anyhow::Result;
 use bevy::prelude::{DespawnRecursiveExt, Vec3};
@@ -16,7 +16,7 @@ const COLUMNS: u32 = 7;
 /// A head in each pose, seen from each angle in degrees.
 fn portraits(studio: &mut Studio, head: Arc<Head>, poses: &[(Pose, f32)]) -> Result<Vec<RgbaImage>> {
     let world = studio.app.world_mut();
-    let (backdrop, sitter) = (light_the_set(world, Place::Other, Hour::Day), dress(world, head));
+    let (backdrop, sitter) = (light_the_set(world, Place::Other, Hour::Day), world.spawn(Worn::new(head)).id());
     let mut pictures = Vec::new();
     for (pose, angle) in poses {
         let world = studio.app.world_mut();
@@ -30,9 +30,7 @@ fn portraits(studio: &mut Studio, head: Arc<Head>, poses: &[(Pose, f32)]) -> Res
         );
         world.resource_mut::<Showing>().view = View::Free(lens);
         world.entity_mut(sitter).get_mut::<Worn>().into_iter().for_each(|mut worn| worn.pose = *pose);
-        if pictures.is_empty() {
-            studio.expose(0.0)?;
-        }
+
         pictures.push(studio.expose(0.0)?.develop()?);
     }
     [backdrop, sitter].into_iter().for_each(|entity| studio.app.world_mut().entity_mut(entity).despawn_recursive());

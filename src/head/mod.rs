@@ -9,7 +9,7 @@ mod import;
 mod rig;
 
 pub use build::build_glb;
-pub use deform::Deformed;
+pub use deform::{Deformed, PosedPart};
 pub use glb::GlbWriter;
 pub use import::Report;
 pub use rig::{BONE_COUNT, Bone, turn};
@@ -91,6 +91,13 @@ impl Head {
             None => Self::from_look(&performer.look, knowledge),
         };
         head.with_context(|| format!("cannot load the head of {}", performer.name))
+    }
+
+    /// Something made of each part's texture, and made once for a texture that several share.
+    pub fn textures<T: Clone>(&self, mut make: impl FnMut(&RgbaImage) -> T) -> Vec<Option<T>> {
+        let mut made = std::collections::BTreeMap::new();
+        let mut once = |image: &Arc<RgbaImage>| made.entry(Arc::as_ptr(image)).or_insert_with(|| make(image)).clone();
+        self.parts.iter().map(|part| part.surface.texture.as_ref().map(&mut once)).collect()
     }
 
     pub fn from_look(look: &Look, knowledge: &Knowledge) -> Result<Self> {

@@ -53,13 +53,18 @@ pub fn show(context: &Context, desk: &mut Desk) -> Rect {
     egui::CentralPanel::default().frame(egui::Frame::NONE).show(context, |ui| {
         orbit(ui, desk, picture);
         if let Some(mistake) = desk.mistake.clone() {
-            egui::Frame::popup(ui.style()).fill(Color32::from_rgb(70, 26, 28)).show(ui, |ui| {
-                ui.label(RichText::new(mistake).monospace().color(Color32::WHITE));
-                ui.horizontal(|ui| {
-                    desk.mistake.take_if(|_| ui.button("Dismiss").clicked());
-                    ui.label("The last good take is still playing.");
-                });
-            });
+            let frame = egui::Frame::popup(ui.style()).fill(Color32::from_rgb(70, 26, 28));
+            let notice = egui::Window::new("Mistake").title_bar(false).resizable(false).frame(frame);
+            notice.fixed_pos(picture.min + egui::vec2(8.0, 8.0)).default_width(picture.width() - 32.0).show(
+                context,
+                |ui| {
+                    ui.label(RichText::new(mistake).monospace().color(Color32::WHITE));
+                    ui.horizontal(|ui| {
+                        desk.mistake.take_if(|_| ui.button("Dismiss").clicked());
+                        ui.label("The last good take is still playing.");
+                    });
+                },
+            );
         }
     });
     picture

@@ -8,6 +8,7 @@ mod fonts;
 mod layout;
 mod mind_panel;
 mod output;
+mod screen;
 mod script_panel;
 mod shaping;
 mod stats;
@@ -20,13 +21,13 @@ pub use layout::show;
 pub use output::FOLLOWS_PARENT;
 
 use crate::production::Production;
-use crate::stage::{self, Quality, Showing, StageCamera, Subtitler, Wardrobe};
+use crate::stage::{self, Quality, Showing, Wardrobe};
 use crate::voice::{SystemVoice, VoiceEngine};
 use anyhow::{Result, anyhow, bail, ensure};
 use backstage::Backstage;
 use bevy::prelude::*;
-use bevy::window::PrimaryWindow;
-use bevy_egui::{EguiContexts, EguiPlugin};
+
+use bevy_egui::EguiPlugin;
 
 const NO_DISPLAY: &str =
     "there is no display to open a window on: use `greenroom record` or `greenroom still`, or set DISPLAY";
@@ -63,13 +64,13 @@ pub fn open(production: Production, quality: Option<Quality>, directing: bool) -
     }));
     std::panic::set_hook(hook);
     opened.map_err(|_| anyhow!("{NO_DISPLAY}. If there is one, install libxkbcommon-x11-0, libxcursor1 and libxi6"))?;
-    app.add_plugins((stage::plugin, EguiPlugin, transport::plugin, stats::plugin))
-        .insert_resource(quality)
+    stage::add_to(&mut app, quality, UVec2::new(1280, 720));
+    app.add_plugins((EguiPlugin, screen::plugin, transport::plugin, stats::plugin))
         .insert_resource(wardrobe)
         .insert_resource(backstage)
         .insert_resource(desk)
-        .add_systems(Update, (exchange, draw, transport::advance, present).chain().before(stage::Staging));
-    app.world_mut().spawn(stage::camera(quality));
+        .add_systems(Update, (exchange, screen::draw, transport::advance, present).chain().before(stage::Staging));
+
     app.world_mut().resource_mut::<transport::Transport>().system = system;
     stage::run_on_one_thread(&mut app);
     ensure!(app.run().is_success(), "the window closed with an error");
@@ -84,65 +85,6 @@ fn exchange(mut desk: ResMut<Desk>, backstage: Res<Backstage>, mut exit: EventWr
     // What was ordered is saved before the window closes.
     if desk.quit && desk.pending == 0 {
         exit.send(AppExit::Success);
-    }
-}
-
-#[derive(Default)]
-struct Captions {
-    subtitler: Option<Subtitler>,
-    shown: Option<((String, u32), egui::TextureHandle)>,
-    /// The source for which fonts were last found.
-    lettered: Option<std::sync::Arc<str>>,
-}
-
-fn draw(
-    mut contexts: EguiContexts,
-    mut desk: ResMut<Desk>,
-    mut captions: Local<Captions>,
-    window: Single<&Window, With<PrimaryWindow>>,
-    mut camera: Single<&mut Camera, With<StageCamera>>,
-) {
-    let Some(context) = contexts.try_ctx_mut() else { return };
-    let Captions { subtitler, shown, lettered } = &mut *captions;
-    let subtitler = subtitler.get_or_insert_with(Subtitler::default);
-    if lettered
-        .replace(desk.snapshot.source.text.clone())
-        .is_none_or(|last| !std::sync::Arc::ptr_eq(&last, &desk.snapshot.source.text))
-    {
-        layout::style(context);
-        fonts::cover(context, &desk.snapshot.source.text, subtitler.fonts());
-    }
-    let (free, scale) = (layout::show(context, &mut desk), context.pixels_per_point());
-    // The director sees the frame that will be recorded.
-    let fitted = egui::vec2(free.width().min(free.height() * 16.0 / 9.0), free.height().min(free.width() * 9.0 / 16.0));
-    let picture = if desk.directing { egui::Rect::from_center_size(free.center(), fitted) } else { free };
-    let pixels = |at: egui::Pos2| Vec2::new(at.x * scale, at.y * scale).as_uvec2().min(window.physical_size());
-    let (corner, size) = (pixels(picture.min), pixels(picture.max).saturating_sub(pixels(picture.min)));
-    camera.viewport = (size.min_element() > 0).then(|| bevy::render::camera::Viewport {
-        physical_position: corner,
-        physical_size: size,
-        ..default()
-    });
-    let wanted = (Subtitler::text_at(&desk.shown().subtitles, desk.now()), size.x);
-    if !desk.subtitles || wanted.0.is_empty() || size.x < 50 {
-        return;
-    }
-    if shown.as_ref().is_none_or(|(drawn, _)| *drawn != wanted) {
-        let image = subtitler.draw(&wanted.0, (size.x * 9 / 10).min(2000), (size.y as f32 * 0.04).max(15.0 * scale));
-        let image = egui::ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], &image);
-        *shown = Some((wanted, context.load_texture("subtitle", image, default())));
-    }
-    if let Some((_, texture)) = shown {
-        let place = egui::Align2::CENTER_BOTTOM.anchor_size(
-            (picture.center_bottom() - egui::vec2(0.0, picture.height() * 0.04)).round(),
-            texture.size_vec2() / scale,
-        );
-        context.layer_painter(egui::LayerId::background()).image(
-            texture.id(),
-            place,
-            egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0)),
-            egui::Color32::WHITE,
-        );
     }
 }
 

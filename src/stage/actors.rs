@@ -1,18 +1,14 @@
 //! Actors on the stage: their heads, loaded when a scene needs them, and posed at each frame.
 
-use super::material::{EXPRESSION, StageMaterial, picture};
-use super::{Quality, Showing, StageCamera};
+use super::{Showing, Viewpoint};
 use crate::animation::place_actor;
-use crate::head::{Alpha, Deformed, Finish, Head, Part};
+use crate::head::{Deformed, Head};
 use crate::knowledge::Knowledge;
 use crate::take::Performer;
 use crate::vocabulary::*;
 use anyhow::Result;
-use bevy::asset::RenderAssetUsages;
-use bevy::pbr::NotShadowCaster;
 use bevy::prelude::*;
-use bevy::render::mesh::{Indices, PrimitiveTopology};
-use bevy::render::view::NoFrustumCulling;
+use rayon::prelude::*;
 use std::sync::{Arc, Mutex, OnceLock};
 
 /// How many heads are kept beyond their scenes.
@@ -37,6 +33,20 @@ impl Wardrobe {
         format!("{:?} {changed:?} {:?}", performer.head, performer.look)
     }
 
+    /// Makes them side by side. These are threads of their own: one of rayon's might wait for a head that it is making.
+    pub fn heads(&self, cast: &[Performer]) -> Vec<Result<Arc<Head>>> {
+        let some = |some: &[Performer]| {
+            std::thread::scope(|scope| {
+                let making: Vec<_> = some.iter().map(|performer| scope.spawn(|| self.head(performer))).collect();
+                making
+                    .into_iter()
+                    .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                    .collect::<Vec<_>>()
+            })
+        };
+        cast.chunks(rayon::current_num_threads()).flat_map(some).collect()
+    }
+
     pub fn head(&self, performer: &Performer) -> Result<Arc<Head>> {
         let (key, mut heads) =
             (Self::key(performer), self.heads.lock().unwrap_or_else(|poisoned| poisoned.into_inner()));
@@ -53,75 +63,38 @@ impl Wardrobe {
 
 /// A head on the stage.
 #[derive(Component)]
+#[require(Transform, Visibility)]
 pub struct Worn {
     pub head: Arc<Head>,
     pub pose: Pose,
-    deformed: Deformed,
-    meshes: Vec<Handle<Mesh>>,
-    drawn: Option<Pose>,
+    pub(super) deformed: Deformed,
+}
+
+impl Worn {
+    pub fn new(head: Arc<Head>) -> Self {
+        Self { deformed: Deformed::new(&head), head, pose: Pose::default() }
+    }
 }
 
 /// The character that an entity plays.
 #[derive(Component)]
 pub struct Twin(pub String);
 
-pub fn mesh_of(part: &Part) -> Mesh {
-    let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, part.positions.clone())
-        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, part.normals.clone())
-        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, part.uvs.clone())
-        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, part.colours.clone())
-        .with_inserted_indices(Indices::U32(part.triangles.as_flattened().to_vec()));
-    if part.surface.finish == Finish::LinedSkin {
-        mesh.with_inserted_attribute(EXPRESSION, vec![[0.0f32; 3]; part.positions.len()])
-    } else {
-        mesh
-    }
-}
-
-/// Spawns an entity that wears a head.
-pub fn dress(world: &mut World, head: Arc<Head>) -> Entity {
-    let quality = *world.resource::<Quality>();
-    let (mut meshes, mut parts, mut pictures) = (Vec::new(), Vec::new(), std::collections::BTreeMap::new());
-    for (layer, part) in head.parts.iter().enumerate() {
-        let picture = part.surface.texture.as_ref().map(|image| {
-            pictures.entry(Arc::as_ptr(image)).or_insert_with(|| world.add_asset(picture(image, true, quality))).clone()
-        });
-        let (mesh, material) = (
-            world.add_asset(mesh_of(part)),
-            world.add_asset(StageMaterial::new(&part.surface, picture, layer, quality)),
-        );
-        // Bevy culls by the box of the pose at rest.
-        let mut entity =
-            world.spawn((Mesh3d(mesh.clone()), MeshMaterial3d::<StageMaterial>(material), NoFrustumCulling));
-        if part.surface.alpha != Alpha::Opaque && part.surface.finish != Finish::Hair {
-            entity.insert(NotShadowCaster);
-        }
-        parts.push(entity.id());
-        meshes.push(mesh);
-    }
-    let worn = Worn { deformed: Deformed::new(&head), head, pose: Pose::default(), meshes, drawn: None };
-    world.spawn((worn, Transform::default(), Visibility::default())).add_children(&parts).id()
-}
-
-type Placed<'a> = (&'a Twin, &'a mut Worn, &'a mut Transform, &'a mut Visibility);
-type Filming<'a> = (&'a Transform, &'a Projection);
-
 /// Those out of the picture are hidden, and so cost nothing.
 pub fn place_actors(
     showing: Res<Showing>,
-    camera: Single<Filming, (With<StageCamera>, Without<Twin>)>,
-    mut twins: Query<Placed>,
+    viewpoint: Res<Viewpoint>,
+    mut twins: Query<(&Twin, &mut Worn, &mut Transform, &mut Visibility)>,
 ) {
     const REACH: f32 = 0.42;
     let Some(animator) = &showing.animator else { return };
     let Some(scene) = animator.take.scenes.get(animator.take.scene_at(Millis::from_seconds(showing.time))) else {
         return;
     };
-    let (eye, Projection::Perspective(lens)) = *camera else { return };
+    let eye = viewpoint.lens.transform();
     let is_in_view = |place: &Transform| {
         let from = eye.rotation.inverse() * (place.translation - eye.translation);
-        from.x.abs() < -from.z * (lens.fov / 2.0).tan() * lens.aspect_ratio + REACH
+        from.x.abs() < -from.z * (viewpoint.lens.field / 2.0).tan() * viewpoint.aspect() + REACH
     };
     for (Twin(name), mut worn, mut transform, mut visibility) in &mut twins {
         let place = scene.mark(name).and_then(|mark| place_actor(mark, scene, showing.time)).filter(is_in_view);
@@ -132,17 +105,7 @@ pub fn place_actors(
     }
 }
 
-pub fn deform_heads(mut meshes: ResMut<Assets<Mesh>>, mut heads: Query<&mut Worn>) {
-    for worn in heads.iter_mut().map(Mut::into_inner).filter(|worn| worn.drawn != Some(worn.pose)) {
-        worn.drawn = Some(worn.pose);
-        worn.deformed.pose(&worn.head, &worn.pose);
-        for (posed, mesh) in worn.deformed.parts.iter().zip(&worn.meshes) {
-            let Some(mesh) = meshes.get_mut(mesh) else { continue };
-            mesh.insert_attribute(Mesh::ATTRIBUTE_POSITION, posed.positions.clone());
-            mesh.insert_attribute(Mesh::ATTRIBUTE_NORMAL, posed.normals.clone());
-            if !posed.expression.is_empty() {
-                mesh.insert_attribute(EXPRESSION, posed.expression.clone());
-            }
-        }
-    }
+pub fn deform_heads(mut heads: Query<&mut Worn, Changed<Worn>>) {
+    let moved: Vec<&mut Worn> = heads.iter_mut().map(Mut::into_inner).collect();
+    moved.into_par_iter().for_each(|worn| worn.deformed.pose(&worn.head, &worn.pose));
 }

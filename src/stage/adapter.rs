@@ -2,11 +2,10 @@
 
 use crate::vocabulary::named;
 use anyhow::{Context, Result};
-use bevy::prelude::Resource;
 
 named! {
-    /// `Draft` is lean enough for a software renderer. `Full` adds shadows, multisampling and lighting at every pixel.
-    #[derive(clap::ValueEnum, Resource)]
+    /// `Draft` is painted on the CPU. `Full` is for a GPU, and adds shadows, multisampling and lighting at every pixel.
+    #[derive(clap::ValueEnum)]
     Quality { Draft, Full }
 }
 
@@ -21,7 +20,7 @@ pub fn find_adapter() -> Result<(String, Quality)> {
     .enumerate_adapters(backends);
     let best =
         adapters.iter().map(wgpu::Adapter::get_info).min_by_key(|info| info.device_type == wgpu::DeviceType::Cpu);
-    let best = best.context("there is no Vulkan driver to draw with: install one (sudo apt install libvulkan1 mesa-vulkan-drivers); it needs no GPU")?;
+    let best = best.context("there is no Vulkan driver to draw with: install one (sudo apt install libvulkan1 mesa-vulkan-drivers), which needs no GPU. Only stills and recordings with --quality draft can do without")?;
     Ok((best.name, if best.device_type == wgpu::DeviceType::Cpu { Quality::Draft } else { Quality::Full }))
 }
 

@@ -171,7 +171,7 @@ pub fn wall() -> Part {
         let angle = (step as f32 / 12.0 - 1.0) * std::f32::consts::PI;
         for y in [12.0, -12.0] {
             part.positions.push(Vec3::new(RADIUS * angle.sin(), y, -RADIUS * angle.cos()));
-            part.uvs.push(Vec2::new(0.5 + angle * RADIUS / HALF_LENGTH / 2.0, 0.5 - y / HALF_HEIGHT / 2.0));
+            part.uvs.push(painted_at(angle, y));
         }
         part.triangles.extend(
             (step > 0)
@@ -181,4 +181,17 @@ pub fn wall() -> Part {
         );
     }
     Part { normals: vec![Vec3::Z; part.positions.len()], colours: vec![Vec4::ONE; part.positions.len()], ..part }
+}
+
+/// The place in the painting that is seen from within the wall, looking one way.
+pub fn seen_along(eye: Vec3, way: Vec3) -> Vec2 {
+    let (from, level) = (Vec2::new(eye.x, eye.z), Vec2::new(way.x, way.z));
+    let (along, length) = (from.dot(level), level.length_squared());
+    let met = eye
+        + way * ((along * along + length * (RADIUS * RADIUS - from.length_squared())).max(0.0).sqrt() - along) / length;
+    painted_at(met.x.atan2(-met.z), met.y)
+}
+
+fn painted_at(angle: f32, height: f32) -> Vec2 {
+    Vec2::new(0.5 + angle * RADIUS / HALF_LENGTH / 2.0, 0.5 - height / HALF_HEIGHT / 2.0)
 }

@@ -3,24 +3,26 @@
 mod actors;
 mod adapter;
 mod backdrop;
-mod material;
+mod painted;
 mod set;
+mod shaded;
 mod subtitles;
 
-pub use actors::{Twin, Wardrobe, Worn, dress, mesh_of};
+pub use actors::{Twin, Wardrobe, Worn};
 pub use adapter::{Quality, find_adapter, has_display};
-pub use material::StageMaterial;
+pub use painted::Easel;
 pub use set::light_the_set;
+pub use shaded::{StageMaterial, mesh_of};
 pub use subtitles::{Subtitle, Subtitler, subtitle_spans};
 
 use crate::animation::{Animator, Lens};
 use crate::take::Cue;
 use crate::vocabulary::*;
-use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
-use bevy::pbr::{CascadeShadowConfigBuilder, ClusterConfig, PbrPlugin};
+use bevy::pbr::PbrPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::settings::{Backends, WgpuSettings};
+use image::RgbaImage;
 use std::sync::Arc;
 
 /// What the stage shows.
@@ -53,9 +55,28 @@ impl View {
     }
 }
 
-/// The camera that films the stage.
-#[derive(Component)]
-pub struct StageCamera;
+/// Nothing nearer to the camera than this many metres is drawn.
+const NEAREST: f32 = 0.2;
+
+/// The picture's size, which its owner sets, and the lens that follows from it and from [`Showing`].
+#[derive(Resource)]
+pub struct Viewpoint {
+    pub size: UVec2,
+    lens: Lens,
+}
+
+impl Viewpoint {
+    fn aspect(&self) -> f32 {
+        self.size.x as f32 / self.size.y as f32
+    }
+}
+
+#[derive(Resource, Default, Clone, Copy)]
+struct Lighting {
+    to_key: Vec3,
+    key: Vec3,
+    ambient: Vec3,
+}
 
 /// The systems that set the stage, which run after whatever changes [`Showing`].
 #[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
@@ -84,26 +105,20 @@ pub fn bevy_plugins(window: Option<Window>) -> bevy::app::PluginGroupBuilder {
         .disable::<bevy::app::TerminalCtrlCHandlerPlugin>()
 }
 
-pub fn plugin(app: &mut App) {
-    app.add_plugins(material::plugin)
-        .init_resource::<Showing>()
-        .init_resource::<material::Lighting>()
+/// `full` needs [`bevy_plugins`], and `draft` none.
+pub fn add_to(app: &mut App, quality: Quality, size: UVec2) {
+    app.init_resource::<Showing>()
+        .init_resource::<Lighting>()
         .init_resource::<set::Standing>()
+        .insert_resource(Viewpoint { size, lens: Lens::on(Vec3::ZERO, 0.0, 0.0, 3.0, 1.0) })
         .insert_resource(ClearColor(Color::srgb(0.06, 0.06, 0.07)))
-        .add_systems(Startup, rig_light)
         .add_systems(
             Update,
-            (
-                set::change_scene,
-                aim_camera,
-                material::relight,
-                set::move_props,
-                actors::place_actors,
-                actors::deform_heads,
-            )
+            (set::change_scene, aim, set::move_props, actors::place_actors, actors::deform_heads)
                 .chain()
                 .in_set(Staging),
         );
+    app.add_plugins(if quality == Quality::Draft { painted::plugin } else { shaded::plugin } as fn(&mut App));
 }
 
 /// With so few systems at work, handing them between threads costs more than it saves.
@@ -117,57 +132,29 @@ pub fn run_on_one_thread(app: &mut App) {
     app.get_sub_app_mut(bevy::render::RenderApp).map(SubApp::world_mut).into_iter().for_each(simplify);
 }
 
-pub fn camera(quality: Quality) -> impl Bundle {
-    let msaa = if quality == Quality::Full { Msaa::Sample4 } else { Msaa::Off };
-    let projection = Projection::from(PerspectiveProjection { near: 0.2, ..default() });
-    (
-        StageCamera,
-        Camera3d { screen_space_specular_transmission_steps: 0, ..default() },
-        projection,
-        msaa,
-        Tonemapping::None,
-        DebandDither::Disabled,
-        ClusterConfig::None,
-    )
-}
-
-fn rig_light(mut commands: Commands, quality: Res<Quality>) {
-    let key = DirectionalLight {
-        illuminance: 1.0,
-        shadows_enabled: *quality == Quality::Full,
-        shadow_depth_bias: 0.008,
-        shadow_normal_bias: 2.5,
-        ..default()
-    };
-    commands.spawn((
-        key,
-        CascadeShadowConfigBuilder { num_cascades: 1, minimum_distance: 0.8, maximum_distance: 5.5, ..default() }
-            .build(),
-    ));
-}
-
-type KeyLight = (With<DirectionalLight>, Without<StageCamera>);
-
 /// The key light is reset for each shot, as on a film set: high, and on the side that the subject looks to.
-fn aim_camera(
-    showing: Res<Showing>,
-    camera: Single<(&Camera, &mut Transform, &mut Projection), With<StageCamera>>,
-    mut key: Single<&mut Transform, KeyLight>,
-    mut lighting: ResMut<material::Lighting>,
-) {
-    let (camera, mut transform, mut projection) = camera.into_inner();
-    let aspect = camera.physical_viewport_size().map_or(16.0 / 9.0, |size| size.x as f32 / size.y.max(1) as f32);
-    let lens = match (&showing.view, &showing.animator) {
+fn aim(showing: Res<Showing>, mut viewpoint: ResMut<Viewpoint>, mut lighting: ResMut<Lighting>) {
+    viewpoint.lens = match (&showing.view, &showing.animator) {
         (View::Free(lens), _) => *lens,
-        (view, Some(animator)) => view.lens(animator, showing.time, aspect),
+        (view, Some(animator)) => view.lens(animator, showing.time, viewpoint.aspect()),
         (_, None) => return,
     };
-    *transform = lens.transform();
-    if let Projection::Perspective(perspective) = &mut *projection {
-        perspective.fov = lens.field;
-    }
-    let side = mix(-0.5, 0.7, ease(0.15, 0.45, transform.back().x)) - 0.2 * ease(-0.15, -0.45, transform.back().x);
-    **key = Transform::default().looking_to(-(transform.rotation * Vec3::new(side, 0.52, 0.8)), Vec3::Y);
+    let camera = viewpoint.lens.transform();
+    let side = mix(-0.5, 0.7, ease(0.15, 0.45, camera.back().x)) - 0.2 * ease(-0.15, -0.45, camera.back().x);
     // Rounded, it is the same whichever frame was drawn before.
-    lighting.to_key = (*key.back() * 200.0).round() / 200.0;
+    lighting.to_key = ((camera.rotation * Vec3::new(side, 0.52, 0.8)).normalize() * 200.0).round() / 200.0;
+}
+
+/// A texture, and then its smaller copies.
+fn halvings(image: RgbaImage) -> impl Iterator<Item = RgbaImage> {
+    std::iter::successors(Some(image), |larger| {
+        let mean = |x: u32, y: u32| {
+            let four = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(right, down)| larger[(2 * x + right, 2 * y + down)]);
+            image::Rgba(std::array::from_fn(|channel| {
+                (four.iter().map(|texel| u32::from(texel[channel])).sum::<u32>() / 4) as u8
+            }))
+        };
+        (larger.width().min(larger.height()) >= 16)
+            .then(|| RgbaImage::from_fn(larger.width() / 2, larger.height() / 2, mean))
+    })
 }

@@ -1,15 +1,13 @@
 //! Builds the set of the scene on show: backdrop, light, table, props and cast.
 
-use super::actors::{Twin, Wardrobe, dress, mesh_of};
-use super::backdrop::{self, Decor};
-use super::material::{Lighting, StageMaterial, picture};
-use super::{Quality, Showing};
+use super::actors::{Twin, Wardrobe, Worn};
+use super::backdrop::Decor;
+use super::{Lighting, Showing};
 use crate::animation::place_prop;
 use crate::head::{Finish, Part, Surface};
 use crate::knowledge::{Form, Solid};
 use crate::take::{Staged, TABLE_TOP, Take};
 use crate::vocabulary::*;
-use bevy::pbr::NotShadowCaster;
 use bevy::prelude::*;
 use std::sync::Arc;
 
@@ -22,6 +20,14 @@ pub struct Standing {
     design: String,
     entities: Vec<Entity>,
 }
+
+#[derive(Component)]
+pub struct Backdrop(pub image::RgbaImage);
+
+/// The table, or a prop.
+#[derive(Component)]
+#[require(Transform, Visibility)]
+pub struct Piece(pub Part);
 
 #[derive(Component)]
 pub struct PropOnSet(usize);
@@ -64,12 +70,9 @@ pub fn change_scene(world: &mut World) {
     }
     let mut entities = furnish(world, scene);
     let wardrobe = world.resource::<Wardrobe>().clone();
-    for performer in &cast {
-        match wardrobe.head(performer) {
-            Ok(head) => {
-                let twin = dress(world, head);
-                entities.push(world.entity_mut(twin).insert(Twin(performer.name.clone())).id());
-            }
+    for (performer, head) in cast.iter().zip(wardrobe.heads(&cast)) {
+        match head {
+            Ok(head) => entities.push(world.spawn((Worn::new(head), Twin(performer.name.clone()))).id()),
             Err(error) => world.resource_mut::<Showing>().failure = Some(error),
         }
     }
@@ -82,34 +85,19 @@ pub fn change_scene(world: &mut World) {
 pub fn light_the_set(world: &mut World, place: Place, hour: Hour) -> Entity {
     let decor = Decor::of(place, hour);
     world.insert_resource(Lighting { to_key: Vec3::Z, key: decor.key, ambient: decor.ambient });
-    let painted = world.add_asset(picture(&decor.paint(), false, Quality::Draft));
-    let (mesh, material) =
-        (world.add_asset(mesh_of(&backdrop::wall())), world.add_asset(StageMaterial::backdrop(painted)));
-    world.spawn((Mesh3d(mesh), MeshMaterial3d::<StageMaterial>(material), NotShadowCaster)).id()
+    world.spawn(Backdrop(decor.paint())).id()
 }
 
 fn furnish(world: &mut World, scene: &Staged) -> Vec<Entity> {
-    let (Circumstances { place, time, .. }, quality) = (scene.circumstances, *world.resource::<Quality>());
-    let mut entities = vec![light_the_set(world, place, time)];
-    let mut put = |part: Part, finish| {
-        let surface = Surface { finish, double_sided: true, ..default() };
-        let bundle = (
-            Mesh3d(world.add_asset(mesh_of(&part))),
-            MeshMaterial3d::<StageMaterial>(world.add_asset(StageMaterial::new(&surface, None, 0, quality))),
-        );
-        *entities.push_mut(world.spawn(bundle).id())
-    };
-    put(table(scene, linear(Decor::of(place, time).table)), Finish::Matte);
-    let props: Vec<_> = scene
-        .props
-        .iter()
-        .enumerate()
-        .filter(|(_, prop)| !prop.model.is_empty())
-        .map(|(index, prop)| (index, put(model(&prop.model), Finish::Wet)))
-        .collect();
-    for (index, entity) in props {
-        world.entity_mut(entity).insert(PropOnSet(index));
-    }
+    let Circumstances { place, time, .. } = scene.circumstances;
+    let piece =
+        |part: Part, finish| Piece(Part { surface: Surface { finish, double_sided: true, ..default() }, ..part });
+    let table = piece(table(scene, linear(Decor::of(place, time).table)), Finish::Matte);
+    let mut entities = vec![light_the_set(world, place, time), world.spawn(table).id()];
+    let props = scene.props.iter().enumerate().filter(|(_, prop)| !prop.model.is_empty());
+    entities.extend(
+        props.map(|(index, prop)| world.spawn((piece(model(&prop.model), Finish::Wet), PropOnSet(index))).id()),
+    );
     entities
 }
 
@@ -119,12 +107,14 @@ fn table(scene: &Staged, colour: Vec4) -> Part {
     let seated: Vec<Vec3> =
         scene.marks.iter().filter(|mark| !mark.seen.is_empty()).map(|mark| mark.position.into()).collect();
     let reach = seated.iter().map(|at| at.x.abs()).fold(0.4, f32::max) + 0.45;
-    let columns = (2.0 * reach / 0.05) as u32;
+    // Its two ends run out beyond any shot, in wider steps.
+    let end = |side: f32| (1..=12).map(move |step| side * (reach + 0.25 * step as f32));
+    let middle = (-20..=20).map(|step| reach * step as f32 / 20.0);
+    let across: Vec<f32> = end(-1.0).rev().chain(middle).chain(end(1.0)).collect();
     let mut part = Part::default();
-    for (row, column) in (0..DEPTHS.len()).flat_map(|row| (0..columns + 3).map(move |column| (row, column))) {
-        // Its two ends run out beyond any shot.
-        let x = (column as f32 - 1.0) / columns as f32 * 2.0 * reach - reach
-            + 2.5 * (f32::from(column == columns + 2) - f32::from(column == 0));
+    for (row, (column, &x)) in
+        (0..DEPTHS.len()).flat_map(|row| across.iter().enumerate().map(move |column| (row, column)))
+    {
         let edge =
             seated.iter().map(|at| at.z - 0.3 * ((x - at.x).abs() - 0.4).clamp(0.0, 0.3)).fold(-0.3, f32::max) + 0.11;
         let is_apron = row == 0 || row == DEPTHS.len() - 1;
@@ -137,7 +127,7 @@ fn table(scene: &Staged, colour: Vec4) -> Part {
         part.positions.push(at);
         part.colours.push((colour.truncate() * (1.0 - shadow) * grain * if is_apron { 0.25 } else { 1.0 }).extend(1.0));
         if row > 0 && column > 0 {
-            let (here, above) = (part.positions.len() as u32 - 1, part.positions.len() as u32 - 4 - columns);
+            let (here, above) = (part.positions.len() as u32 - 1, (part.positions.len() - 1 - across.len()) as u32);
             part.triangles.extend([[above - 1, here - 1, above], [above, here - 1, here]]);
         }
     }

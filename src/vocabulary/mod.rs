@@ -43,6 +43,7 @@ pub use time::*;
 pub use weights::*;
 
 /// 0 at `from`, 1 at `to`, with no sudden change of speed between.
+#[inline]
 pub fn ease(from: f32, to: f32, at: f32) -> f32 {
     if from == to {
         return f32::from(at >= to);

@@ -180,6 +180,23 @@ fn heads_of_other_conventions_speak_and_blink() {
 }
 
 #[test]
+fn a_shape_that_moves_nothing_gives_way_to_a_viseme() {
+    let mut glb = Glb::new().only(&[("jawOpen", "viseme_aa"), ("cheekPuff", "jawOpen")]);
+    let hollow = glb.push(
+        "accessors",
+        json!({ "componentType": 5126, "count": 9999, "type": "VEC3", "min": [0, 0, 0], "max": [0, 0, 0] }),
+    );
+    for mesh in glb.each("meshes") {
+        let names = mesh["extras"]["targetNames"].as_array().cloned().unwrap_or_default();
+        names
+            .iter()
+            .position(|name| name == "jawOpen")
+            .inspect(|at| mesh["primitives"][0]["targets"][*at]["POSITION"] = json!(hollow));
+    }
+    assert!(moves(&glb.open(), JawOpen, 0.4) > 0.01);
+}
+
+#[test]
 fn vrm_expressions_of_both_versions_drive_the_face() {
     let jaw = Glb::new().json["meshes"][0]["extras"]["targetNames"]
         .as_array()

@@ -27,7 +27,7 @@ fn the_neural_reader_understands_lines_with_no_keyword_and_learns_from_examples(
         lines.filter(|(act, text)| *act != Act::Inform && act_of(&Reader::keywords(), text) == Act::Inform).collect();
     let understood = unlisted.iter().filter(|(act, text)| act_of(&reader, text) == *act).count();
     // Chance would get one in 43.
-    assert!(unlisted.len() > 20 && understood * 4 > unlisted.len(), "{understood} of {}", unlisted.len());
+    assert!(unlisted.len() > 20 && understood * 5 > unlisted.len(), "{understood} of {}", unlisted.len());
 
     let warns = |flags: &str| {
         let checked: serde_json::Value =

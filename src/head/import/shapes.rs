@@ -65,6 +65,16 @@ fn vrm_expressions(file: &File) -> Vec<(String, (usize, usize), f32)> {
     bound
 }
 
+fn moves(file: &File, (mesh, target): (usize, usize)) -> bool {
+    let is_zero = |bound: &serde_json::Value| super::file::numbers(bound) == Some([0.0; 3]);
+    let accessors = list(&file.json["meshes"][mesh]["primitives"])
+        .iter()
+        .map(|primitive| &primitive["targets"][target]["POSITION"]);
+    accessors
+        .filter_map(|which| file.item("accessors", which).ok())
+        .any(|accessor| !is_zero(&accessor["min"]) || !is_zero(&accessor["max"]))
+}
+
 impl Drivers {
     pub fn find(file: &File, knowledge: &Knowledge) -> Self {
         let mut drivers = Self::default();
@@ -74,6 +84,13 @@ impl Drivers {
             drivers.names.extend(named.filter_map(|(target, name)| Some(((mesh, target), name.as_str()?.to_owned()))));
         }
         let mut candidates: Vec<_> = drivers.names.iter().map(|(target, name)| (name.clone(), *target, 1.0)).collect();
+        // Converters leave shapes that move nothing. Others should stand in for those.
+        let alive: BTreeSet<String> = candidates
+            .iter()
+            .filter(|(_, target, _)| moves(file, *target))
+            .map(|candidate| candidate.0.clone())
+            .collect();
+        candidates.retain(|(name, ..)| alive.contains(name));
         let own_names = candidates.len();
         candidates.extend(vrm_expressions(file));
         // A head that has each side of a shape may have the pair as well, which must not double it.

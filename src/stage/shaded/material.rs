@@ -1,9 +1,9 @@
-//! The stage's one material. Bevy's own is about fifteen times slower on a software renderer.
+//! The one material of `full`.
 
-use super::Quality;
 use crate::head::{Alpha, Finish, Surface};
+use crate::stage::{Lighting, halvings};
 use bevy::asset::RenderAssetUsages;
-use bevy::image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor};
+use bevy::image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor};
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::prelude::*;
 use bevy::render::mesh::{MeshVertexAttribute, MeshVertexBufferLayoutRef};
@@ -21,14 +21,7 @@ pub fn plugin(app: &mut App) {
     app.add_plugins(MaterialPlugin::<StageMaterial> { prepass_enabled: false, ..default() });
 }
 
-/// The light on the stage. Each material holds a copy, since Bevy's own lights cannot be read at vertices.
-#[derive(Resource, Default, Clone, Copy)]
-pub struct Lighting {
-    pub to_key: Vec3,
-    pub key: Vec3,
-    pub ambient: Vec3,
-}
-
+/// Each material holds a copy of the light, so that `draft` and `full` are lit by the same figures.
 pub fn relight(lighting: Res<Lighting>, mut materials: ResMut<Assets<StageMaterial>>) {
     let Lighting { to_key, key, ambient } = *lighting;
     let is_stale = |material: &StageMaterial| {
@@ -69,7 +62,6 @@ pub struct Variant {
     textured: bool,
     see_through: bool,
     double_sided: bool,
-    quality: Quality,
 }
 
 impl From<&StageMaterial> for Variant {
@@ -79,14 +71,13 @@ impl From<&StageMaterial> for Variant {
 }
 
 impl StageMaterial {
-    pub fn new(surface: &Surface, picture: Option<Handle<Image>>, layer: usize, quality: Quality) -> Self {
+    pub fn new(surface: &Surface, picture: Option<Handle<Image>>, layer: usize) -> Self {
         let cutoff = if let Alpha::Mask(cutoff) = surface.alpha { cutoff } else { 0.06 };
         let variant = Variant {
             finish: Some(surface.finish),
             textured: picture.is_some(),
             see_through: surface.alpha != Alpha::Opaque,
             double_sided: surface.double_sided,
-            quality,
         };
         Self {
             to_key: Vec3::Z,
@@ -102,7 +93,7 @@ impl StageMaterial {
 
     /// Drawn with the masked surfaces, after the opaque ones, so that only its visible pixels are shaded.
     pub fn backdrop(picture: Handle<Image>) -> Self {
-        let lit = Self::new(&Surface { double_sided: true, ..default() }, Some(picture), 0, Quality::Draft);
+        let lit = Self::new(&Surface { double_sided: true, ..default() }, Some(picture), 0);
         Self { variant: Variant { finish: None, ..lit.variant }, alpha: Alpha::Mask(0.0), ..lit }
     }
 }
@@ -134,7 +125,7 @@ impl Material for StageMaterial {
         layout: &MeshVertexBufferLayoutRef,
         key: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        let Variant { finish, textured, see_through, double_sided, quality } = key.bind_group_data;
+        let Variant { finish, textured, see_through, double_sided } = key.bind_group_data;
         pipeline.primitive.cull_mode = (!double_sided).then_some(Face::Back);
         // Shadows are drawn by Bevy's own depth-only shader.
         let Some(fragment) = pipeline.fragment.as_mut().filter(|fragment| fragment.shader == SHADER) else {
@@ -150,8 +141,6 @@ impl Material for StageMaterial {
             ("WET", is(Finish::Wet)),
             ("TEXTURED", textured),
             ("SEE_THROUGH", see_through),
-            ("FULL", quality == Quality::Full),
-            ("PER_PIXEL", quality == Quality::Full || is(Finish::Eye)),
         ];
         for (name, _) in switches.into_iter().filter(|(_, on)| *on) {
             fragment.shader_defs.push(name.into());
@@ -173,7 +162,7 @@ impl Material for StageMaterial {
 }
 
 /// A texture, with its smaller copies if it is seen from afar.
-pub fn picture(image: &RgbaImage, mipmapped: bool, quality: Quality) -> Image {
+pub fn picture(image: &RgbaImage, mipmapped: bool) -> Image {
     let size = Extent3d { width: image.width(), height: image.height(), depth_or_array_layers: 1 };
     let mut picture = Image::new(
         size,
@@ -182,29 +171,14 @@ pub fn picture(image: &RgbaImage, mipmapped: bool, quality: Quality) -> Image {
         TextureFormat::Rgba8Unorm,
         RenderAssetUsages::RENDER_WORLD,
     );
-    let mut level = std::borrow::Cow::Borrowed(image);
-    while mipmapped && level.width().min(level.height()) >= 16 {
-        let mean = |x: u32, y: u32| {
-            std::array::from_fn(|channel| {
-                ([(0, 0), (1, 0), (0, 1), (1, 1)]
-                    .iter()
-                    .map(|(dx, dy)| u32::from(level[(2 * x + dx, 2 * y + dy)][channel]))
-                    .sum::<u32>()
-                    / 4) as u8
-            })
-        };
-        level = std::borrow::Cow::Owned(RgbaImage::from_fn(level.width() / 2, level.height() / 2, |x, y| {
-            image::Rgba(mean(x, y))
-        }));
+    for level in halvings(image.clone()).skip(1).take_while(|_| mipmapped) {
         picture.data.extend(level.as_raw());
         picture.texture_descriptor.mip_level_count += 1;
     }
-    let between_levels = if quality == Quality::Full { ImageFilterMode::Linear } else { ImageFilterMode::Nearest };
     let wrap = if mipmapped { ImageAddressMode::Repeat } else { ImageAddressMode::ClampToEdge };
     picture.sampler = ImageSampler::Descriptor(ImageSamplerDescriptor {
         address_mode_u: wrap,
         address_mode_v: wrap,
-        mipmap_filter: between_levels,
         ..ImageSamplerDescriptor::linear()
     });
     picture

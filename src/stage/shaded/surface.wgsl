@@ -1,9 +1,7 @@
-// One small shader for everything on the stage. In draft, most surfaces are lit at their vertices.
+// One shader for everything on the stage. painted/light.rs lights `draft` in the same way.
 #import bevy_pbr::mesh_functions::get_world_from_local
 #import bevy_pbr::mesh_view_bindings::view
-#ifdef FULL
 #import bevy_pbr::shadows::fetch_directional_shadow
-#endif
 
 struct Settings {
     to_key: vec3<f32>,
@@ -32,12 +30,8 @@ struct Varying {
     @location(0) uv: vec2<f32>,
 #ifndef UNLIT
     @location(1) colour: vec4<f32>,
-#ifdef PER_PIXEL
     @location(2) normal: vec3<f32>,
     @location(3) world: vec3<f32>,
-#else
-    @location(2) gloss: vec3<f32>,
-#endif
 #endif
 #ifdef LINED
     @location(4) lines: vec2<f32>,
@@ -112,14 +106,8 @@ fn vertex(in: Vertex) -> Varying {
     out.lines = in.expression.xy;
     out.colour *= vec4(1.0 + in.expression.z * vec3(0.02, -0.2, -0.17), 1.0);
 #endif
-#ifdef PER_PIXEL
     out.normal = normal;
     out.world = world.xyz;
-#else
-    let light = shade(normal, world.xyz, 1.0);
-    out.gloss = light.gloss * out.colour.g;
-    out.colour = vec4(out.colour.rgb * light.diffuse, out.colour.a);
-#endif
 #endif
     return out;
 }
@@ -130,7 +118,7 @@ fn fragment(in: Varying) -> @location(0) vec4<f32> {
 #ifdef TEXTURED
     texel = textureSample(picture, picture_sampler, in.uv);
 #endif
-    // Textures are sampled as plain bytes, which is quicker, and this curve stands in for sRGB's.
+    // Textures are sampled as plain bytes, as in draft, and this curve stands in for sRGB's.
     var albedo = texel.rgb * texel.rgb * (0.74 + 0.26 * texel.rgb);
 #ifdef UNLIT
     let from_centre = (in.clip.xy - view.viewport.xy) / view.viewport.zw - 0.5;
@@ -147,17 +135,10 @@ fn fragment(in: Varying) -> @location(0) vec4<f32> {
         discard;
     }
 #endif
-#ifdef PER_PIXEL
     let normal = normalize(in.normal);
-    var lit = 1.0;
-#ifdef FULL
-    lit = mix(0.25, 1.0, fetch_directional_shadow(0u, vec4(in.world, 1.0), normal, (view.view_from_world * vec4(in.world, 1.0)).z));
-#endif
+    let lit = mix(0.25, 1.0, fetch_directional_shadow(0u, vec4(in.world, 1.0), normal, (view.view_from_world * vec4(in.world, 1.0)).z));
     let light = shade(normal, in.world, lit);
     let colour = albedo * in.colour.rgb * light.diffuse + light.gloss * in.colour.g;
-#else
-    let colour = albedo * in.colour.rgb + in.gloss;
-#endif
     // Highlights roll off, and do not clip.
     let over = max(colour - 0.6, vec3(0.0));
     return vec4(colour - over + over / (1.0 + 2.0 * over), alpha);

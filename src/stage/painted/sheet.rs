@@ -1,0 +1,171 @@
+//! One part of a head or of the set: projected, lit, sorted into bands, and painted.
+
+use super::light::{Lamps, linear};
+use super::spans::{Corner, Triangle, Values, first_pixel};
+use super::texture::{Level, Mipmaps};
+use super::{BAND, Band, HIDDEN, Wet};
+use crate::head::{Alpha, Finish, Part, PosedPart};
+use crate::stage::{Lighting, NEAREST, Viewpoint};
+use bevy::math::{Affine3A, BVec4A, Vec2, Vec3, Vec3A, Vec4};
+use bevy::prelude::Transform;
+use rayon::prelude::*;
+
+const ALPHA: BVec4A = BVec4A::new(false, false, false, true);
+
+pub struct Projector {
+    pub eye: Vec3,
+    pub to_view: Affine3A,
+    pub size: Vec2,
+    /// Pixels to a metre, a metre away.
+    pub focal_length: f32,
+    lighting: Lighting,
+}
+
+impl Projector {
+    pub fn new(Viewpoint { lens, size }: &Viewpoint, lighting: Lighting) -> Self {
+        let (size, to_view) = (size.as_vec2(), lens.transform().compute_affine().inverse());
+        Self { eye: lens.position, to_view, size, focal_length: size.y / 2.0 / (lens.field / 2.0).tan(), lighting }
+    }
+}
+
+pub struct Figure<'a> {
+    pub part: &'a Part,
+    pub posed: Option<&'a PosedPart>,
+    pub texture: Option<&'a Mipmaps>,
+    pub place: &'a Transform,
+}
+
+pub struct Sheet<'a> {
+    corners: Vec<Corner>,
+    /// The triangles that reach into each band.
+    bands: Vec<Vec<[u32; 3]>>,
+    texture: Option<&'a Mipmaps>,
+    lamps: Lamps,
+    finish: Finish,
+    pub alpha: Alpha,
+}
+
+impl<'a> Sheet<'a> {
+    pub fn new(&Figure { part, posed, texture, place }: &Figure<'a>, projector: &Projector) -> Self {
+        let (placing, finish, alpha) = (place.compute_affine(), part.surface.finish, part.surface.alpha);
+        let eye = Vec3A::from(projector.eye - place.translation).normalize_or_zero();
+        let (to_view, lamps) = (projector.to_view * placing, Lamps::new(projector.lighting, eye));
+        let normal = |index: usize| {
+            placing.transform_vector3a(posed.map_or(part.normals[index].into(), |posed| posed.normals[index].into()))
+        };
+        let corner = |index: usize| {
+            let at = to_view
+                .transform_point3a(posed.map_or(part.positions[index].into(), |posed| posed.positions[index].into()));
+            let [raised, knitted, flush] =
+                posed.and_then(|posed| posed.expression.get(index)).copied().unwrap_or_default();
+            let (normal, colour) = (
+                normal(index).normalize_or_zero(),
+                part.colours[index] * (Vec4::new(0.02, -0.2, -0.17, 0.0) * flush + 1.0),
+            );
+            let (diffuse, gloss) =
+                if finish == Finish::Eye { (Vec3A::ONE, normal) } else { lamps.shade(normal, finish) };
+            let gloss = if finish == Finish::Eye { gloss } else { gloss * colour.y };
+            let nearness = if -at.z > NEAREST { -1.0 / at.z } else { 0.0 };
+            let values = Values {
+                colour: colour * diffuse.extend(1.0),
+                gloss: gloss.extend(nearness),
+                place: part.uvs[index].extend(raised).extend(knitted),
+            };
+            Corner { at: projector.size / 2.0 + Vec2::new(at.x, -at.y) * projector.focal_length * nearness, values }
+        };
+        let corners: Vec<Corner> = (0..part.positions.len()).into_par_iter().with_min_len(2048).map(corner).collect();
+
+        let (width, height) = (projector.size.x as usize, projector.size.y as usize);
+        let mut bands = vec![Vec::new(); height.div_ceil(BAND)];
+        let mut sort = |triangle: &[u32; 3]| {
+            let (a, b, c) =
+                (&corners[triangle[0] as usize], &corners[triangle[1] as usize], &corners[triangle[2] as usize]);
+            let (area, low, high) =
+                ((c.at - a.at).perp_dot(b.at - a.at), a.at.min(b.at).min(c.at), a.at.max(b.at).max(c.at));
+            let (top, bottom) = (first_pixel(low.y, height), first_pixel(high.y, height));
+            let is_seen = if part.surface.double_sided { area.abs() } else { area } > 1e-4
+                && a.values.gloss.w * b.values.gloss.w * c.values.gloss.w > 0.0;
+            if is_seen && top < bottom && first_pixel(low.x, width) < first_pixel(high.x, width) {
+                bands[top / BAND..=(bottom - 1) / BAND].iter_mut().for_each(|band| band.push(*triangle));
+            }
+        };
+        if alpha == Alpha::Blend {
+            // A file lists its layers from the inside out. The near side's outermost is wanted first.
+            let is_near = |triangle: &[u32; 3]| normal(triangle[0] as usize).dot(eye) > -0.1;
+            let (near, far): (Vec<_>, Vec<_>) = part.triangles.iter().copied().partition(is_near);
+            near.iter().rev().chain(&far).for_each(&mut sort);
+        } else {
+            part.triangles.iter().for_each(&mut sort);
+        }
+        Self { corners, bands, texture, lamps, finish, alpha }
+    }
+
+    /// Gives `paint` each pixel that lies before all that hides it, with its values and texel.
+    #[inline(always)]
+    fn each_pixel(&self, band: &mut Band, paint: impl Fn(&mut Wet, &mut f32, Values, Vec4)) {
+        let (top, rows, width) = (band.index * BAND, band.nearest.len() / band.width, band.width);
+        let corner = |index: u32| &self.corners[index as usize];
+        for &[a, b, c] in &self.bands[band.index] {
+            let triangle = Triangle::new([corner(a), corner(b), corner(c)]);
+            let level: Option<&Level> =
+                self.texture.map(|texture| texture.level(triangle.right.place, triangle.down.place));
+            triangle.spans(
+                top,
+                rows,
+                width,
+                #[inline(always)]
+                |span, first| {
+                    let (wet, nearest) = (&mut band.wet[span.clone()], &mut band.nearest[span]);
+                    for index in 0..wet.len().min(nearest.len()) {
+                        let steps = index as i32 as f32;
+                        if first.gloss.w + triangle.right.gloss.w * steps > nearest[index] {
+                            let values = first.plus(&triangle.right, steps);
+                            let texel = if let Some(level) = level { level.sample(values.place) } else { Vec4::ONE };
+                            paint(&mut wet[index], &mut nearest[index], values, texel);
+                        }
+                    }
+                },
+            );
+        }
+    }
+
+    /// What is see-through must come after all that is solid, and from front to back.
+    pub fn paint(&self, band: &mut Band) {
+        match (self.alpha, self.finish) {
+            (Alpha::Blend, _) => self.each_pixel(
+                band,
+                #[inline(always)]
+                |Wet { veil, .. }, nearest, values, texel| {
+                    let cover = texel.w * values.colour.w * (1.0 - veil.w);
+                    *veil += Vec4::select(ALPHA, Vec4::ONE, linear(texel) * values.colour + values.gloss) * cover;
+                    *nearest = if veil.w > 1.0 - HIDDEN { f32::INFINITY } else { *nearest };
+                },
+            ),
+            (_, Finish::LinedSkin) => self.paint_solid(band, |values, texel| {
+                let line = texel.w * 2.0 - 1.0;
+                let depth = line.max(0.0) * values.place.z - line.min(0.0) * values.place.w;
+                linear(texel) * (1.0 - Vec4::new(0.42, 0.52, 0.54, 0.0) * depth) * values.colour + values.gloss
+            }),
+            (_, Finish::Eye) => self.paint_solid(band, |values, texel| {
+                let (diffuse, gloss) =
+                    self.lamps.shade(Vec3A::from_vec4(values.gloss).normalize_or_zero(), Finish::Eye);
+                linear(texel) * values.colour * diffuse.extend(1.0) + gloss.extend(0.0) * values.colour.y
+            }),
+            _ => self.paint_solid(band, |values, texel| linear(texel) * values.colour + values.gloss),
+        }
+    }
+
+    #[inline(always)]
+    fn paint_solid(&self, band: &mut Band, light: impl Fn(&Values, Vec4) -> Vec4) {
+        let cutoff = if let Alpha::Mask(cutoff) = self.alpha { Some(cutoff) } else { None };
+        self.each_pixel(
+            band,
+            #[inline(always)]
+            |pixel, nearness, values, texel| {
+                if cutoff.is_none_or(|cutoff| texel.w * values.colour.w >= cutoff) {
+                    (pixel.solid, *nearness) = (light(&values, texel), values.gloss.w);
+                }
+            },
+        );
+    }
+}
