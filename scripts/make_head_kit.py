@@ -243,13 +243,14 @@ HEAD_ACROSS = ([0.14, 0.33, 0.41, 0.555, 0.635, 0.83], [0.0, 0.1, 0.23, 0.77, 0.
 HEAD_DOWN = ([0.63, 0.74, 0.79, 0.95, 1.0], [0.0, 0.06, 0.17, 0.81, 0.92])
 
 
-def is_on_head(uv: Floats) -> bool:
-    return bool(uv[0] > 0.63 and 0.146 < uv[1] < 0.86 and (uv[1] < 0.74 or uv[0] > 0.73))
+def is_on_head(uv: Floats, point: Floats) -> bool:
+    """The head's island in MakeHuman's layout. The torso's reaches into one corner of its box."""
+    return bool(uv[0] > 0.63 and 0.14 < uv[1] < 0.88 and (uv[1] < 0.74 or uv[0] > 0.73 or point[1] > 6.5))
 
 
 def atlas_place(uv: Floats, point: Floats) -> list[float]:
     """The chest, the sockets and the mouth share a strip along the bottom."""
-    if is_on_head(uv):
+    if is_on_head(uv, point):
         return [float(np.interp(uv[1], *HEAD_ACROSS)), float(np.interp(uv[0], *HEAD_DOWN))]
     if uv[1] < 0.66 and point[1] > 6.2:
         return [0.9 if uv[0] > 0.5 else 0.97, 0.97]

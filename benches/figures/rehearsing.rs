@@ -6,7 +6,7 @@ use greenroom::internal::*;
 use std::time::Instant;
 
 pub fn run(workshop: &Workshop) -> Result<()> {
-    workshop.write("five.fountain", &screenplay(58, 1, 2, 2))?;
+    workshop.write("five.fountain", &screenplay(64, 1, 2, 2))?;
     let length = workshop.take(&format!("five.fountain {PLAIN}"))?.duration.seconds();
     let run = workshop.time_thrice(&format!("export five.fountain -o face.csv --actor player0 {PLAIN}"))?;
     figure(&format!("{length:.0} s of two actors, to one's CSV"), format!("{:.2} s", run.seconds));

@@ -8,22 +8,23 @@ use std::time::Instant;
 
 pub fn run(workshop: &Workshop) -> Result<()> {
     let options = workshop.options(VoiceEngine::Piper, ReaderKind::Keywords);
-    let mut production = Production::demo(options.clone())?;
-    let take = production.take()?;
-    let requests: Vec<_> =
-        take.lines.iter().flat_map(|line| &line.utterances).map(|utterance| &utterance.request).collect();
-    let speech: f64 = requests.iter().map(|request| request.length().seconds()).sum();
-    for pass in ["from an empty cache, loading the voices too", "again"] {
-        let hub = Hub::new(&options.folders.cache, false);
-        let (voices, began) = (
-            Voices::new(VoiceEngine::Piper, production.knowledge.clone(), hub, &workshop.path("cache")),
-            Instant::now(),
-        );
-        requests.iter().try_for_each(|request| voices.sound(request).map(drop))?;
-        let share = began.elapsed().as_secs_f64() / speech;
+    Production::demo(options.clone())?.take()?;
+    std::fs::create_dir_all(workshop.path("cache"))?;
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(options.folders.cache.join("models"), workshop.path("cache/models"))?;
+    for pass in ["from an empty cache", "again"] {
+        let folders = Folders { cache: workshop.path("cache"), ..options.folders.clone() };
+        let (mut production, began) = (Production::demo(Options { folders, ..options.clone() })?, Instant::now());
+        let (take, rehearsed) = (std::sync::Arc::new(production.take()?), Instant::now());
+        let soundtrack = production.soundtrack(take.clone())?;
+        soundtrack.render(0..sample_at(take.duration), None)?;
+        let speech: f64 =
+            take.lines.iter().flat_map(|line| &line.utterances).map(|phrase| phrase.request.length().seconds()).sum();
+        let [timing, sound] = [rehearsed - began, rehearsed.elapsed()].map(|time| time.as_secs_f64() / speech);
+        let made = soundtrack.voices.syntheses();
         figure(
             &format!("{speech:.0} s of speech, {pass}"),
-            format!("{share:.3} of its length; {} phrases made", voices.syntheses()),
+            format!("{sound:.3} of its length for {made} phrases; {timing:.3} to load, time and rehearse"),
         );
     }
     for (voice, how) in ["ljspeech", "john"]

@@ -38,11 +38,11 @@ pub fn run(command: ActorCommand) -> Result<String> {
                 .iter()
                 .map(|actor| {
                     format!(
-                        "{:<10} {} ({} rules, {} verdicts)\n",
+                        "{:<10} {} ({}, {})\n",
                         actor.name,
                         actor.about,
-                        actor.rules.len() + actor.memories.len(),
-                        verdicts(actor)
+                        counted(actor.rules.len() + actor.memories.len(), "rule"),
+                        counted(verdicts(actor), "verdict")
                     )
                 })
                 .collect())

@@ -37,13 +37,13 @@ fn marked(value: impl ToString, written: bool) -> String {
 pub fn report(production: &Production) -> String {
     let (script, reading) = (&production.script, &production.reading);
     reading.warnings.iter().for_each(|warning| eprintln!("{}", warning.as_warning()));
-    let counts = format!(
-        "{} scenes, {} lines, {} characters, {} warnings",
-        reading.scenes.len(),
-        reading.lines().count(),
-        reading.cast.len(),
-        reading.warnings.len()
-    );
+    let counts = [
+        counted(reading.scenes.len(), "scene"),
+        counted(reading.lines().count(), "line"),
+        counted(reading.cast.len(), "character"),
+        counted(reading.warnings.len(), "warning"),
+    ]
+    .join(", ");
     let mut lines = vec![format!(
         "{}: {counts}. A ? marks what the {} reader guessed.\n",
         script.title,

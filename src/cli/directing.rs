@@ -83,6 +83,8 @@ pub fn direct(mut production: Production, arguments: &DirectArgs) -> Result<Stri
     let now = after.beats.iter().find(|other| other.anchor == beat.anchor && other.actor == actor).unwrap_or(beat);
     Ok(if arguments.like {
         format!("Kept at {place}: {}.\n", summary(now))
+    } else if summary(beat) == summary(now) {
+        format!("{text}As before, {}.\n", summary(now))
     } else {
         format!("{text}Before: {}.\nNow:    {}.\n", summary(beat), summary(now))
     })

@@ -49,7 +49,10 @@ pub fn report() -> String {
                 )
             }),
         ),
-        ("learning", Learning::load(folders).map(|learning| format!("{} verdicts", learning.verdicts.len()))),
+        (
+            "learning",
+            Learning::load(folders).map(|learning| crate::vocabulary::counted(learning.verdicts.len(), "verdict")),
+        ),
     ];
     let line = |(name, result): (&str, Result<String>)| {
         result.map_or_else(

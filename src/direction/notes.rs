@@ -196,16 +196,36 @@ impl Listener<'_> {
             ));
             return note.facts.push((who, act));
         }
-        for found in self.knowledge.understand(words, Context::Note) {
+        let is_image = words.iter().any(|word| IMAGINING.contains(&word.text.as_str()));
+        // What is only imagined is not what the scene is about.
+        let phrases = self.knowledge.understand(words, Context::Note).into_iter();
+        for found in phrases
+            .filter(|found| !is_image || found.meaning.theme.is_none() || words.iter().any(|word| word.text == "like"))
+        {
             let question = found.phrase.asks.as_ref().filter(|_| found.degree > 0.0 && note.question.is_none());
             let answered = question.zip(answer).and_then(|(question, answer)| question.answers.get(answer));
             note.question = question.cloned().or(note.question.take());
             note.meaning.absorb(&answered.map_or(found.meaning, |(_, meaning)| meaning.scaled(found.degree)));
+            let strongest = found
+                .phrase
+                .means
+                .feels
+                .strongest()
+                .filter(|(_, level)| *level > 0.0)
+                .map(|(emotion, _)| spaced(emotion));
+            let strongest = strongest.filter(|_| !found.phrase.means.hides);
             note.says.push(match (answered, found.degree) {
                 (Some((answer, _)), _) => {
                     format!("{} ({})", found.phrase.says, answer.trim_end_matches('.').to_lowercase())
                 }
-                (_, ..0.0) => format!("do the opposite of this: {}", found.phrase.says),
+                (_, ..0.0) => strongest
+                    .map_or(format!("do anything but {}", found.phrase.says), |feeling| format!("feel less {feeling}")),
+                (_, _)
+                    if note.meaning.hides
+                        && let Some(feeling) = &strongest =>
+                {
+                    format!("feel {feeling} beneath that")
+                }
                 (_, ..0.95) => format!("{}, a little", found.phrase.says),
                 (_, 1.05..) => format!("{}, strongly", found.phrase.says),
                 _ => found.phrase.says.clone(),
@@ -218,7 +238,6 @@ impl Listener<'_> {
             .filter(|word| word.text.len() > 2 && word.text != "you")
             .find_map(|word| self.person(word))
             .filter(|_| is_task);
-        let is_image = words.iter().any(|word| IMAGINING.contains(&word.text.as_str()));
         let actor = self.actor.and_then(|name| self.reading.part(name));
         let own = actor
             .and_then(|part| self.knowledge.actor(&part.actor))
@@ -238,7 +257,11 @@ impl Listener<'_> {
             if !is_task {
                 note.meaning.does = offered.map(|affordance| affordance.action.clone());
             }
-            note.says.push(format!("attend to the {}", spaced(&object)));
+            let it = format!("the {}", spaced(&object));
+            match note.says.iter_mut().find(|says| says.ends_with("the other")) {
+                Some(says) => *says = says.replace("the other", &it),
+                None => note.says.push(format!("attend to {it}")),
+            }
             note.object = Some(object);
         }
     }

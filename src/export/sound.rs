@@ -7,7 +7,9 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// The mix is stereo, and one actor is mono. It is made a second at a time, until `stop` is set.
+const BLOCK: i64 = 30 * SAMPLE_RATE as i64;
+
+/// The mix is stereo, and one actor is mono. It is made a block at a time, until `stop` is set.
 pub fn write_wav(
     soundtrack: &Soundtrack,
     samples: Range<i64>,
@@ -23,8 +25,8 @@ pub fn write_wav(
         sample_format: hound::SampleFormat::Int,
     };
     let mut writer = hound::WavWriter::create(path, format).context("cannot write the sound")?;
-    for start in samples.clone().step_by(SAMPLE_RATE as usize).take_while(|_| !stop.load(Ordering::Relaxed)) {
-        for [left, right] in soundtrack.render(start..samples.end.min(start + i64::from(SAMPLE_RATE)), actor)? {
+    for start in samples.clone().step_by(BLOCK as usize).take_while(|_| !stop.load(Ordering::Relaxed)) {
+        for [left, right] in soundtrack.render(start..samples.end.min(start + BLOCK), actor)? {
             let frame = if actor.is_some() { [(left + right) / 2.0; 2] } else { [left, right] };
             frame[..channels as usize]
                 .iter()

@@ -23,6 +23,8 @@ pub fn style(context: &Context) {
             (Color32::from_rgb(27, 29, 33), Color32::from_rgb(44, 96, 74));
         style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(190);
         (style.visuals.slider_trailing_fill, style.interaction.selectable_labels) = (true, false);
+        style.text_styles.insert(egui::TextStyle::Small, egui::FontId::proportional(10.5));
+        style.visuals.widgets.noninteractive.weak_bg_fill = Color32::from_gray(95);
         style.spacing.button_padding = egui::vec2(6.0, 2.0);
     });
 }
@@ -41,7 +43,7 @@ pub fn show(context: &Context, desk: &mut Desk) -> Rect {
             .default_width(250.0)
             .width_range(180.0..=620.0)
             .show(context, |ui| script_panel::show(ui, desk));
-        egui::SidePanel::right("inspector").exact_width(350.0).resizable(false).show(context, |ui| inspector(ui, desk));
+        egui::SidePanel::right("inspector").exact_width(366.0).resizable(false).show(context, |ui| inspector(ui, desk));
     } else {
         egui::TopBottomPanel::bottom("transport").show(context, |ui| {
             ui.add_space(3.0);
@@ -233,7 +235,7 @@ fn top_bar(ui: &mut Ui, desk: &mut Desk) {
         let accepted = snapshot.shelf.direction.accepted.is_some();
         if ui
             .selectable_label(accepted, if accepted { "Accepted" } else { "Accept take" })
-            .on_hover_text("An accepted take stays as it is, whatever is learned later")
+            .on_hover_text("An accepted take stays as it is, whatever verdicts are given later")
             .clicked()
         {
             let take = snapshot.take.clone();
@@ -273,7 +275,7 @@ fn inspector(ui: &mut Ui, desk: &mut Desk) {
     });
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        ui.spacing_mut().button_padding.x = 5.0;
+        ui.spacing_mut().button_padding.x = 4.0;
         Tab::VARIANTS.iter().for_each(|tab| drop(ui.selectable_value(&mut desk.tab, *tab, format!("{tab:?}"))));
     });
     ui.separator();

@@ -26,6 +26,9 @@ use crate::voice::{SystemVoice, VoiceEngine};
 use anyhow::{Result, anyhow, bail, ensure};
 use backstage::Backstage;
 use bevy::prelude::*;
+use bevy::winit::{UpdateMode, WinitSettings};
+use std::sync::Arc;
+use std::time::Duration;
 
 use bevy_egui::EguiPlugin;
 
@@ -38,6 +41,9 @@ pub fn open(production: Production, quality: Option<Quality>, directing: bool) -
     let quality = stage::find_adapter().map(|(_, suited)| quality.unwrap_or(suited))?;
     let system = (production.options.voice == Some(VoiceEngine::System)).then(SystemVoice::start).transpose()?;
     let (wardrobe, flags) = (Wardrobe::new(production.knowledge.clone()), production.options.as_flags());
+    // The first heads are made while the scene is rehearsed and the window opens.
+    let (early, opening) = (wardrobe.clone(), production.opening_heads());
+    let dressing = std::thread::spawn(move || early.heads(&opening).into_iter().try_for_each(|head| head.map(drop)));
     let backstage = Backstage::start(production);
     let first = backstage.news.lock().map_err(|_| anyhow!("the rehearsal failed"))?.recv()?;
     let mut desk = match first {
@@ -46,12 +52,6 @@ pub fn open(production: Production, quality: Option<Quality>, directing: bool) -
     };
     desk.output.flags = flags;
     let take = &desk.snapshot.take;
-    take.scenes[0]
-        .marks
-        .iter()
-        .filter(|mark| !mark.seen.is_empty())
-        .filter_map(|mark| take.performer(&mark.actor))
-        .try_for_each(|performer| wardrobe.head(performer).map(drop))?;
     let window =
         Window { title: format!("{} - Greenroom", take.title), resolution: (1280.0, 720.0).into(), ..default() };
     transport::hush_alsa();
@@ -73,6 +73,7 @@ pub fn open(production: Production, quality: Option<Quality>, directing: bool) -
 
     app.world_mut().resource_mut::<transport::Transport>().system = system;
     stage::run_on_one_thread(&mut app);
+    dressing.join().map_err(|_| anyhow!("the heads could not be made"))??;
     ensure!(app.run().is_success(), "the window closed with an error");
     Ok(())
 }
@@ -88,10 +89,17 @@ fn exchange(mut desk: ResMut<Desk>, backstage: Res<Backstage>, mut exit: EventWr
     }
 }
 
-fn present(mut desk: ResMut<Desk>, mut showing: ResMut<Showing>) {
-    (showing.animator, showing.time, showing.view) =
-        (Some(desk.shown().animator.clone()), desk.time, desk.view.clone());
-    if let Some(failure) = showing.failure.take() {
+/// While nothing moves, nothing is drawn again, and the cores are left to the voices and the rehearsal.
+fn present(mut desk: ResMut<Desk>, mut showing: ResMut<Showing>, mut pace: ResMut<WinitSettings>) {
+    let animator = desk.shown().animator.clone();
+    let is_shown = showing.animator.as_ref().is_some_and(|shown| Arc::ptr_eq(shown, &animator));
+    let is_still = is_shown && showing.time == desk.time && showing.view == desk.view;
+    if !is_still {
+        (showing.animator, showing.time, showing.view) = (Some(animator), desk.time, desk.view.clone());
+    }
+    let mode = if is_still { UpdateMode::reactive(Duration::from_millis(50)) } else { UpdateMode::Continuous };
+    *pace = WinitSettings { focused_mode: mode, unfocused_mode: mode };
+    if let Some(failure) = showing.bypass_change_detection().failure.take() {
         desk.mistake = Some(format!("{failure:#}"));
     }
 }

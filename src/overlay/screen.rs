@@ -2,7 +2,7 @@
 
 use super::desk::Desk;
 use super::{fonts, layout};
-use crate::stage::{Easel, Subtitler, Viewpoint};
+use crate::stage::{Easel, Painting, Showing, Subtitler};
 use bevy::asset::RenderAssetUsages;
 use bevy::image::ImageSampler;
 use bevy::prelude::*;
@@ -17,7 +17,7 @@ const WHOLE: egui::Rect = egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(
 const PAINTED: Handle<Image> = Handle::weak_from_u128(0x6772_6565_6e72_6f6f_6d5f_6561_7365_6c00);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Last, hand_over.run_if(resource_exists::<Easel>));
+    app.add_systems(Update, hand_over.after(Painting).run_if(resource_exists::<Easel>));
 }
 
 #[derive(Default)]
@@ -36,14 +36,14 @@ fn hand_over(mut easel: ResMut<Easel>, mut images: ResMut<Assets<Image>>) {
         TextureDimension::D2,
         picture.into_raw(),
         TextureFormat::Rgba8UnormSrgb,
-        RenderAssetUsages::RENDER_WORLD,
+        RenderAssetUsages::all(),
     );
     images.insert(&PAINTED, Image { sampler: ImageSampler::nearest(), ..image });
 }
 
 pub fn draw(
     mut contexts: EguiContexts,
-    (mut desk, mut viewpoint): (ResMut<Desk>, ResMut<Viewpoint>),
+    (mut desk, mut showing): (ResMut<Desk>, ResMut<Showing>),
     mut captions: Local<Captions>,
     window: Single<&Window, With<PrimaryWindow>>,
     camera: Option<Single<&mut Camera>>,
@@ -62,7 +62,7 @@ pub fn draw(
     let area = if desk.directing { egui::Rect::from_center_size(free.center(), fitted) } else { free };
     let pixels = |at: egui::Pos2| Vec2::new(at.x * scale, at.y * scale).as_uvec2().min(window.physical_size());
     let (corner, size) = (pixels(area.min), pixels(area.max).saturating_sub(pixels(area.min)));
-    viewpoint.size = size.max(UVec2::splat(16));
+    showing.reborrow().map_unchanged(|showing| &mut showing.size).set_if_neq(size.max(UVec2::splat(16)));
     let painter = context.layer_painter(egui::LayerId::background());
     match camera {
         Some(mut camera) => {

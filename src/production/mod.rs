@@ -24,7 +24,7 @@ use crate::script::{NO_DIALOGUE, Script};
 use crate::storage::{FORMAT, Folders, Source, warn};
 use crate::take::{Engines, Performance, Performer, Take};
 use crate::vocabulary::*;
-use crate::voice::{VoiceEngine, Voices};
+use crate::voice::{Voice, VoiceEngine, Voices};
 use anyhow::{Result, ensure};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -233,14 +233,16 @@ impl Production {
         Ok(take)
     }
 
+    /// Who is seen in the first scene. Their voices are not cast yet.
+    pub fn opening_heads(&self) -> Vec<Performer> {
+        let scene = self.reading.scenes.get(self.options.scene.map_or(0, |scene| scene - 1));
+        let seen =
+            scene.into_iter().flat_map(|scene| scene.company.iter().filter(|name| !scene.unseen.contains(*name)));
+        seen.filter_map(|name| self.reading.part(name)).map(|part| Performer::new(part, Voice::default())).collect()
+    }
+
     fn empty_take(&self, company: &Company) -> Take {
-        let performer = |part: &crate::reading::Part| Performer {
-            name: part.name.clone(),
-            actor: part.actor.clone(),
-            look: part.look.clone(),
-            head: part.head.clone(),
-            voice: company.casting[&part.name].clone(),
-        };
+        let performer = |part: &crate::reading::Part| Performer::new(part, company.casting[&part.name].clone());
         Take {
             format: FORMAT,
             title: self.script.title.clone(),

@@ -6,6 +6,7 @@ use crate::voice::{SAMPLE_RATE, Utterance, Voices};
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 /// Above this the mix is squeezed, so that it never reaches full scale.
@@ -56,17 +57,24 @@ impl Soundtrack {
         self.during(samples).all(|index| ready.contains_key(&index))
     }
 
-    /// Synthesises the first phrase of a span that is not ready, and says whether there was one.
-    /// Phrases outside the span are let go, so that memory stays flat.
-    pub fn prepare_next(&self, samples: Range<i64>) -> Result<bool> {
-        let wanted: Vec<usize> = self.during(samples).collect();
-        self.ready().retain(|index, _| wanted.contains(index));
-        let Some(index) = wanted.into_iter().find(|index| !self.ready().contains_key(index)) else { return Ok(false) };
+    /// The phrases of a span that are not ready. Those outside it are let go, so that memory stays flat.
+    fn missing(&self, samples: Range<i64>) -> Vec<usize> {
+        let (wanted, mut ready): (Vec<usize>, _) = (self.during(samples).collect(), self.ready());
+        ready.retain(|index, _| wanted.contains(index));
+        wanted.into_iter().filter(|index| !ready.contains_key(index)).collect()
+    }
+
+    fn prepare(&self, index: usize) -> Result<()> {
         let (_, line, utterance) = self.phrases[index];
         let sound = self.voices.sound(&self.take.lines[line].utterances[utterance].request);
         // A phrase that fails is silent from then on, and not tried again and again.
         self.ready().insert(index, sound.as_deref().unwrap_or_default().into());
-        sound.map(|_| true)
+        sound.map(drop)
+    }
+
+    /// Synthesises the first phrase of a span that is not ready, and says whether there was one.
+    pub fn prepare_next(&self, samples: Range<i64>) -> Result<bool> {
+        self.missing(samples).first().map_or(Ok(false), |index| self.prepare(*index).map(|()| true))
     }
 
     /// Left and right for a span, of the phrases that are ready: of one actor alone, if one is named.
@@ -90,7 +98,16 @@ impl Soundtrack {
 
     /// The mix of a span, synthesising what it needs.
     pub fn render(&self, samples: Range<i64>, actor: Option<&str>) -> Result<Vec<[f32; 2]>> {
-        while self.prepare_next(samples.clone())? {}
+        let (missing, next) = (self.missing(samples.clone()), AtomicUsize::new(0));
+        let work = || {
+            std::iter::from_fn(|| missing.get(next.fetch_add(1, Ordering::Relaxed)))
+                .try_for_each(|index| self.prepare(*index))
+        };
+        // One phrase alone does not keep two cores busy.
+        std::thread::scope(|scope| {
+            let helper = scope.spawn(work);
+            work().and(helper.join().unwrap_or_else(|_| Err(anyhow::anyhow!("synthesis failed"))))
+        })?;
         Ok(self.mix(samples, actor))
     }
 }

@@ -6,6 +6,7 @@ use rten::Model;
 use rten_tensor::NdTensor;
 use rten_tensor::prelude::*;
 use rten_text::Tokenizer;
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 pub const ENCODER: &str = "Xenova/all-MiniLM-L6-v2";
 pub const ENCODER_FILE: &str = "onnx/model.onnx";
@@ -43,7 +44,9 @@ impl Encoder {
     pub fn encoding(&self) -> Result<impl Fn(&str) -> Result<Vec<f32>>> {
         let tokenizer = Tokenizer::from_json(&self.tokenizer).map_err(|error| anyhow!("bad tokenizer: {error}"))?;
         Ok(move |text: &str| {
-            let encoded = tokenizer.encode(text, None).map_err(|error| anyhow!("cannot encode `{text}`: {error}"))?;
+            let plain = in_ascii(text);
+            let encoded =
+                tokenizer.encode(plain.as_str(), None).map_err(|error| anyhow!("cannot encode `{text}`: {error}"))?;
             let ids: Vec<i32> = encoded.token_ids().iter().take(TOKEN_LIMIT).map(|id| *id as i32).collect();
             let shape = [1, ids.len()];
             let inputs = vec![
@@ -59,6 +62,17 @@ impl Encoder {
             Ok(unit(pooled))
         })
     }
+}
+
+/// The model knows English only, and the tokenizer panics on some letters that its own normalising changes.
+fn in_ascii(text: &str) -> String {
+    let letters = text.nfkd().filter(|letter| !is_combining_mark(*letter)).map(|letter| match letter {
+        '’' | '‘' => '\'',
+        '—' | '–' => '-',
+        _ if letter.is_ascii_graphic() => letter.to_ascii_lowercase(),
+        _ => ' ',
+    });
+    letters.collect()
 }
 
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {

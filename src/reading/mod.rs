@@ -4,6 +4,7 @@ mod acts;
 mod addressees;
 mod analysis;
 mod casting;
+mod classes;
 mod deeds;
 mod encoder;
 mod mentions;

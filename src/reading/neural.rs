@@ -1,5 +1,6 @@
 //! Compares a line with the labelled examples in the encoder's space.
 
+use super::classes::{Classes, mean};
 use super::encoder::{Encoder, WIDTH, dot, unit};
 use crate::knowledge::Knowledge;
 use crate::storage::{Cache, Hub, bytes_to_floats, floats_to_bytes, progress_bar};
@@ -25,40 +26,8 @@ pub struct Neural {
     known: Mutex<HashMap<String, Vec<f32>>>,
 }
 
-/// Each class with its examples' indices and their mean.
-struct Classes<K>(Vec<(K, Vec<usize>, Vec<f32>)>);
-
-fn mean<'a>(vectors: impl Iterator<Item = &'a Vec<f32>>) -> Vec<f32> {
-    let (mut sum, mut count) = (vec![0.0; WIDTH], 0.0f32);
-    for vector in vectors {
-        sum.iter_mut().zip(vector).for_each(|(sum, value)| *sum += value);
-        count += 1.0;
-    }
-    sum.into_iter().map(|sum| sum / count.max(1.0)).collect()
-}
-
 fn centred(vector: &[f32], centre: &[f32]) -> Vec<f32> {
     unit(vector.iter().zip(centre).map(|(value, centre)| value - centre).collect())
-}
-
-impl<K: VariantArray + Copy + Ord> Classes<K> {
-    fn new(labels: &[K], examples: &[Vec<f32>]) -> Self {
-        let class = |&label: &K| {
-            let members: Vec<usize> = (0..labels.len()).filter(|index| labels[*index] == label).collect();
-            let middle = unit(mean(members.iter().map(|index| &examples[*index])));
-            (label, members, middle)
-        };
-        Self(K::VARIANTS.iter().map(class).collect())
-    }
-
-    /// A class is likely as far as the line lies near its mean, and near its closest example.
-    fn likeness(&self, line: &[f32], similarities: &[f32]) -> Weights<K> {
-        let likeness = |(label, members, middle): &(K, Vec<usize>, Vec<f32>)| {
-            let nearest = members.iter().map(|index| similarities[*index]).fold(0.0, f32::max);
-            (*label, (7.0 * dot(line, middle) + 4.0 * nearest).exp())
-        };
-        self.0.iter().map(likeness).collect::<Weights<K>>().normalised()
-    }
 }
 
 /// Encodes each run of texts that is not in the cache. The model is opened only if there is one.
@@ -95,7 +64,9 @@ impl Neural {
         let examples: Vec<_> = raw.iter().map(|vector| centred(vector, &centre)).collect();
         let (acts, tones): (Vec<_>, Vec<_>) =
             knowledge.examples.iter().map(|example| (example.act, example.tone)).unzip();
-        let (acts, tones) = (Classes::new(&acts, &examples), Classes::new(&tones, &examples));
+        let key = texts.join("\n");
+        let (acts, tones) =
+            (Classes::new(&acts, &examples, &cache, &key), Classes::new(&tones, &examples, &cache, &key));
         Ok(Self { hub: hub.clone(), cache, centre, examples, acts, tones, known: Mutex::default() })
     }
 

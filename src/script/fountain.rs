@@ -22,7 +22,7 @@ impl Line {
     }
 }
 
-const TITLE_KEYS: [&str; 14] = [
+const TITLE_KEYS: [&str; 18] = [
     "title",
     "credit",
     "author",
@@ -37,6 +37,10 @@ const TITLE_KEYS: [&str; 14] = [
     "language",
     "pronounce",
     "style",
+    "theme",
+    "place",
+    "time",
+    "stance",
 ];
 
 pub fn read(text: &str, draft: &mut Draft) {

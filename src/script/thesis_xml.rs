@@ -18,6 +18,9 @@ pub fn read(root: Node, draft: &mut Draft) {
     for unit in named(root, "scriptunit") {
         let field = |name| named(unit, name).filter_map(|node| node.text()).collect::<Vec<_>>().join(" ");
         let (actor, target) = (field("actor"), field("target"));
+        if !target.trim().is_empty() && unit.attribute("type").is_none_or(|kind| kind.eq_ignore_ascii_case("speak")) {
+            draft.describe(&target, Character::default());
+        }
         let kind = unit.attribute("type").unwrap_or("speak");
         if !kind.eq_ignore_ascii_case("speak") {
             draft.describe(&actor, Character::default());

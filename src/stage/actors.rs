@@ -81,7 +81,7 @@ impl Worn {
 pub struct Twin(pub String);
 
 /// Those out of the picture are hidden, and so cost nothing.
-pub fn place_actors(
+pub(super) fn place_actors(
     showing: Res<Showing>,
     viewpoint: Res<Viewpoint>,
     mut twins: Query<(&Twin, &mut Worn, &mut Transform, &mut Visibility)>,

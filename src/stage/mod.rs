@@ -10,7 +10,7 @@ mod subtitles;
 
 pub use actors::{Twin, Wardrobe, Worn};
 pub use adapter::{Quality, find_adapter, has_display};
-pub use painted::Easel;
+pub use painted::{Easel, Painting};
 pub use set::light_the_set;
 pub use shaded::{StageMaterial, mesh_of};
 pub use subtitles::{Subtitle, Subtitler, subtitle_spans};
@@ -32,6 +32,8 @@ pub struct Showing {
     /// In seconds.
     pub time: f64,
     pub view: View,
+    /// In pixels.
+    pub size: UVec2,
     /// Why the stage could not be set, if it could not.
     pub failure: Option<anyhow::Error>,
 }
@@ -58,10 +60,10 @@ impl View {
 /// Nothing nearer to the camera than this many metres is drawn.
 const NEAREST: f32 = 0.2;
 
-/// The picture's size, which its owner sets, and the lens that follows from it and from [`Showing`].
+/// The camera as it stands for [`Showing`].
 #[derive(Resource)]
-pub struct Viewpoint {
-    pub size: UVec2,
+struct Viewpoint {
+    size: UVec2,
     lens: Lens,
 }
 
@@ -107,7 +109,8 @@ pub fn bevy_plugins(window: Option<Window>) -> bevy::app::PluginGroupBuilder {
 
 /// `full` needs [`bevy_plugins`], and `draft` none.
 pub fn add_to(app: &mut App, quality: Quality, size: UVec2) {
-    app.init_resource::<Showing>()
+    app.insert_resource(Showing { size, ..default() })
+        .configure_sets(Update, Staging.run_if(resource_changed::<Showing>))
         .init_resource::<Lighting>()
         .init_resource::<set::Standing>()
         .insert_resource(Viewpoint { size, lens: Lens::on(Vec3::ZERO, 0.0, 0.0, 3.0, 1.0) })
@@ -134,6 +137,7 @@ pub fn run_on_one_thread(app: &mut App) {
 
 /// The key light is reset for each shot, as on a film set: high, and on the side that the subject looks to.
 fn aim(showing: Res<Showing>, mut viewpoint: ResMut<Viewpoint>, mut lighting: ResMut<Lighting>) {
+    viewpoint.size = showing.size;
     viewpoint.lens = match (&showing.view, &showing.animator) {
         (View::Free(lens), _) => *lens,
         (view, Some(animator)) => view.lens(animator, showing.time, viewpoint.aspect()),

@@ -7,7 +7,7 @@ pub use beat::*;
 pub use staging::*;
 
 use crate::knowledge::{Clip, Viseme, is_default};
-use crate::reading::{Moment, ReaderKind};
+use crate::reading::{Moment, Part, ReaderKind};
 use crate::script::Presence;
 use crate::vocabulary::*;
 use crate::voice::{Delivery, Phoneme, Utterance, Voice, VoiceEngine};
@@ -43,6 +43,18 @@ pub struct Performer {
     pub look: Look,
     pub head: Option<PathBuf>,
     pub voice: Voice,
+}
+
+impl Performer {
+    pub fn new(part: &Part, voice: Voice) -> Self {
+        Self {
+            name: part.name.clone(),
+            actor: part.actor.clone(),
+            look: part.look.clone(),
+            head: part.head.clone(),
+            voice,
+        }
+    }
 }
 
 /// What happens in one or more scenes. Every list is in order of time.

@@ -30,3 +30,8 @@ pub fn suggestion<T: ToString>(word: &str, known: impl IntoIterator<Item = T>) -
 pub fn spaced(name: impl ToString) -> String {
     name.to_string().replace('_', " ")
 }
+
+/// "1 line" or "2 lines".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

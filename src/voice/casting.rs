@@ -71,7 +71,7 @@ fn choose(role: &Audition, engine: VoiceEngine, cast: &[(&Audition, Voice)], kno
         .iter()
         .filter(|stock| stock.sex == sex && stock.name.starts_with("espeak:") != (engine == VoiceEngine::Piper));
     let best = fitting.flat_map(|stock| SHIFTS.map(|shift| candidate(stock, shift))).min_by(|a, b| a.0.total_cmp(&b.0));
-    best.map_or(voice(VoiceEngine::None, "", Prosody::default()), |(_, voice)| voice)
+    best.map_or(Voice::default(), |(_, voice)| voice)
 }
 
 /// The voice for one line in another language, which only eSpeak NG can give.

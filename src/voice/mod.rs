@@ -35,12 +35,12 @@ const SPEECH_CACHE_BYTES: u64 = 1 << 30;
 
 named! {
     /// What speaks the lines.
-    #[derive(clap::ValueEnum)]
-    VoiceEngine { Piper, Espeak, System, None }
+    #[derive(Default, clap::ValueEnum)]
+    VoiceEngine { Piper, Espeak, System, #[default] None }
 }
 
 /// One character's voice.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Voice {
     pub engine: VoiceEngine,
     pub name: String,
@@ -132,7 +132,7 @@ impl Voices {
 
     fn timing(&self, voice: &Voice, text: &str) -> Result<Vec<Phone>> {
         let measure = || match voice.engine {
-            VoiceEngine::Piper => self.piper.open(&voice.name)?.timing(text),
+            VoiceEngine::Piper => self.piper.open(&voice.name)?.timing(text, &self.cache),
             _ => Ok(espeak::speak(voice, text)?.2),
         };
         if matches!(voice.engine, VoiceEngine::System | VoiceEngine::None) {
@@ -161,7 +161,9 @@ impl Voices {
             let lengths: Vec<f32> =
                 request.notes.iter().map(|note| note.length().secs() * signal::ratio(note.semitones())).collect();
             let (samples, rate) = match request.voice.engine {
-                VoiceEngine::Piper => self.piper.open(&request.voice.name)?.speak(&request.text, &lengths)?,
+                VoiceEngine::Piper => {
+                    self.piper.open(&request.voice.name)?.speak(&request.text, &lengths, &self.cache)?
+                }
                 _ => espeak::speak_to_fit(&request.voice, &request.text, &lengths)?,
             };
             anyhow::Ok(floats_to_bytes(&signal::perform(&samples, rate, &request.notes, request.whisper)))

@@ -4,7 +4,7 @@ use super::Phone;
 use super::espeak_library::with_espeak;
 use super::phonemes::{place_in_words, without_language_marks};
 use crate::knowledge::Knowledge;
-use crate::storage::{Hub, read_bytes};
+use crate::storage::{Cache, Hub, bytes_to_floats, floats_to_bytes, read_bytes};
 use crate::vocabulary::*;
 use anyhow::{Context, Result, anyhow, ensure};
 use rten::{Model, NodeId, ValueOrView};
@@ -57,6 +57,7 @@ pub struct Models {
 pub struct Piper {
     voice: Arc<(Model, Config)>,
     speaker: i32,
+    name: String,
 }
 
 /// A name is `MODEL` or `MODEL#SPEAKER`.
@@ -125,7 +126,7 @@ impl Models {
                 || anyhow!("{model} has no speaker `{speaker}`: {}", suggestion(speaker, speaker_id_map.keys()));
             speaker_id_map.get(speaker).copied().or(by_number).ok_or_else(unknown)
         };
-        Ok(Piper { speaker: speaker.map_or(Ok(0), find)?, voice })
+        Ok(Piper { speaker: speaker.map_or(Ok(0), find)?, voice, name: name.to_owned() })
     }
 }
 
@@ -210,10 +211,12 @@ impl Piper {
     }
 
     /// The tokens, their durations in frames, and each phone's.
-    fn measure(&self, text: &str) -> Result<(Tokens, Vec<f32>, Vec<f32>)> {
+    fn measure(&self, text: &str, cache: &Cache) -> Result<(Tokens, Vec<f32>, Vec<f32>)> {
         let tokens = self.tokens(text)?;
-        let frames =
-            self.run(&tokens.ids, vec![(DURATION_NOISE, noise(text, [1, 2, tokens.ids.len()]).into())], DURATIONS)?;
+        let predict =
+            || self.run(&tokens.ids, vec![(DURATION_NOISE, noise(text, [1, 2, tokens.ids.len()]).into())], DURATIONS);
+        let key = format!("frames\n{}\n{:?}\n{text}", self.name, tokens.ids);
+        let frames = bytes_to_floats(&cache.get_or_make(&key, || predict().map(|frames| floats_to_bytes(&frames)))?);
         let mut totals = vec![0.0; tokens.phones.len()];
         tokens.owners.iter().zip(&frames).for_each(|(owner, frames)| totals[*owner] += frames);
         Ok((tokens, frames, totals))
@@ -223,8 +226,8 @@ impl Piper {
         self.voice.1.audio.sample_rate as f32 / FRAME_SAMPLES
     }
 
-    pub fn timing(&self, text: &str) -> Result<Vec<Phone>> {
-        let (tokens, _, totals) = self.measure(text)?;
+    pub fn timing(&self, text: &str, cache: &Cache) -> Result<Vec<Phone>> {
+        let (tokens, _, totals) = self.measure(text, cache)?;
         let timed = |(phone, frames): (Phone, f32)| Phone {
             length: Millis::from_seconds(frames / self.frames_a_second()),
             ..phone
@@ -233,8 +236,8 @@ impl Piper {
     }
 
     /// Speaks with each phone lasting the given seconds. Returns the samples and their rate.
-    pub fn speak(&self, text: &str, lengths: &[f32]) -> Result<(Vec<f32>, u32)> {
-        let (tokens, neutral, totals) = self.measure(text)?;
+    pub fn speak(&self, text: &str, lengths: &[f32], cache: &Cache) -> Result<(Vec<f32>, u32)> {
+        let (tokens, neutral, totals) = self.measure(text, cache)?;
         ensure!(
             lengths.len() == totals.len(),
             "this voice has changed since the take was made: clear the speech cache"

@@ -127,14 +127,14 @@ fn number(found: &Captures, scale: Option<&str>) -> String {
         .find(|short| short.0 == suffix)
         .map(|short| short.1)
         .or(scale);
-    let counted = |count: u64, names: &[&str]| format!("{} {}", cardinal(count), names[usize::from(count != 1)]);
+    let in_units = |count: u64, names: &[&str]| format!("{} {}", cardinal(count), names[usize::from(count != 1)]);
     let words = match (CURRENCIES.iter().find(|currency| currency.0 == part("sign")), suffix.as_str()) {
         (Some((_, names)), _) => match (scale, value("fraction").filter(|_| fraction.len() == 2), whole) {
             (Some(scale), ..) => format!("{decimal} {scale} {}", names[1]),
-            (_, Some(small @ 1..), 0) => counted(small, &names[2..]),
-            (_, Some(small @ 1..), _) => format!("{} and {}", counted(whole, names), counted(small, &names[2..])),
+            (_, Some(small @ 1..), 0) => in_units(small, &names[2..]),
+            (_, Some(small @ 1..), _) => format!("{} and {}", in_units(whole, names), in_units(small, &names[2..])),
             (_, None, _) if !fraction.is_empty() => format!("{decimal} {}", names[1]),
-            _ => counted(whole, names),
+            _ => in_units(whole, names),
         },
         _ if part("sign") == "#" => format!("number {decimal}"),
         (_, "st" | "nd" | "rd" | "th") => ordinal(whole),

@@ -59,7 +59,7 @@ fn an_actor_is_copied_with_its_learning_and_cast_by_name() {
     sandbox.run(&format!("actor copy {} understudy", take.performer("BEN").unwrap().actor));
     sandbox.run("actor new novice");
     let company = sandbox.run("actor list");
-    assert!(company.lines().any(|line| line.starts_with("understudy") && line.contains("1 verdicts")), "{company}");
+    assert!(company.lines().any(|line| line.starts_with("understudy") && line.contains("1 verdict)")), "{company}");
     assert!(company.lines().any(|line| line.starts_with("novice") && line.contains("0 verdicts")), "{company}");
     sandbox.write("b.ron", r#"Scene(format: 1, screenplay: "a.fountain", cast: {"BEN": (actor: "understudy")})"#);
     assert_ne!(reaction(&sandbox, "b.ron", 3).action, beat(&take, 3, "BEN").action);

@@ -29,6 +29,10 @@ fn the_neural_reader_understands_lines_with_no_keyword_and_learns_from_examples(
     // Chance would get one in 43.
     assert!(unlisted.len() > 20 && understood * 5 > unlisted.len(), "{understood} of {}", unlisted.len());
 
+    for odd in ["Wait…", "İ’m ﬁne\u{85}", "太郎！", "", "😀 ß\u{92}"] {
+        assert!(!reader.interpret(odd, None, &KNOWLEDGE).unwrap().acts.is_empty());
+    }
+
     let warns = |flags: &str| {
         let checked: serde_json::Value =
             serde_json::from_str(&sandbox.run(&format!("check a.fountain --json {flags}"))).unwrap();

@@ -45,7 +45,10 @@ impl Screen {
 
     fn open(&self, sandbox: &Sandbox, command: &mut Command) -> Running {
         let window = Running(command.env("DISPLAY", &self.name).spawn().unwrap());
-        wait_until("the window draws", || self.grab(sandbox).iter().filter(|grey| **grey > 70).count() > 3000);
+        wait_until("the window draws", || {
+            // Across the middle of the picture, clear of the panels.
+            self.grab(sandbox)[320 * 60..][70..220].iter().filter(|grey| **grey > 70).count() > 75
+        });
         assert!(self.xdotool("search --onlyvisible --name Greenroom windowfocus --sync"));
         window
     }

@@ -40,7 +40,7 @@ pub fn beard(person: &Person) -> Option<Patch> {
     let mut patch = Patch {
         name: "beard",
         expressive: true,
-        ..Patch::from_kit("skin", Surface { texture, alpha: Alpha::Blend, ..Surface::default() })
+        ..Patch::from_kit("skin", Surface { texture, alpha: Alpha::Blend, double_sided: true, ..Surface::default() })
     };
     let places: Vec<Vec3> = patch.vertices.iter().map(|vertex| vertex.at).collect();
     for (vertex, normal) in patch.vertices.iter_mut().zip(smooth_normals(&places, &patch.triangles, &weld(&places))) {

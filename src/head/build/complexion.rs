@@ -63,7 +63,7 @@ impl<'a> Complexion<'a> {
     pub fn at(&self, place: Vec3, lips: f32, ear: f32) -> Vec4 {
         let person = self.person;
         let (face, front) = (Vec2::new(place.x.abs(), place.y), ease(0.75, 1.05, place.z));
-        let grain = Vec2::new(place.x + place.z * 0.6 * place.x.signum(), place.y);
+        let grain = Vec2::new(place.x - place.z * 0.6 * place.x.signum(), place.y);
         let mut colour = self.tone * (1.0 + 0.016 * noise(person.seed, grain * 7.0) + 0.012 * noise(2, grain * 70.0));
         let mut lines = 0.0;
         let mut tint = |by: [f32; 3], share: f32| colour *= Vec3::ONE.lerp(by.into(), share);

@@ -78,7 +78,8 @@ pub fn hair(person: &Person) -> Option<Patch> {
         let count = if style.length < 0.8 && style.falls_to.is_none() { count * 3 / 2 } else { count };
         let mut roots = dresser.roots(count);
         roots.sort_by(|a, b| a.y.total_cmp(&b.y));
-        for root in roots {
+        // The nape curves in under the skull, and a tuft there would hang in the air.
+        for root in roots.into_iter().filter(|root| root.y > 6.98 || !is_curled && style.falls_to.is_some()) {
             if is_curled { dresser.tuft(root, height, light) } else { dresser.lock(root, layer, width, height, light) }
         }
     }
@@ -227,7 +228,8 @@ impl Hairdresser<'_> {
             path.extend((1..).map(|step| from.y - step as f32 * STEP).take_while(|y| *y > end).map(|y| {
                 let mut at = from.lerp(start, ease(from.y, from.y - 0.5, y) * 0.7).with_y(y);
                 at += side
-                    * (style.wave * ((from.y - y) * 7.5 + phase).sin() * ease(7.4, 6.9, y) - 0.16 * ease(7.0, 6.2, y));
+                    * (style.wave * ((from.y - y) * 7.5 + phase).sin() * ease(7.4, 6.9, y)
+                        - mix(0.03, 0.16, ease(5.8, 6.2, end)) * ease(7.0, 6.2, y));
                 // It parts at the shoulder, to lie in front or behind.
                 let clear =
                     if from.z > 0.5 { at.z.max(0.55 + (6.2 - y) * 0.62) } else { at.z.min(-0.3 - (6.2 - y) * 0.55) };

@@ -1,6 +1,6 @@
 //! `draft`: the stage painted on the CPU, by a rasteriser that knows this one job.
 //!
-//! A software Vulkan driver takes five times as long over the same picture. Here surfaces are lit at their vertices,
+//! A software Vulkan driver takes over twice as long over the same picture. Here surfaces are lit at their vertices,
 //! hair is laid from the outside in until nothing more shows through, and only true edges are smoothed.
 
 mod distance;
@@ -11,7 +11,7 @@ mod spans;
 mod texture;
 
 use super::set::{Backdrop, Piece};
-use super::{Lighting, Viewpoint, Worn};
+use super::{Lighting, Showing, Staging, Viewpoint, Worn};
 use crate::head::Alpha;
 use bevy::prelude::*;
 use image::RgbaImage;
@@ -28,8 +28,12 @@ const BAND: usize = 16;
 const HIDDEN: f32 = 0.05;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Easel>().add_systems(PostUpdate, (mix_textures, paint).chain());
+    app.init_resource::<Easel>().configure_sets(Update, Painting.after(Staging).run_if(resource_changed::<Showing>));
+    app.add_systems(Update, (mix_textures, paint).chain().in_set(Painting));
 }
+
+#[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Painting;
 
 /// The picture of the latest update, for whoever wants it to take.
 #[derive(Resource, Default)]

@@ -22,7 +22,7 @@ pub struct Projector {
 }
 
 impl Projector {
-    pub fn new(Viewpoint { lens, size }: &Viewpoint, lighting: Lighting) -> Self {
+    pub(in crate::stage) fn new(Viewpoint { lens, size }: &Viewpoint, lighting: Lighting) -> Self {
         let (size, to_view) = (size.as_vec2(), lens.transform().compute_affine().inverse());
         Self { eye: lens.position, to_view, size, focal_length: size.y / 2.0 / (lens.field / 2.0).tan(), lighting }
     }

@@ -34,7 +34,9 @@ impl Mipmaps {
     #[inline(always)]
     pub fn level(&self, right: Vec4, down: Vec4) -> &Level {
         let scale = self.0[0].scale * (1.0 / 256.0);
-        let stretch = (right * scale).length_squared().max((down * scale).length_squared());
+        let (right, down) = ((right * scale).length_squared(), (down * scale).length_squared());
+        // Seen at a slant, it is kept a little sharper than its longer step would have it.
+        let stretch = right.max(down).min(4.0 * right.min(down).max(0.5));
         &self.0[(((stretch * 1.5) as u32).max(1).ilog2() as usize / 2).min(self.0.len() - 1)]
     }
 }
