@@ -4,8 +4,9 @@ use super::{Alpha, BONE_COUNT, Bone, Finish, Head, Part, Surface};
 use crate::vocabulary::VariantArray;
 use anyhow::Result;
 use bevy::math::{Mat4, Vec3};
-use image::ImageEncoder;
+use image::buffer::ConvertBuffer;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{ColorType, ImageEncoder, RgbImage};
 use serde_json::{Value, json};
 
 const FLOAT: u32 = 5126;
@@ -95,6 +96,15 @@ impl GlbWriter {
         self.add("accessors", accessor)
     }
 
+    fn texture(&mut self, texels: &[u8], (width, height): (u32, u32), kind: ColorType) -> Result<usize> {
+        let mut png = Vec::new();
+        let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Up);
+        encoder.write_image(texels, width, height, kind.into())?;
+        let view = self.view(png, None);
+        let source = self.add("images", json!({ "bufferView": view, "mimeType": "image/png" }));
+        Ok(self.add("textures", json!({ "source": source })))
+    }
+
     fn material(&mut self, name: &str, surface: &Surface) -> Result<usize> {
         let roughness = match surface.finish {
             Finish::Eye | Finish::Wet => 0.2,
@@ -112,19 +122,18 @@ impl GlbWriter {
             Alpha::Mask(cutoff) => (material["alphaMode"], material["alphaCutoff"]) = (json!("MASK"), json!(cutoff)),
             Alpha::Blend => material["alphaMode"] = json!("BLEND"),
         }
-        if let Some(texture) = &surface.texture {
-            let mut png = Vec::new();
-            let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Up);
-            encoder.write_image(
-                texture.as_raw(),
-                texture.width(),
-                texture.height(),
-                image::ExtendedColorType::Rgba8,
-            )?;
-            let view = self.view(png, None);
-            let source = self.add("images", json!({ "bufferView": view, "mimeType": "image/png" }));
-            material["pbrMetallicRoughness"]["baseColorTexture"] =
-                json!({ "index": self.add("textures", json!({ "source": source })) });
+        if let Some(image) = &surface.texture {
+            // Expression lines go apart: other programs would take them for opacity.
+            let colour = if surface.finish == Finish::LinedSkin {
+                let lines: Vec<u8> = image.pixels().map(|texel| texel[3]).collect();
+                material["extras"]["greenroomLines"] =
+                    json!(self.texture(&lines, image.dimensions(), ColorType::L8)?);
+                let colours: RgbImage = image.convert();
+                self.texture(&colours, image.dimensions(), ColorType::Rgb8)?
+            } else {
+                self.texture(image, image.dimensions(), ColorType::Rgba8)?
+            };
+            material["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": colour });
         }
         Ok(self.add("materials", material))
     }

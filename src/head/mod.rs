@@ -61,7 +61,7 @@ impl Target {
 }
 
 named! {
-    /// How a surface takes the light. A built head's skin keeps its expression lines in its texture's alpha.
+    /// How a surface takes the light. Lined skin has its expression lines in its texture's alpha.
     #[derive(Default)]
     Finish { #[default] Matte, Skin, LinedSkin, Eye, Hair, Wet }
 }

@@ -59,7 +59,7 @@ pub fn read(text: &str, draft: &mut Draft) {
             after_blank = opens_block || line.is_blank();
         } else if let Some(heading) = heading(&line.text).filter(|_| opens_block) {
             draft.heading(heading, line.span.clone());
-        } else if bare.starts_with(['#', '=', '>']) || (opens_block && is_transition(&bare, before_blank)) {
+        } else if bare.starts_with(['#', '=', '>']) || (opens_block && is_transition(&bare)) {
             // Sections, synopses, page breaks, transitions and centred titles are not played.
         } else if !before_blank && (bare.starts_with('@') || opens_block && is_cue(&bare)) {
             // Two spaces keep a speech going over an empty line, unless a new element follows them.
@@ -174,8 +174,8 @@ fn is_capitals(text: &str) -> bool {
     text.chars().any(char::is_uppercase) && !text.chars().any(char::is_lowercase)
 }
 
-fn is_transition(line: &str, before_blank: bool) -> bool {
-    is_capitals(line) && ((line.ends_with("TO:") && before_blank) || line.starts_with("FADE "))
+fn is_transition(line: &str) -> bool {
+    is_capitals(line) && (line.ends_with(" TO:") || line.starts_with("FADE "))
 }
 
 fn is_cue(line: &str) -> bool {

@@ -28,6 +28,11 @@ pub fn read(text: &str, draft: &mut Draft) {
     for line in &lines[title_page(&lines, draft)..] {
         let (text, span) = (line.text.trim(), line.span.clone());
         let aside = text.starts_with('[') && !text.starts_with("[[");
+        let head = text.split_once(": ").map(|(head, _)| head).filter(|head| head.split_whitespace().count() <= 2);
+        if let Some(head) = head.filter(|_| !aside && !text.starts_with(['(', '[']) && split(text).is_none()) {
+            let advice = "a name begins with a capital, and holds only letters, digits and spaces";
+            draft.warn(span.clone(), format!("{head:?} looks like a speaker's name, but is not read as one"), advice);
+        }
         let goes_on = !text.is_empty() && !aside && split(text).is_none() && heading(text).is_none();
         if let Some((_, speech, whole)) = open.as_mut().filter(|_| goes_on) {
             *speech += &format!("\n{text}");

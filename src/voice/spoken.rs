@@ -185,7 +185,10 @@ pub fn say(words: &[&str], english: bool, pronounce: &BTreeMap<String, String>, 
             |key: &str| knowledge.abbreviations.iter().find(|known| known.0 == key).map(|known| known.1.clone());
         let before_number = after.starts_with(|c: char| c.is_ascii_digit());
         let mut shouted = false;
-        let text = if let Some((_, sound)) = pronounce.iter().find(|(word, _)| same_name(word, core)) {
+        let text = if core.is_empty() {
+            // A dash or dots that stand alone are a pause.
+            written.clone()
+        } else if let Some((_, sound)) = pronounce.iter().find(|(word, _)| same_name(word, core)) {
             sound.clone()
         } else if !english {
             core.to_owned()

@@ -133,3 +133,20 @@ fn teeth_never_poke_through_the_cheeks() {
         }
     }
 }
+
+#[test]
+fn the_tongue_never_comes_through_the_teeth() {
+    let displays = Display::VARIANTS.iter().filter_map(|display| KNOWLEDGE.clip(&display.to_string()));
+    let poses: Vec<_> = displays.map(|clip| (&clip.name, still_pose(clip, 1.0))).collect();
+    for (name, head) in heads() {
+        let mut face = Face::new(&head);
+        for (what, pose) in &poses {
+            face.wear(*pose);
+            for x in [-0.008, -0.004, 0.0003, 0.004, 0.008] {
+                let front = |part| highest(face.slice(part, x).iter().flatten().map(|at| at.z));
+                let teeth = face.slice("teeth", x).iter().flatten().map(|at| at.z).fold(f32::MAX, f32::min);
+                assert!(front("tongue") < teeth, "{name} in {what}: {} against {teeth}", front("tongue"));
+            }
+        }
+    }
+}

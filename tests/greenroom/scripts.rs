@@ -150,3 +150,14 @@ fn saving_an_edit_keeps_the_encoding_and_the_untouched_lines() {
     assert_eq!(sandbox.bytes("a.fountain"), encoded(&edited));
     assert_says(sandbox.open("a.fountain").save_script(CLEAN, "").unwrap_err().to_string(), &["changed elsewhere"]);
 }
+
+#[test]
+fn a_transition_is_never_a_speaker() {
+    assert_eq!(lines("a.fountain", "ADA\nGo.\n\nCUT TO:\nINT. HALL - DAY\n\nBEN\nGone.\n"), ["ADA: Go.", "BEN: Gone."]);
+}
+
+#[test]
+fn a_transcript_warns_of_a_name_that_it_cannot_read() {
+    let script = parse("a.txt", "ADA: One.\nBEN: Two.\n\nben: Three.\n\nADA: Four.\n").unwrap();
+    assert!(script.warnings[0].brief().contains("\"ben\" looks like a speaker"));
+}

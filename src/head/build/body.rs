@@ -1,7 +1,7 @@
 //! The figure shaped into one person, with expressions that still close its lips and its eyes.
 
 use super::kit::{KIT, middle};
-use super::patch::Patch;
+use super::patch::{Patch, Vertex};
 use super::person::Person;
 use crate::head::import::strongest_four;
 use crate::head::{BONE_COUNT, Part, Target, smooth_normals, weld};
@@ -74,6 +74,23 @@ fn shaped(person: &Person) -> Vec<Vec3> {
     points
 }
 
+/// The tongue keeps its place behind the lower teeth, whatever moves them.
+fn seat_tongue(points: &mut [Vec3], shapes: &mut [Vec<Vec3>]) {
+    const DRAWN_BACK: Vec3 = Vec3::new(0.0, -0.02, -0.04);
+    let teeth = KIT.indices("helper-lower-teeth");
+    for point in KIT.indices("tongue.points") {
+        let bond = Vertex::near(KIT.points[point], &teeth).bond;
+        points[point] = KIT.points[point] + DRAWN_BACK + followed(&bond, |tooth| points[tooth] - KIT.points[tooth]);
+        for (_, deltas) in Control::shapes().iter().zip(&mut *shapes).filter(|(shape, _)| **shape != TongueOut) {
+            deltas[point] = followed(&bond, |tooth| deltas[tooth]);
+        }
+    }
+}
+
+fn followed(bond: &[(usize, f32)], offset: impl Fn(usize) -> Vec3) -> Vec3 {
+    bond.iter().map(|(point, weight)| offset(*point) * *weight).sum()
+}
+
 impl Body {
     pub fn new(person: &Person) -> Self {
         let mut points = shaped(person);
@@ -116,6 +133,7 @@ impl Body {
                 }
             }
         }
+        seat_tongue(&mut points, &mut shapes);
         Self { points, shapes, origin: (left + right) / 2.0 }
     }
 
@@ -145,14 +163,11 @@ impl Body {
     }
 
     pub fn wear(&self, patch: Patch) -> Part {
-        let followed = |bond: &[(usize, f32)], offset: &dyn Fn(usize) -> Vec3| {
-            bond.iter().map(|(point, weight)| offset(*point) * *weight).sum::<Vec3>()
-        };
         // Eyeballs stay round: they grow about their centres, and do not follow the points around them.
         let growth = if patch.dilation.is_empty() { 0.0 } else { self.eye_scale() - 1.0 };
-        let place = |vertex: &super::patch::Vertex| {
-            let from_centre = vertex.at - followed(&vertex.bond, &|point| KIT.points[point]);
-            (vertex.at + followed(&vertex.bond, &|point| self.points[point] - KIT.points[point]) + from_centre * growth
+        let place = |vertex: &Vertex| {
+            let from_centre = vertex.at - followed(&vertex.bond, |point| KIT.points[point]);
+            (vertex.at + followed(&vertex.bond, |point| self.points[point] - KIT.points[point]) + from_centre * growth
                 - self.origin)
                 * METRES
         };
@@ -166,32 +181,40 @@ impl Body {
             Target { name: control.to_string(), follows: vec![(control, 1.0)], deltas: moved.collect() }
         };
         let expression = |(shape, deltas): (&Control, &Vec<Vec3>)| {
-            target(*shape, patch.vertices.iter().map(|vertex| followed(&vertex.bond, &|point| deltas[point])).collect())
+            target(*shape, patch.vertices.iter().map(|vertex| followed(&vertex.bond, |point| deltas[point])).collect())
         };
         let mut targets: Vec<Target> =
             Control::shapes().iter().zip(&self.shapes).filter(|_| patch.expressive).map(expression).collect();
         targets.push(target(Pupil, patch.dilation.clone()));
         targets.retain(|target| !target.deltas.is_empty() || patch.name == "skin" && target.follows[0].0 != Pupil);
         let bones = KIT.values("bones");
-        let skin = |vertex: &super::patch::Vertex| {
+        let skin = |vertex: &Vertex| {
             let followed = vertex.bond.iter().filter(|_| vertex.bones.is_empty()).flat_map(|(point, weight)| {
                 (0..BONE_COUNT).map(move |bone| (bone as u8, bones[point * BONE_COUNT + bone] * weight))
             });
             strongest_four(followed.chain(vertex.bones.iter().map(|(bone, weight)| (*bone as u8, *weight))))
         };
         let geometric = smooth_normals(&positions, &patch.triangles, &weld(&positions));
+        let normals: Vec<Vec3> = patch
+            .vertices
+            .iter()
+            .zip(geometric)
+            .map(|(vertex, geometric)| vertex.normal.unwrap_or(geometric))
+            .collect();
+        // Other renderers turn the normals of a two-sided triangle over when they see its back.
+        let wound = |[a, b, c]: [u32; 3]| {
+            let edge = |to: u32| positions[to as usize] - positions[a as usize];
+            let is_reversed =
+                patch.vertices[a as usize].normal.is_some_and(|given| edge(b).cross(edge(c)).dot(given) < 0.0);
+            if is_reversed && patch.surface.double_sided { [a, c, b] } else { [a, b, c] }
+        };
         Part {
             name: patch.name.to_owned(),
-            normals: patch
-                .vertices
-                .iter()
-                .zip(geometric)
-                .map(|(vertex, geometric)| vertex.normal.unwrap_or(geometric))
-                .collect(),
+            normals,
             uvs: patch.vertices.iter().map(|vertex| vertex.uv).collect(),
             colours: patch.vertices.iter().map(|vertex| vertex.colour).collect(),
             skin: patch.vertices.iter().map(skin).collect(),
-            triangles: patch.triangles,
+            triangles: patch.triangles.iter().copied().map(wound).collect(),
             surface: patch.surface,
             positions,
             targets,

@@ -12,7 +12,7 @@ use std::f32::consts::{PI, TAU};
 /// Below this, long hair leaves the head and hangs.
 const HANGS_BELOW: f32 = 7.45;
 /// Each layer's count of roots over a whole sphere, width, height as a share of the thickness, and brightness.
-const LAYERS: [(usize, f32, f32, f32); 2] = [(170, 0.4, 0.8, 0.8), (300, 0.27, 1.05, 1.0)];
+const LAYERS: [(usize, f32, f32, f32); 2] = [(170, 0.4, 0.93, 0.8), (300, 0.27, 1.05, 1.0)];
 
 struct Hairdresser<'a> {
     style: &'a Hairstyle,
@@ -28,8 +28,9 @@ fn strands(colour: Vec3, place: Vec2) -> bevy::math::Vec4 {
     let from_middle = (across * 2.0 - 1.0).abs();
     let body = ease(1.0, [0.0, 0.7, 0.55, 0.4][column], from_middle + 0.12 * fine);
     let tip = ease(1.0, 0.78, place.y + 0.22 * from_middle * from_middle + 0.07 * (fine + broad + 1.0));
+    // The solid column ends short of its neighbours, which would otherwise pick up its edge.
     let alpha = if column == 0 {
-        1.0
+        ease(0.9, 0.75, from_middle)
     } else {
         body * tip * ease(0.0, 0.16, place.y + 0.04 * fine) * ease(1.0, 0.92, from_middle)
     };
@@ -128,10 +129,10 @@ impl Hairdresser<'_> {
             let uv = if is_curled {
                 Vec2::new(0.02 + 0.45 * zigzag(column), 0.02 + 0.9 * zigzag(row))
             } else {
-                Vec2::new(0.01 + 0.22 * zigzag(column), row as f32 / 12.0)
+                Vec2::new(0.05 + 0.15 * zigzag(column), row as f32 / 12.0)
             };
-            let at = self.raised(skull, if is_curled { 0.85 } else { 0.66 });
-            vertex(at, outward(at), uv, 0.62, ease(0.02, 0.16, self.style.scalp(skull)))
+            let at = self.raised(skull, 0.85);
+            vertex(at, outward(at), uv, if is_curled { 0.62 } else { 0.72 }, ease(0.02, 0.16, self.style.scalp(skull)))
         });
         cap.keep(|corners| corners.iter().any(|corner| corner.colour.w > 0.0));
         (self.patch.vertices, self.patch.triangles) = (cap.vertices, cap.triangles);
@@ -247,12 +248,14 @@ impl Hairdresser<'_> {
             path[at as usize].lerp(path[(at as usize + 1).min(path.len() - 1)], at.fract())
         };
         let twist = self.chance.between(-0.08, 0.08);
+        // A long lock would fade in over a hand's breadth, and leave its parting bare.
+        let root = if path.len() > 18 { 0.1 * ease(0.1, 0.3, self.style.scalp(path[0])) } else { 0.0 };
         self.patch.grid(2, rows, |side, row| {
             let share = row as f32 / (rows - 1) as f32;
             let (at, normal) = (sample(share), facing(sample(share)));
             let across =
                 (sample(share + 0.08) - sample(share - 0.08)).cross(normal).normalize_or(Vec3::X) * (side as f32 - 0.5);
-            let uv = Vec2::new((column as f32 + side as f32) / 4.0, share);
+            let uv = Vec2::new((column as f32 + side as f32) / 4.0, mix(root, 0.98, share));
             vertex(
                 at + (across + normal * twist * (side as f32 - 0.5) * share) * width,
                 (normal + across * 0.35).normalize(),
@@ -302,7 +305,7 @@ impl Hairdresser<'_> {
                 vertex(
                     centre + out * 0.37,
                     out.normalize(),
-                    Vec2::new(0.01 + 0.22 * (row % 2) as f32, column as f32 / 12.0),
+                    Vec2::new(0.05 + 0.15 * (row % 2) as f32, column as f32 / 12.0),
                     0.8,
                     1.0,
                 )

@@ -60,7 +60,13 @@ pub fn skin(person: &Person) -> Patch {
         ..Patch::from_kit("skin", Surface { finish: Finish::LinedSkin, texture, ..Surface::default() })
     };
     let style = Hairstyle::of(person.hair);
-    for (vertex, uv) in patch.vertices.iter_mut().zip(KIT.values("skin.uvs").chunks(2)) {
+    for ((vertex, uv), ear) in
+        patch.vertices.iter_mut().zip(KIT.values("skin.uvs").chunks(2)).zip(KIT.values("skin.ears"))
+    {
+        // Hair that hangs over the ears presses them to the head.
+        if style.falls_to.is_some() {
+            vertex.at.x -= vertex.at.x.signum() * (vertex.at.x.abs() - 0.72).max(0.0) * 0.65 * ear;
+        }
         let at = vertex.at;
         let under_chin = 0.4
             * ease(5.55, 6.2, at.y)

@@ -1,21 +1,16 @@
 //! Reads each primitive as a part, at rest in the file's own space.
 
 use super::file::{File, index, list, numbers};
+use super::materials::Materials;
 use super::shapes::Drivers;
 use super::skeleton::Skeleton;
-use crate::head::{Alpha, Bone, Finish, Part, Surface, Target, smooth_normals, weld};
+use crate::head::{Bone, Part, Target, smooth_normals, weld};
 use crate::vocabulary::*;
 use anyhow::{Context, Result, ensure};
 use bevy::math::{Mat3, Mat4, Vec2, Vec3, Vec4};
-use image::RgbaImage;
 use serde_json::Value;
-use std::collections::BTreeMap;
-use std::sync::Arc;
 
 const VERTEX_LIMIT: usize = 2_000_000;
-const TEXTURE_LIMIT: u32 = 8192;
-/// No shot shows more detail than this.
-const TEXTURE_KEPT: u32 = 2048;
 /// The bone of a vertex that none of the bust's bones carries.
 pub const UNBOUND: u8 = u8::MAX;
 
@@ -23,7 +18,7 @@ pub struct Meshes<'a> {
     pub file: &'a File<'a>,
     pub skeleton: &'a Skeleton,
     pub drivers: &'a Drivers,
-    pub textures: BTreeMap<usize, Arc<RgbaImage>>,
+    pub materials: Materials<'a>,
     pub vertices: usize,
 }
 
@@ -153,7 +148,7 @@ impl Meshes<'_> {
             normals: normals.unwrap_or_else(|| smooth_normals(&positions, &triangles, &weld(&positions))),
             uvs: uvs.unwrap_or(vec![[0.0; 2]; used.len()]).into_iter().map(map).collect(),
             colours: colours.into_iter().map(|colour| Vec4::from(colour) * tint).collect(),
-            surface: self.surface(name, material)?,
+            surface: self.materials.surface(name, material)?,
             positions,
             triangles,
             skin,
@@ -198,59 +193,6 @@ impl Meshes<'_> {
             )
         };
         Ok(joints.iter().zip(&weights).map(place).unzip())
-    }
-
-    fn surface(&mut self, mesh: &str, material: &Value) -> Result<Surface> {
-        let name = format!("{} {mesh}", material["name"].as_str().unwrap_or("")).to_lowercase();
-        let by_name = [
-            ("hair", Finish::Hair),
-            ("teeth", Finish::Wet),
-            ("skin", Finish::Skin),
-            ("cloth", Finish::Matte),
-            ("face", Finish::Skin),
-            ("head", Finish::Skin),
-        ];
-        let guessed = by_name.iter().find(|(word, _)| name.contains(word)).map(|(_, finish)| *finish);
-        Ok(Surface {
-            finish: material["extras"]["greenroomFinish"]
-                .as_str()
-                .and_then(|finish| finish.parse().ok())
-                .or(guessed)
-                .unwrap_or_default(),
-            texture: material["pbrMetallicRoughness"]["baseColorTexture"]
-                .get("index")
-                .map(|texture| self.texture(texture))
-                .transpose()?,
-            alpha: match material["alphaMode"].as_str() {
-                Some("MASK") => Alpha::Mask(material["alphaCutoff"].as_f64().unwrap_or(0.5) as f32),
-                Some("BLEND") => Alpha::Blend,
-                _ => Alpha::Opaque,
-            },
-            double_sided: material["doubleSided"] == true,
-        })
-    }
-
-    fn texture(&mut self, which: &Value) -> Result<Arc<RgbaImage>> {
-        let texture = self.file.item("textures", which)?;
-        let source = texture["extensions"]["EXT_texture_webp"].get("source").unwrap_or(&texture["source"]);
-        let (image, number) = (self.file.item("images", source)?, index(source).unwrap_or(0));
-        if !self.textures.contains_key(&number) {
-            let bytes = image["uri"]
-                .as_str()
-                .map_or_else(|| self.file.view(&image["bufferView"]).map(<[u8]>::to_vec), |uri| self.file.named(uri))?;
-            let reader = || image::ImageReader::new(std::io::Cursor::new(&bytes)).with_guessed_format();
-            let (width, height) = reader()?.into_dimensions().context("a texture is not PNG, JPEG or WebP")?;
-            ensure!(
-                (1..=TEXTURE_LIMIT).contains(&width.max(height)) && width.min(height) > 0,
-                "a texture is {width}×{height}, and the limit is {TEXTURE_LIMIT}"
-            );
-            self.file.spend(width as usize * height as usize * 4)?;
-            let decoded = reader()?.decode().context("a texture is damaged")?;
-            let kept =
-                if width.max(height) > TEXTURE_KEPT { decoded.thumbnail(TEXTURE_KEPT, TEXTURE_KEPT) } else { decoded };
-            self.textures.insert(number, Arc::new(kept.into_rgba8()));
-        }
-        Ok(self.textures[&number].clone())
     }
 }
 

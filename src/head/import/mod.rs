@@ -2,6 +2,7 @@
 
 mod file;
 mod framing;
+mod materials;
 mod meshes;
 mod shapes;
 mod skeleton;
@@ -47,7 +48,7 @@ impl Head {
             file: &file,
             skeleton: &skeleton,
             drivers: &drivers,
-            textures: Default::default(),
+            materials: materials::Materials::new(&file),
             vertices: 0,
         }
         .read()?;

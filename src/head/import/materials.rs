@@ -1,0 +1,85 @@
+//! Reads a primitive's material as a surface, with its texture.
+
+use super::file::{File, index};
+use crate::head::{Alpha, Finish, Surface};
+use anyhow::{Context, Result, ensure};
+use image::RgbaImage;
+use serde_json::Value;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+const TEXTURE_LIMIT: u32 = 8192;
+/// No shot shows more detail than this.
+const TEXTURE_KEPT: u32 = 2048;
+
+pub struct Materials<'a> {
+    file: &'a File<'a>,
+    textures: BTreeMap<usize, Arc<RgbaImage>>,
+}
+
+impl<'a> Materials<'a> {
+    pub fn new(file: &'a File<'a>) -> Self {
+        Self { file, textures: BTreeMap::new() }
+    }
+
+    pub fn surface(&mut self, mesh: &str, material: &Value) -> Result<Surface> {
+        let name = format!("{} {mesh}", material["name"].as_str().unwrap_or("")).to_lowercase();
+        let by_name = [
+            ("hair", Finish::Hair),
+            ("teeth", Finish::Wet),
+            ("skin", Finish::Skin),
+            ("cloth", Finish::Matte),
+            ("face", Finish::Skin),
+            ("head", Finish::Skin),
+        ];
+        let guessed = by_name.iter().find(|(word, _)| name.contains(word)).map(|(_, finish)| *finish);
+        let named = material["extras"]["greenroomFinish"].as_str().and_then(|finish| finish.parse().ok());
+        let mut read = |which: Option<&Value>| which.map(|texture| self.texture(texture)).transpose();
+        let mut texture = read(material["pbrMetallicRoughness"]["baseColorTexture"].get("index"))?;
+        // A head that has been through an editor may have lost its expression lines.
+        let lines =
+            read(material["extras"].get("greenroomLines").filter(|_| named == Some(Finish::LinedSkin))).unwrap_or(None);
+        let finish = match (texture.as_mut(), lines) {
+            (Some(colour), Some(lines)) if colour.dimensions() == lines.dimensions() => {
+                self.file.spend(colour.len())?;
+                Arc::make_mut(colour).pixels_mut().zip(lines.pixels()).for_each(|(texel, line)| texel[3] = line[0]);
+                Finish::LinedSkin
+            }
+            _ if named == Some(Finish::LinedSkin) => Finish::Skin,
+            _ => named.or(guessed).unwrap_or_default(),
+        };
+        Ok(Surface {
+            finish,
+            texture,
+            alpha: match material["alphaMode"].as_str() {
+                Some("MASK") => Alpha::Mask(material["alphaCutoff"].as_f64().unwrap_or(0.5) as f32),
+                Some("BLEND") => Alpha::Blend,
+                _ => Alpha::Opaque,
+            },
+            double_sided: material["doubleSided"] == true,
+        })
+    }
+
+    fn texture(&mut self, which: &Value) -> Result<Arc<RgbaImage>> {
+        let texture = self.file.item("textures", which)?;
+        let source = texture["extensions"]["EXT_texture_webp"].get("source").unwrap_or(&texture["source"]);
+        let (image, number) = (self.file.item("images", source)?, index(source).unwrap_or(0));
+        if !self.textures.contains_key(&number) {
+            let bytes = image["uri"]
+                .as_str()
+                .map_or_else(|| self.file.view(&image["bufferView"]).map(<[u8]>::to_vec), |uri| self.file.named(uri))?;
+            let reader = || image::ImageReader::new(std::io::Cursor::new(&bytes)).with_guessed_format();
+            let (width, height) = reader()?.into_dimensions().context("a texture is not PNG, JPEG or WebP")?;
+            ensure!(
+                (1..=TEXTURE_LIMIT).contains(&width.max(height)) && width.min(height) > 0,
+                "a texture is {width}×{height}, and the limit is {TEXTURE_LIMIT}"
+            );
+            self.file.spend(width as usize * height as usize * 4)?;
+            let decoded = reader()?.decode().context("a texture is damaged")?;
+            let kept =
+                if width.max(height) > TEXTURE_KEPT { decoded.thumbnail(TEXTURE_KEPT, TEXTURE_KEPT) } else { decoded };
+            self.textures.insert(number, Arc::new(kept.into_rgba8()));
+        }
+        Ok(self.textures[&number].clone())
+    }
+}
