@@ -24,6 +24,9 @@ impl Look {
     pub fn of(cue: &Cue, scene: &Staged) -> Option<Self> {
         let mark = scene.mark(&cue.actor)?;
         let subject = scene.position_of(&cue.name).or(cue.other.as_ref().and_then(|other| scene.position_of(other)));
+        // Somebody who is off the set is heard from the wings.
+        let is_off = scene.mark(&cue.name).is_some_and(|other| !other.seen.is_empty() && !other.is_seen(cue.start));
+        let subject = subject.map(|[x, y, z]| [if is_off { x + 2.0_f32.copysign(x) } else { x }, y, z]);
         let towards = subject.map_or(Vec2::new(-mark.facing * 0.6, 0.0), |subject| {
             let way = Vec3::from(subject) - Vec3::from(mark.position);
             let way = way.with_z(way.z.max(-0.1) + CHEAT * way.length());

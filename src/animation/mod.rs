@@ -47,7 +47,7 @@ impl Animator {
         let mut tracks: BTreeMap<String, Track> = take.cast.iter().map(|performer| track(&performer.name)).collect();
         for (index, cue) in take.cues.iter().enumerate() {
             let Some(track) = tracks.get_mut(&cue.actor) else { continue };
-            let scene = &take.scenes[take.scene_at(cue.start)];
+            let scene = take.staged_at(cue.start);
             match cue.channel {
                 Channel::Speech | Channel::Camera => {}
                 Channel::Gaze => track.gazes.extend(gaze::Look::of(cue, scene)),

@@ -6,6 +6,7 @@ use bevy::prelude::{Quat, Transform, Vec3};
 use std::f32::consts::{FRAC_PI_2, PI};
 
 const WALK_SECONDS: f32 = 1.1;
+/// How far beyond the outermost mark the wings are.
 const WALK_METRES: f32 = 1.5;
 
 /// `None` while the actor is off the set.
@@ -17,9 +18,16 @@ pub fn place_actor(mark: &Mark, scene: &Staged, time: f64) -> Option<Transform> 
     };
     let (coming, going) = (walking(from, *from <= scene.start), walking(to, *to >= scene.end));
     let (away, side) = (coming.max(going), if mark.position[0] < 0.0 { -1.0 } else { 1.0 });
+    let outermost = scene
+        .marks
+        .iter()
+        .filter(|other| !other.seen.is_empty())
+        .map(|other| other.position[0].abs())
+        .fold(0.0, f32::max);
+    let distance = WALK_METRES + 1.3 * outermost - mark.position[0].abs();
     // They pass behind the others.
     let offset = Vec3::new(
-        side * WALK_METRES * away * away,
+        side * distance * away * away,
         0.1 * ease(0.0, 0.5, away) + 0.012 * (away * 3.0 * PI).sin().abs(),
         -0.45 * ease(0.0, 0.6, away),
     );

@@ -36,7 +36,7 @@ fn codecs(extension: &str) -> Option<(&'static str, &'static str)> {
         ),
         "gif" => (
             "-c:v ffv1 -f nut",
-            "-an -sn -vf split[a][b];[a]palettegen=stats_mode=diff[p];[b][p]paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle -f gif",
+            "-i palette.png -an -sn -lavfi [0:v][2:v]paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle -f gif",
         ),
         _ => return None,
     })
@@ -141,6 +141,10 @@ pub fn record(
         Millis::from_seconds(film.rate.time_of(frames.start))..Millis::from_seconds(film.rate.time_of(frames.end));
     let track = Some(subtitles_srt(take, span)).filter(|track| film.subtitle_track && !track.is_empty());
     track.as_ref().map(|track| std::fs::write(staged.beside("words.srt"), track)).transpose()?;
+    if extension == "gif" {
+        // In one pass, ffmpeg would hold every frame until the palette was known.
+        Ffmpeg::start("-nostdin -i picture -vf palettegen=stats_mode=diff palette.png", &staged)?.finish()?;
+    }
     Ffmpeg::start(
         &format!(
             "-nostdin -i picture -i sound.wav {} {finish} output",

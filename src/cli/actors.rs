@@ -2,8 +2,8 @@
 
 use super::arguments::ActorCommand;
 use super::wrote;
-use crate::knowledge::{Actor, Learning, Verdict};
-use crate::production::{Options, save_actor, user_knowledge};
+use crate::knowledge::{Actor, Condition, Learning, Verdict};
+use crate::production::{Options, actor_path, save_actor, user_knowledge};
 use crate::vocabulary::*;
 use anyhow::{Context, Result, ensure};
 
@@ -20,6 +20,8 @@ pub fn run(command: ActorCommand) -> Result<String> {
     };
     let create = |name: &str, model: Actor| {
         ensure!(knowledge.actor(name).is_none(), "the company already has an actor `{name}`: choose another name");
+        let path = actor_path(folders, name)?;
+        ensure!(!path.exists(), "{} is there already: choose another name", path.display());
         save_actor(folders, &Actor { name: name.to_lowercase(), ..model }).map(|path| wrote(&path))
     };
     let _lock = (!matches!(command, ActorCommand::List)).then(|| folders.lock()).transpose()?;
@@ -53,7 +55,17 @@ pub fn run(command: ActorCommand) -> Result<String> {
         ),
         ActorCommand::Copy { from, name } => {
             let (model, mut learning) = (find(&from)?, Learning::load(folders)?);
-            let said = create(&name, model.clone())?;
+            // What the model was taught becomes the copy's own.
+            let (mut copy, is_own) = (model.clone(), |when: &Condition| when.actors.contains(&model.name));
+            copy.rules.extend(knowledge.rules.iter().filter(|rule| is_own(&rule.when)).cloned());
+            copy.memories.extend(knowledge.memories.iter().filter(|memory| is_own(&memory.when)).cloned());
+            let conditions = copy
+                .rules
+                .iter_mut()
+                .map(|rule| &mut rule.when)
+                .chain(copy.memories.iter_mut().map(|memory| &mut memory.when));
+            conditions.for_each(|when| when.actors.clear());
+            let said = create(&name, copy)?;
             let own = learning.verdicts.iter().filter(|verdict| verdict.actor.as_ref() == Some(&model.name));
             let copied: Vec<Verdict> =
                 own.map(|verdict| Verdict { actor: Some(name.to_lowercase()), ..verdict.clone() }).collect();

@@ -22,7 +22,12 @@ pub fn json(production: &Production) -> Result<String> {
     let checked = Checked {
         scenes: reading.scenes.len(),
         characters: reading.cast.iter().map(|part| &part.name).collect(),
-        warnings: reading.warnings.iter().map(|warning| warning.brief()).collect(),
+        warnings: reading
+            .warnings
+            .iter()
+            .map(|warning| warning.brief())
+            .chain(production.describe_lost(&production.lost_entries()))
+            .collect(),
         lines: scenes(production)
             .flat_map(|scene| scene.moments.iter().filter_map(|moment| LineRead::of(scene.number, moment)))
             .collect(),
@@ -37,11 +42,13 @@ fn marked(value: impl ToString, written: bool) -> String {
 pub fn report(production: &Production) -> String {
     let (script, reading) = (&production.script, &production.reading);
     reading.warnings.iter().for_each(|warning| eprintln!("{}", warning.as_warning()));
+    let lost = production.lost_entries();
+    production.describe_lost(&lost).for_each(crate::storage::warn);
     let counts = [
         counted(reading.scenes.len(), "scene"),
         counted(reading.lines().count(), "line"),
         counted(reading.cast.len(), "character"),
-        counted(reading.warnings.len(), "warning"),
+        counted(reading.warnings.len() + lost.len(), "warning"),
     ]
     .join(", ");
     let mut lines = vec![format!(

@@ -1,7 +1,7 @@
 //! `explain` and `direct`.
 
 use super::arguments::DirectArgs;
-use crate::direction::{Attachments, Extent};
+use crate::direction::Extent;
 use crate::production::{self, Place, Production};
 use crate::take::Beat;
 use anyhow::{Result, ensure};
@@ -70,12 +70,10 @@ pub fn direct(mut production: Production, arguments: &DirectArgs) -> Result<Stri
                 .for_each(|((answer, _), number)| text += &format!("  --answer {number}: {answer}\n"));
         }
     } else if arguments.clear {
-        let reading = production.reading.clone();
-        let attachments = Attachments::new(&reading);
-        let is_here = |entry: &crate::direction::Entry| {
-            entry.actor.as_ref() == Some(&actor) && attachments.find(&entry.at) == attachments.find(&beat.anchor)
-        };
-        production.change(|shelf| shelf.direction.entries.retain(|entry| !is_here(entry)))?;
+        production.replace(
+            |entry, attachments| entry.actor.as_ref() == Some(&actor) && attachments.is_at(entry, &beat.anchor),
+            [],
+        )?;
     } else {
         production.judge(beat, arguments.like, arguments.all)?;
     }

@@ -34,7 +34,7 @@ pub fn report() -> String {
         (
             "Piper voices",
             fetched(
-                hub.path("rhasspy/piper-voices", "").read_dir().is_ok_and(|mut files| files.next().is_some()),
+                hub.path(crate::voice::PIPER_VOICES, "").read_dir().is_ok_and(|mut files| files.next().is_some()),
                 "64 MB each",
             ),
         ),

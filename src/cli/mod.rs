@@ -63,12 +63,24 @@ impl ScriptArgs {
         Ok(production)
     }
 
-    /// Opens the script for a command that writes `output`, which must not be the script itself.
+    /// Opens the script for a command that writes `output`, which must be none of the files that it is made from.
     fn open_for(&self, output: &Path) -> Result<Production> {
-        let is_the_script =
-            output.canonicalize().is_ok_and(|output| self.script.canonicalize().is_ok_and(|script| script == output));
-        ensure!(!is_the_script, "{} is the script itself: name another output", output.display());
-        self.open()
+        let (production, target) = (self.open()?, output.canonicalize().ok());
+        let Production { script, reading, .. } = &production;
+        let named = script.named_files().map(|name| script.folder.join(name));
+        let inputs: Vec<_> = production
+            .files()
+            .into_iter()
+            .chain(named)
+            .chain(reading.cast.iter().filter_map(|part| part.head.clone()))
+            .collect();
+        let is_an_input = target.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == target);
+        ensure!(
+            !is_an_input,
+            "{} is the script itself, or a file that it needs: name another output",
+            output.display()
+        );
+        Ok(production)
     }
 }
 

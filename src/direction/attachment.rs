@@ -1,15 +1,40 @@
-//! Finds the moment that an anchor names, after the script may have been edited.
+//! Finds the moment that an entry names, after the script may have been edited.
 
-use crate::reading::Reading;
+use super::Entry;
+use crate::reading::{Reading, SceneReading};
 use crate::vocabulary::Anchor;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// How alike a reworded line must be to keep its direction.
 const LEAST_LIKENESS: f64 = 0.62;
+const LANDMARK_LETTERS: usize = 32;
+
+/// What lay around a moment when it was directed, and tells it from others like it after an edit.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Surroundings {
+    /// The opening of the scene's longest line, which tells scenes of one heading apart.
+    landmark: String,
+    /// Similar lines that were there already, and so are no rewording of this one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    lookalikes: Vec<String>,
+}
+
+/// A scene's index, and that of a moment in it.
+type Position = (usize, usize);
 
 pub struct Attachments<'a> {
     reading: &'a Reading,
-    exact: BTreeMap<&'a Anchor, (usize, usize)>,
+    exact: BTreeMap<&'a Anchor, Position>,
+}
+
+fn likeness(a: &Anchor, b: &Anchor) -> f64 {
+    strsim::sorensen_dice(&a.text, &b.text).max(strsim::normalized_levenshtein(&a.text, &b.text))
+}
+
+fn is_in_same_scene(a: &Anchor, b: &Anchor) -> bool {
+    a.scene == b.scene && a.visit == b.visit
 }
 
 impl<'a> Attachments<'a> {
@@ -20,43 +45,68 @@ impl<'a> Attachments<'a> {
         Self { reading, exact: exact.collect() }
     }
 
-    /// The scene's and the moment's index: of the same words, else of the likest by the same speaker, its own scene first.
-    pub fn find(&self, anchor: &Anchor) -> Option<(usize, usize)> {
-        let likeness = |other: &Anchor| {
-            let at_home = other.scene == anchor.scene && other.visit == anchor.visit;
-            let words = strsim::sorensen_dice(&other.text, &anchor.text)
-                .max(strsim::normalized_levenshtein(&other.text, &anchor.text));
+    pub fn surroundings(&self, anchor: &Anchor) -> Surroundings {
+        let neighbours = || self.exact.keys().filter(|other| is_in_same_scene(other, anchor));
+        let longest = neighbours().map(|other| &other.text).max_by_key(|text| text.len());
+        let is_alike = |other: &&&Anchor| {
+            **other != anchor && other.speaker == anchor.speaker && likeness(other, anchor) >= LEAST_LIKENESS
+        };
+        let mut lookalikes: Vec<String> = neighbours().filter(is_alike).map(|other| other.text.clone()).collect();
+        lookalikes.dedup();
+        let landmark = longest.into_iter().flat_map(|text| text.chars().take(LANDMARK_LETTERS)).collect();
+        Surroundings { landmark, lookalikes }
+    }
+
+    /// The anchor with its scene counted afresh, since others of that heading may have come or gone.
+    pub fn recounted(&self, anchor: &Anchor, around: &Surroundings) -> Anchor {
+        let has_landmark = |scene: &&SceneReading| {
+            scene.anchor.scene == anchor.scene
+                && !around.landmark.is_empty()
+                && scene.moments.iter().any(|moment| moment.anchor.text.starts_with(&around.landmark))
+        };
+        let visits = self.reading.scenes.iter().filter(has_landmark).map(|scene| scene.anchor.visit);
+        let visit = visits.min_by_key(|visit| visit.abs_diff(anchor.visit)).unwrap_or(anchor.visit);
+        Anchor { visit, ..anchor.clone() }
+    }
+
+    pub fn find(&self, entry: &Entry) -> Option<Position> {
+        self.locate(&entry.at, &entry.around)
+    }
+
+    /// The moment of the same words, else the likest by the same speaker, in its own scene first.
+    pub fn locate(&self, anchor: &Anchor, around: &Surroundings) -> Option<Position> {
+        let anchor = &self.recounted(anchor, around);
+        let score = |other: &Anchor| {
+            let (at_home, words) = (is_in_same_scene(other, anchor), likeness(other, anchor));
             // "Yes." in another scene is another line; a long line there has been moved.
-            let may_have_moved = words > 0.9 && anchor.text.len() > 15 || !self.has_scene(anchor);
+            let may_have_moved = words > 0.9 && anchor.text.len() > 15 || self.scene_by_heading(anchor).is_none();
+            let was_there = around.lookalikes.contains(&other.text) && (at_home || other.text != anchor.text);
             let score =
                 words + 0.2 * f64::from(at_home) - 0.01 * f64::from(other.occurrence.abs_diff(anchor.occurrence));
-            (words >= LEAST_LIKENESS && (at_home || may_have_moved)).then_some(score)
+            (words >= LEAST_LIKENESS && (at_home || may_have_moved) && !was_there).then_some(score)
         };
         self.exact.get(anchor).copied().or_else(|| {
             let same_speaker = self.exact.iter().filter(|(other, _)| other.speaker == anchor.speaker);
-            same_speaker
-                .filter_map(|(other, place)| Some((likeness(other)?, *place)))
-                .max_by(|a, b| a.0.total_cmp(&b.0))
-                .map(|best| best.1)
+            let scored = same_speaker.filter_map(|(other, place)| Some((score(other)?, *place)));
+            scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
         })
     }
 
-    fn has_scene(&self, anchor: &Anchor) -> bool {
-        self.scene_by_heading(anchor).is_some()
+    /// Whether an entry hangs on a moment of the script as it now stands.
+    pub fn is_at(&self, entry: &Entry, moment: &Anchor) -> bool {
+        match self.exact.get(moment) {
+            Some(position) => self.find(entry) == Some(*position),
+            None => self.recounted(&entry.at, &entry.around) == *moment,
+        }
     }
 
     fn scene_by_heading(&self, anchor: &Anchor) -> Option<usize> {
-        self.reading
-            .scenes
-            .iter()
-            .position(|scene| scene.anchor.scene == anchor.scene && scene.anchor.visit == anchor.visit)
+        self.reading.scenes.iter().position(|scene| is_in_same_scene(&scene.anchor, anchor))
     }
 
-    /// The scene of the anchor's line or, if that is gone, of its heading.
-    pub fn scene(&self, anchor: &Anchor) -> Option<usize> {
-        self.find(anchor)
-            .filter(|_| !anchor.text.is_empty())
-            .map(|(scene, _)| scene)
-            .or_else(|| self.scene_by_heading(anchor))
+    /// The scene of the entry's line or, if that is gone, of its heading.
+    pub fn scene(&self, entry: &Entry) -> Option<usize> {
+        let of_its_line = self.find(entry).filter(|_| !entry.at.text.is_empty()).map(|(scene, _)| scene);
+        of_its_line.or_else(|| self.scene_by_heading(&self.recounted(&entry.at, &entry.around)))
     }
 }

@@ -2,9 +2,10 @@
 
 use super::*;
 use crate::knowledge::{Knowledge, Meaning};
-use crate::reading::{Happening, Moment, Reading, SceneReading};
+use crate::reading::{Happening, LONGEST_CHAIN, Moment, Reading, SceneReading};
 use crate::script::Prop;
 use std::collections::BTreeMap;
+use std::iter::successors;
 
 /// All that the director asks of one actor at one moment.
 #[derive(Debug, Clone, Default)]
@@ -20,6 +21,8 @@ pub struct Guidance {
     pub avoid: Vec<String>,
     pub retake: u64,
     pub timing: Option<(Millis, f32)>,
+    /// False where it only leads from one plot point to the next.
+    pub is_given: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -27,6 +30,8 @@ pub struct DirectedScene {
     pub reading: SceneReading,
     /// By a moment's index and a character's name.
     pub guidance: BTreeMap<(usize, String), Guidance>,
+    /// For events that the script does not spell out, by their anchor and a character's name.
+    pub unscripted: BTreeMap<(Anchor, String), Guidance>,
     /// Events set off during a moment.
     pub triggers: Vec<(usize, Spot, Moment)>,
     /// Changes to cues and poses, made once the actors have played.
@@ -38,6 +43,7 @@ pub fn apply(direction: &Direction, reading: &Reading, knowledge: &Knowledge) ->
     let undirected = |scene: &SceneReading| DirectedScene {
         reading: scene.clone(),
         guidance: BTreeMap::new(),
+        unscripted: BTreeMap::new(),
         triggers: Vec::new(),
         edits: Vec::new(),
     };
@@ -56,12 +62,25 @@ pub fn apply(direction: &Direction, reading: &Reading, knowledge: &Knowledge) ->
         };
         let whole = |scene: usize| ((scene, 0), (scene, usize::MAX));
         let trigger = note.as_ref().and_then(|note| note.whenever.as_ref());
+        if entry.extent == Extent::Moment && trigger.is_none() && entry.at.speaker.is_empty() {
+            let anchor = attachments.recounted(&entry.at, &entry.around);
+            if let Some(scene) = scenes.iter_mut().find(|scene| scene.has_unscripted(&anchor, knowledge)) {
+                for name in scene.reading.company.iter().filter(|name| actor.is_none_or(|actor| actor == *name)) {
+                    scene
+                        .unscripted
+                        .entry((anchor.clone(), name.clone()))
+                        .or_default()
+                        .take(&entry.what, note.as_ref());
+                }
+                return Some(());
+            }
+        }
         let (from, to) = match &entry.extent {
             Extent::Moment if trigger.is_some() => ((0, 0), (usize::MAX, 0)),
-            Extent::Moment => attachments.find(&entry.at).map(|at| (at, at))?,
-            Extent::Scene => whole(attachments.scene(&entry.at)?),
+            Extent::Moment => attachments.find(entry).map(|at| (at, at))?,
+            Extent::Scene => whole(attachments.scene(entry)?),
             Extent::Until(end) => {
-                let (from, to) = attachments.find(&entry.at).zip(attachments.find(end))?;
+                let (from, to) = attachments.find(entry).zip(attachments.locate(end, &entry.around))?;
                 (from.min(to), from.max(to))
             }
         };
@@ -89,6 +108,17 @@ pub fn apply(direction: &Direction, reading: &Reading, knowledge: &Knowledge) ->
 }
 
 impl DirectedScene {
+    /// Whether the anchor is that of an event that the director has set off, or that follows from another.
+    fn has_unscripted(&self, anchor: &Anchor, knowledge: &Knowledge) -> bool {
+        let next = |moment: &Moment| Some(moment.consequence(knowledge)?.0);
+        let triggered = self.triggers.iter().map(|trigger| trigger.2.clone());
+        let mut firsts = self.reading.moments.iter().filter_map(next).chain(triggered);
+        self.reading.anchor.scene == anchor.scene
+            && firsts.any(|first| {
+                successors(Some(first), next).take(LONGEST_CHAIN as usize + 1).any(|event| event.anchor == *anchor)
+            })
+    }
+
     fn place(&mut self, object: &str, holder: Option<&str>, knowledge: &Knowledge) -> Option<String> {
         let object = knowledge.object(object)?.name.clone();
         if self.reading.props.iter().all(|prop| prop.object != object) {
@@ -188,6 +218,7 @@ impl DirectedScene {
 
 impl Guidance {
     fn take(&mut self, what: &Instruction, note: Option<&Note>) {
+        self.is_given = true;
         match what {
             Instruction::Pin(pin) => self.pin = Some(pin.clone()),
             Instruction::Avoid(action) => self.avoid.push(action.clone()),
@@ -203,6 +234,10 @@ impl Guidance {
             _ => {}
         }
         if let Some(note) = note {
+            let Meaning { feels, shows, does, intends, hides, reveals, .. } = &note.meaning;
+            // A kept beat can be played slower or louder. Any other note takes its place.
+            let stirs = !feels.is_empty() || !note.facts.is_empty() || note.image.is_some();
+            self.pin.take_if(|_| stirs || shows.is_some() || does.is_some() || intends.is_some() || *hides || *reveals);
             self.meaning.absorb(&note.meaning);
             self.object = note.object.clone().or(self.object.take());
             self.target = note.target.clone().or(self.target.take());

@@ -4,7 +4,7 @@ mod attachment;
 mod guidance;
 mod notes;
 
-pub use attachment::Attachments;
+pub use attachment::{Attachments, Surroundings};
 pub use guidance::{DirectedScene, Guidance, apply};
 pub use notes::{Note, understand};
 
@@ -50,6 +50,14 @@ pub struct Entry {
     #[serde(default)]
     pub actor: Option<String>,
     pub what: Instruction,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub around: Surroundings,
+}
+
+impl Entry {
+    pub fn new(at: Anchor, actor: Option<&str>, what: Instruction) -> Self {
+        Self { at, extent: Extent::Moment, actor: actor.map(str::to_owned), what, around: Surroundings::default() }
+    }
 }
 
 /// How far an entry reaches from its anchor.
@@ -133,6 +141,9 @@ pub enum Instruction {
 pub struct Pin {
     pub emotions: Feelings,
     pub display: Display,
+    /// How strongly each display was shown.
+    #[serde(default)]
+    pub face: Weights<Display>,
     pub intention: Desire,
     pub rule: String,
     pub does: Vec<String>,
@@ -152,19 +163,22 @@ impl Direction {
     }
 
     /// Adds an entry in place of those that it supersedes.
-    pub fn add(&mut self, entry: Entry) {
+    pub fn add(&mut self, entry: Entry, attachments: &Attachments) {
         use Instruction::*;
         let supersedes = |old: &Instruction| match (&entry.what, old) {
             (Key { control, spot, .. }, Key { control: old, spot: old_spot, .. }) => control == old && spot == old_spot,
             // A pin would hold the beat against what is now asked of it.
-            (Note { .. } | Avoid(_) | Feel(_) | Express(_) | Retake(_), Pin(_)) => true,
+            (Avoid(_) | Feel(_) | Express(_) | Retake(_), Pin(_)) => true,
+            // An answer replaces the note that raised the question.
+            (Note { text, answer: Some(_) }, Note { text: asked, answer: None }) => text == asked,
             (Pin(pin), Avoid(action)) => pin.does.contains(action),
             (Note { .. } | Circumstances(_), _) => false,
             (Avoid(_) | Place(_) | Trigger { .. } | Add { .. } | Cut { .. }, _) => entry.what == *old,
             _ => std::mem::discriminant(&entry.what) == std::mem::discriminant(old),
         };
-        self.entries.retain(|old| !(old.at == entry.at && old.actor == entry.actor && supersedes(&old.what)));
-        self.entries.push(entry);
+        self.entries
+            .retain(|old| !(old.actor == entry.actor && supersedes(&old.what) && attachments.is_at(old, &entry.at)));
+        self.entries.push(Entry { around: attachments.surroundings(&entry.at), ..entry });
     }
 }
 

@@ -1,7 +1,7 @@
 //! Understands a director's note in plain words.
 
 use crate::knowledge::{Context, Knowledge, Matcher, Meaning, Question, Token, tokens};
-use crate::reading::{Moment, Reading};
+use crate::reading::{Moment, Reading, pronoun_sex};
 use crate::vocabulary::*;
 use anyhow::{Result, bail};
 
@@ -49,6 +49,13 @@ impl Trigger {
 const STANDING: [&str; 4] = ["whenever", "when", "if", "time"];
 const IMAGINING: [&str; 6] = ["imagine", "picture", "remember", "recall", "think", "like"];
 const LYING: [&str; 4] = ["lie", "lies", "lying", "lied"];
+const ANYBODY: [&str; 6] = ["anybody", "anyone", "somebody", "someone", "they", "people"];
+
+fn is_negated(words: &[Token]) -> bool {
+    words
+        .iter()
+        .any(|word| ["not", "never", "no", "nobody"].contains(&word.text.as_str()) || word.text.ends_with("n't"))
+}
 
 struct Listener<'a> {
     knowledge: &'a Knowledge,
@@ -99,11 +106,9 @@ pub fn understand(
 impl Listener<'_> {
     /// The character that a word names. "He" and "her" are the first other character who fits.
     fn person(&self, word: &Token) -> Option<String> {
-        let sex = [(["he", "him", "he's"], Sex::Male), (["she", "her", "she's"], Sex::Female)]
-            .into_iter()
-            .find(|(pronouns, _)| pronouns.contains(&word.text.as_str()));
+        let sex = pronoun_sex(&word.text);
         let fits = |part: &&crate::reading::Part| match sex {
-            Some((_, sex)) => part.sex == sex && Some(part.name.as_str()) != self.actor,
+            Some(sex) => part.sex == sex && Some(part.name.as_str()) != self.actor,
             None if word.text == "you" => Some(part.name.as_str()) == self.actor,
             None => {
                 plain_words(&part.name).iter().any(|name| name == word.text.trim_end_matches("'s") && name != "the")
@@ -158,18 +163,26 @@ impl Listener<'_> {
             object: self.object(words),
         };
         let speaks = trigger.who.is_some() && has(&["speaks", "talks", "speak", "talk", "speaking", "talking"]);
-        (trigger.lies || trigger.act.is_some() || trigger.does.is_some() || trigger.object.is_some() || speaks)
-            .then_some(trigger)
+        let has_subject = trigger.who.is_some() || trigger.object.is_some() || has(&ANYBODY);
+        let has_deed =
+            trigger.lies || trigger.act.is_some() || trigger.does.is_some() || trigger.object.is_some() || speaks;
+        (has_subject && has_deed && !is_negated(words)).then_some(trigger)
     }
 
     /// "Ben has lied to you" or "you know that she is mocking you": something that another does to the actor.
-    fn fact(&self, words: &[Token]) -> Option<(String, Act)> {
+    /// Also gives the words that follow it.
+    fn fact<'w>(&self, words: &'w [Token]) -> Option<(String, Act, &'w [Token])> {
         let opening = words
             .iter()
             .take_while(|word| ["you", "know", "that", "remember", "believe"].contains(&word.text.as_str()))
             .count();
         let who = self.person(words.get(opening)?).filter(|who| Some(who.as_str()) != self.actor)?;
-        let deed = &words[opening + 1..];
+        let after = &words[opening + 1..];
+        let (deed, rest) =
+            after.split_at(after.iter().position(|word| word.opens_clause || word.text == "so").unwrap_or(after.len()));
+        if is_negated(deed) {
+            return None;
+        }
         let text = format!("I {}", deed.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" "));
         let as_said = [text.replace("s you", " you"), text].into_iter().find_map(|text| {
             self.knowledge
@@ -181,20 +194,25 @@ impl Listener<'_> {
                 .filter(|entry| entry.confidence >= 0.6)
                 .find_map(|entry| entry.act)
         });
-        let wronged = deed.iter().any(|word| {
-            LYING.contains(&word.text.as_str())
-                || ["betray", "cheat", "stole"].iter().any(|wrong| word.text.starts_with(wrong))
+        // One lies to somebody, or about something; the rest is lying down.
+        let is_lying = |at: usize| {
+            LYING.contains(&deed[at].text.as_str())
+                && deed.get(at + 1).is_none_or(|next| ["to", "about", "again"].contains(&next.text.as_str()))
+        };
+        let wronged = (0..deed.len()).any(|at| {
+            is_lying(at) || ["betray", "cheat", "stole"].iter().any(|wrong| deed[at].text.starts_with(wrong))
         });
-        Some((who, wronged.then_some(Act::Attack).or_else(|| self.act(deed)).or(as_said)?))
+        Some((who, wronged.then_some(Act::Attack).or_else(|| self.act(deed)).or(as_said)?, rest))
     }
 
-    fn hear(&self, words: &[Token], answer: Option<usize>, note: &mut Note) {
-        if let Some((who, act)) = self.fact(words) {
+    fn hear(&self, mut words: &[Token], answer: Option<usize>, note: &mut Note) {
+        while let Some((who, act, rest)) = self.fact(words) {
             note.says.push(format!(
                 "believe that {who} {} them",
                 if act == Act::Attack { "wrongs" } else { &self.knowledge.act(act).verb }
             ));
-            return note.facts.push((who, act));
+            note.facts.push((who, act));
+            words = rest;
         }
         let is_image = words.iter().any(|word| IMAGINING.contains(&word.text.as_str()));
         // What is only imagined is not what the scene is about.

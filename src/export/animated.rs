@@ -63,7 +63,7 @@ impl Baker {
         }
         // Whoever is off the set waits far below it.
         let place = |time: &f64| {
-            let scene = &take.scenes[take.scene_at(Millis::from_seconds(*time))];
+            let scene = take.staged_at(Millis::from_seconds(*time));
             scene
                 .mark(&performer.name)
                 .and_then(|mark| place_actor(mark, scene, *time))

@@ -12,12 +12,18 @@ use bevy::prelude::{Component, Quat};
 pub struct Actor {
     name: String,
     look: Look,
+    head: Option<std::path::PathBuf>,
     pub(super) pose: Pose,
 }
 
 impl Actor {
     pub(super) fn new(performer: &Performer) -> Self {
-        Self { name: performer.name.clone(), look: performer.look.clone(), pose: Pose::default() }
+        Self {
+            name: performer.name.clone(),
+            look: performer.look.clone(),
+            head: performer.head.clone(),
+            pose: Pose::default(),
+        }
     }
 
     /// In capitals, as the script has it.
@@ -38,6 +44,11 @@ impl Actor {
     /// The eyes' turn within the head.
     pub fn eyes(&self) -> Quat {
         turn(self.pose[EyeYaw], self.pose[EyePitch], 0.0)
+    }
+
+    /// The head file that the script names for the character, if it names one.
+    pub fn head_file(&self) -> Option<&std::path::Path> {
+        self.head.as_deref()
     }
 
     /// Builds the bust that casting gave the character, as a GLB with those shapes. It takes about a second.

@@ -46,8 +46,14 @@ struct OnStage {
     actors: Vec<Entity>,
 }
 
-fn rehearse(mut commands: Commands, screenplays: Query<(Entity, &Screenplay), Added<Screenplay>>) {
-    for (entity, screenplay) in &screenplays {
+fn rehearse(mut commands: Commands, screenplays: Query<(Entity, &Screenplay, Option<&OnStage>), Changed<Screenplay>>) {
+    for (entity, screenplay, replaced) in &screenplays {
+        if let Some(OnStage { actors, .. }) = replaced {
+            for actor in actors {
+                commands.get_entity(*actor).into_iter().for_each(DespawnRecursiveExt::despawn_recursive);
+            }
+            commands.entity(entity).remove::<OnStage>().insert(Playhead::default());
+        }
         let screenplay = screenplay.clone();
         commands.entity(entity).insert(Rehearsing(Some(std::thread::spawn(move || screenplay.rehearse()))));
     }
@@ -90,7 +96,7 @@ fn perform(
         events.send_batch(events::during(passed, rehearsed, cast).map(|happened| StageEvent { screenplay, happened }));
 
         let time = playhead.seconds.clamp(0.0, take.duration.seconds());
-        let scene = &take.scenes[take.scene_at(Millis::from_seconds(time))];
+        let scene = take.staged_at(Millis::from_seconds(time));
         let mut cast = actors.iter_many_mut(cast);
         while let Some((mut actor, mut transform, mut visibility)) = cast.fetch_next() {
             let place = scene.mark(actor.name()).and_then(|mark| place_actor(mark, scene, time));

@@ -11,6 +11,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 /// Spawn this to have it performed. It is rehearsed and voiced on a thread of its own, and then plays.
+/// Inserting another in its place begins again, with new actors.
 #[derive(Component, Debug, Clone)]
 #[require(Playhead, Transform, Visibility)]
 pub struct Screenplay {

@@ -125,11 +125,12 @@ impl GlbWriter {
         if let Some(image) = &surface.texture {
             // Expression lines go apart: other programs would take them for opacity.
             let colour = if surface.finish == Finish::LinedSkin {
-                let lines: Vec<u8> = image.pixels().map(|texel| texel[3]).collect();
+                let (colours, lines): (RgbImage, Vec<u8>) =
+                    (image.convert(), image.pixels().map(|texel| texel[3]).collect());
+                let colour = self.texture(&colours, image.dimensions(), ColorType::Rgb8)?;
                 material["extras"]["greenroomLines"] =
                     json!(self.texture(&lines, image.dimensions(), ColorType::L8)?);
-                let colours: RgbImage = image.convert();
-                self.texture(&colours, image.dimensions(), ColorType::Rgb8)?
+                colour
             } else {
                 self.texture(image, image.dimensions(), ColorType::Rgba8)?
             };

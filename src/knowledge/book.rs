@@ -3,6 +3,7 @@
 use super::*;
 use crate::storage::{Problem, Source, extension_of, parse_ron};
 use serde::Deserialize;
+use std::collections::HashMap;
 
 macro_rules! sections {
     ($($section:ident: $kind:ty $(, by $key:tt)?;)*) => {
@@ -10,6 +11,8 @@ macro_rules! sections {
         #[serde(default, deny_unknown_fields)]
         pub struct Book {
             pub format: u32,
+/// Files with a higher number are read later, and so have the last word.
+pub precedence: u32,
             $(pub $section: Vec<$kind>,)*
             #[serde(skip)]
             pub examples: Vec<Example>,
@@ -19,14 +22,15 @@ macro_rules! sections {
 
         impl Book {
             pub fn extend(&mut self, later: Self) {
-                $(merge(&mut self.$section, later.$section, sections!(@same $($key)?));)*
-                merge(&mut self.thoughts, later.thoughts, |a, b| a.name == b.name);
+                $(merge(&mut self.$section, later.$section, sections!(@name $($key)?));)*
+                merge(&mut self.thoughts, later.thoughts, |thought| Some(thought.name.clone()));
+                self.precedence = self.precedence.max(later.precedence);
                 self.examples.extend(later.examples);
             }
         }
     };
-    (@same $key:tt) => { |a, b| a.$key == b.$key };
-    (@same) => { |_, _| false };
+    (@name $key:tt) => { |entry| Some(entry.$key.to_string()) };
+    (@name) => { |_| None };
 }
 
 sections! {
@@ -59,11 +63,16 @@ sections! {
     spellings: Saying, by 0;
 }
 
-fn merge<T>(earlier: &mut Vec<T>, later: Vec<T>, same: impl Fn(&T, &T) -> bool) {
-    let known = earlier.len();
+fn merge<T>(earlier: &mut Vec<T>, later: Vec<T>, name: impl Fn(&T) -> Option<String>) {
+    if later.is_empty() {
+        return;
+    }
+    let mut places: HashMap<_, _> =
+        earlier.iter().enumerate().filter_map(|(index, old)| Some((name(old)?, index))).collect();
     for entry in later {
-        match earlier[..known].iter().position(|old| same(old, &entry)) {
-            Some(index) => earlier[index] = entry,
+        let place = name(&entry).map(|name| *places.entry(name).or_insert(earlier.len()));
+        match place.and_then(|place| earlier.get_mut(place)) {
+            Some(old) => *old = entry,
             None => earlier.push(entry),
         }
     }

@@ -111,9 +111,10 @@ impl Knowledge {
         sources.sort_by(|a, b| a.path.cmp(&b.path));
         folders.iter().try_for_each(|folder| files_in(folder, 4, &mut sources))?;
         let mut book = Book::default();
-        for part in sources.par_iter().map(Book::parse).collect::<Vec<_>>() {
-            book.extend(part?);
-        }
+        let mut parts =
+            sources.par_iter().map(Book::parse).collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, _>>()?;
+        parts.sort_by_key(|part| part.precedence);
+        parts.into_iter().for_each(|part| book.extend(part));
         Self::order_lore(&mut book)?;
         let checker = validation::Checker { book: &book, sources: &sources };
         checker.check_names()?;
@@ -137,6 +138,11 @@ impl Knowledge {
         desire(desire: Desire) -> DesireLore, in desires;
         factor(factor: Trait) -> TraitLore, in traits;
         kin(kin: Kin) -> KinLore, in kinds;
+    }
+
+    /// The shared rules of deliberation, then the actor's own.
+    pub fn thoughts_of(&self, actor: &str) -> impl Iterator<Item = &Thought> {
+        self.thoughts.iter().chain(self.own_thoughts.get(actor).into_iter().flatten())
     }
 
     pub fn clip(&self, name: &str) -> Option<&Clip> {

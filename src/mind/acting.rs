@@ -11,6 +11,8 @@ use std::collections::VecDeque;
 const USUAL_HOLD: f32 = 1.5;
 /// The time that it takes to turn to somebody.
 const PREPARATION: Millis = Millis(240);
+/// A line begins this soon in a laugh or a sob, at the latest.
+const LONGEST_PRELUDE: Millis = Millis(1100);
 
 pub struct Plan {
     pub experience: Experience,
@@ -43,7 +45,7 @@ impl Plan {
         self.actions
             .front()
             .filter(|action| action.needs.contains(&Need::Silence))
-            .map_or(Millis::ZERO, |action| length(action, self.effort, lore))
+            .map_or(Millis::ZERO, |action| length(action, self.effort, lore).min(LONGEST_PRELUDE))
     }
 }
 
@@ -97,6 +99,11 @@ impl Agenda {
             .map_or(Millis::ZERO, |running| running.ends)
     }
 
+    /// When a reaction that is being held back will begin.
+    pub fn reacts_at(&self) -> Option<Millis> {
+        self.waiting.iter().filter(|plan| plan.experience.role != Role::Speaker).filter_map(|plan| plan.begins).max()
+    }
+
     pub fn effort(&self) -> Effort {
         self.current.as_ref().map_or(Effort::default(), |plan| plan.effort)
     }
@@ -129,6 +136,8 @@ pub fn act(
         let (agenda, name) = (agenda.into_inner(), &persona.name);
         while let Some(index) = agenda.waiting.iter().position(|plan| plan.begins.is_some_and(|begins| begins <= now)) {
             let mut plan = agenda.waiting.remove(index);
+            // A reaction that has been overtaken is too late.
+            agenda.waiting.retain(|other| other.experience.speaks() || other.beat > plan.beat);
             agenda.stop(&mut record, now);
             countenance.wear(plan.face.clone(), now);
             attention.begin(&mut plan.experience, plan.effort, now);
@@ -206,7 +215,8 @@ pub fn act(
             let (until, strength) =
                 (held(step.hold.unwrap_or(USUAL_HOLD)), (step.size.unwrap_or(1.0) * plan.size).clamp(0.0, 1.3));
             if let Some(sight) = step.look.filter(|_| plan.experience.meaning.looks.is_none()) {
-                attention.lead(sight, now, until, plan.experience.directed);
+                // A beat that is only kept asks no more of the eyes than it did.
+                attention.lead(sight, now, until, plan.experience.directed && plan.experience.guidance.pin.is_none());
             } else if let Some(display) = step.show {
                 countenance.flash(display, strength, until, now);
             } else if let Some(cue) = step.play.as_ref().and_then(|clip| lore.cue(name, clip, now, effort)) {

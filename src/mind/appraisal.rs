@@ -26,11 +26,15 @@ pub fn appraise(situation: Res<Situation>, lore: Res<Lore>, mut actors: Query<Ap
         for (who, act) in experience.guidance.facts.clone() {
             let (impact, term) = (&lore.act(act).impact, Term::of("speak", &[&who, &act, &"self"]));
             experience.why.beliefs.push((term.to_string(), 1.0));
+            // It strikes once, and after that only rankles.
+            let is_news = !beliefs.is_lasting(MemoryKind::Episodic, term.clone());
             beliefs.hold(MemoryKind::Episodic, term, 1.0, Span::Lasting);
-            relations.remember(&who, 2.0 * (impact.conduct + impact.appeal));
+            if is_news {
+                relations.remember(&who, 2.0 * (impact.conduct + impact.appeal));
+            }
             emotions.feel(
                 &occ(impact, Role::Addressee, 0.0, 0.0),
-                0.8,
+                if is_news { 0.8 } else { 0.2 },
                 &format!("knowing that {who} {} them", lore.act(act).verb),
                 experience,
                 &lore,
@@ -42,12 +46,7 @@ pub fn appraise(situation: Res<Situation>, lore: Res<Lore>, mut actors: Query<Ap
             traits: &persona.traits,
             intention: intentions.committed,
         };
-        revise(
-            lore.thoughts.iter().chain(lore.own_thoughts.get(&persona.actor.name).into_iter().flatten()),
-            &standpoint,
-            &mut beliefs,
-            &mut experience.why,
-        );
+        revise(lore.thoughts_of(&persona.actor.name), &standpoint, &mut beliefs, &mut experience.why);
         if experience.force == 0.0 {
             continue;
         }

@@ -99,7 +99,7 @@ impl Attention {
     }
 
     fn subject(&self, sight: Sight, name: &str, situation: &Situation) -> Option<String> {
-        let is_there = |other: &&String| *other != name && situation.present.contains(*other);
+        let is_there = |other: &&String| *other != name && situation.is_company(other);
         let partner = self.partner.as_ref().filter(is_there).or(situation.present.iter().find(is_there));
         match sight {
             Sight::Target => partner.cloned(),

@@ -66,12 +66,17 @@ impl Beliefs {
     pub fn hold(&mut self, kind: MemoryKind, term: Term, confidence: f32, span: Span) -> f32 {
         let held = self.0.entry((kind, term)).or_insert((0.0, span));
         let before = held.0;
+        held.1 = if span == Span::Lasting { span } else { held.1 };
         held.0 = if held.1 == Span::Scene && span == Span::Scene { confidence } else { confidence.max(before) };
         held.0 - before
     }
 
     pub fn confidence(&self, kind: MemoryKind, term: Term) -> f32 {
         self.0.get(&(kind, term)).map_or(0.0, |held| held.0)
+    }
+
+    pub fn is_lasting(&self, kind: MemoryKind, term: Term) -> bool {
+        self.0.get(&(kind, term)).is_some_and(|held| held.1 == Span::Lasting)
     }
 
     pub fn fade(&mut self) {

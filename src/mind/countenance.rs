@@ -2,6 +2,7 @@
 
 use super::experience::{Experience, Focus};
 use super::*;
+use crate::direction::Pin;
 use crate::knowledge::Action;
 use crate::take::Cue;
 use crate::vocabulary::{Display, *};
@@ -32,6 +33,8 @@ pub struct Countenance {
     /// When the face was put on, and when it is next to be looked at again.
     since: Millis,
     due: Millis,
+    /// The displays before anything is added to them.
+    base: Weights<Display>,
     /// A display that an action adds for a while.
     flash: Option<(Display, f32, Millis)>,
     /// Caught from a partner.
@@ -62,6 +65,19 @@ fn displays_of(emotions: &Emotions, showing: f32, knowledge: &Knowledge) -> Weig
         .above(FAINTEST)
 }
 
+impl Face {
+    /// Puts on a kept beat's face, unless it has come out that way by itself.
+    fn keep(&mut self, pin: &Pin) {
+        let unmeasured = [(pin.display, 0.7)].into_iter().filter(|_| pin.display != Display::Neutral);
+        let kept = if pin.face.is_empty() { unmeasured.collect() } else { pin.face.clone() };
+        if Display::VARIANTS.iter().any(|display| (kept.get(*display) - self.displays.get(*display)).abs() > 0.02) {
+            self.masked.take_if(|hidden| *hidden == pin.display);
+            (self.displays, self.fixed) =
+                (kept.iter().map(|(display, level)| (display, level.clamp(0.0, 1.0))).collect(), true);
+        }
+    }
+}
+
 impl Countenance {
     pub fn compose(
         experience: &Experience,
@@ -88,8 +104,7 @@ impl Countenance {
             .or(actions.iter().find_map(|action| action.mask))
             .or(pretence)
             .filter(|_| !meaning.reveals);
-        let asked =
-            meaning.shows.filter(|_| !meaning.hides).or(experience.guidance.pin.as_ref().map(|pin| pin.display));
+        let asked = meaning.shows.filter(|_| !meaning.hides);
         let mut face = Face {
             displays,
             masked: None,
@@ -109,6 +124,7 @@ impl Countenance {
             face.displays.set(display, face.displays.get(display).max((0.7 * showing).min(1.0)));
             face.fixed = true;
         }
+        experience.guidance.pin.iter().for_each(|pin| face.keep(pin));
         face
     }
 
@@ -136,17 +152,19 @@ pub fn show(
 ) {
     let now = situation.now;
     for (persona, emotions, focus, agenda, mut countenance) in &mut actors {
-        // Feelings of a beat that has not begun stay off the face until it does.
-        if now < countenance.due || (now > countenance.since && (focus.is_some() || !agenda.waiting.is_empty())) {
+        if now < countenance.due {
             continue;
         }
         let face = countenance.face.clone();
         let showing = if face.showing > 0.0 { face.showing } else { persona.showing(situation.circumstances.style) };
-        let mut displays = if face.fixed || now == countenance.since && face.showing > 0.0 {
-            face.displays.clone()
-        } else {
-            displays_of(emotions, showing, &lore)
-        };
+        // Feelings of a beat that has not begun stay off the face until it does.
+        let is_ahead = now > countenance.since && (focus.is_some() || !agenda.waiting.is_empty());
+        if face.fixed || now == countenance.since && face.showing > 0.0 {
+            countenance.base = face.displays.clone();
+        } else if !is_ahead {
+            countenance.base = displays_of(emotions, showing, &lore);
+        }
+        let mut displays = countenance.base.clone();
         countenance.flash.take_if(|flash| flash.2 <= now);
         let added = countenance
             .flash

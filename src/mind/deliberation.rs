@@ -168,11 +168,7 @@ pub fn deliberate(situation: Res<Situation>, lore: Res<Lore>, mut actors: Query<
             traits: &persona.traits,
             intention: intentions.committed,
         };
-        let mut ranked = weigh_intentions(
-            lore.thoughts.iter().chain(lore.own_thoughts.get(&persona.actor.name).into_iter().flatten()),
-            &standpoint,
-            beliefs,
-        );
+        let mut ranked = weigh_intentions(lore.thoughts_of(&persona.actor.name), &standpoint, beliefs);
         let asked = experience.guidance.pin.as_ref().map(|pin| pin.intention).or(experience.meaning.intends);
         let tactic = pursuit
             .tactic(&lore)

@@ -18,6 +18,7 @@ mod objective;
 mod perception;
 mod personality;
 mod planning;
+mod reactions;
 mod stagecraft;
 
 pub use acting::{Agenda, Plan};
@@ -63,7 +64,7 @@ pub fn plugin(app: &mut App) {
         Rehearse,
         (
             perception::perceive.in_set(Tick::Perceive),
-            (emotions::fade, emotions::react, appraisal::appraise, objective::pursue, emotions::take_direction)
+            (emotions::fade, reactions::react, appraisal::appraise, objective::pursue, reactions::take_direction)
                 .chain()
                 .in_set(Tick::Feel),
             (deliberation::deliberate, attention::weigh).chain().in_set(Tick::Deliberate),

@@ -55,7 +55,8 @@ fn take_in(
         role => role,
     };
     let mut meaning = if role == Role::Speaker { moment.meaning.clone() } else { Meaning::default() };
-    let (directed, guidance) = (guidance.is_some(), guidance.unwrap_or_default());
+    let (directed, guidance) =
+        (guidance.as_ref().is_some_and(|guidance| guidance.is_given), guidance.unwrap_or_default());
     meaning.absorb(&guidance.meaning);
     // The speaker lives what is meant, and the others what is said.
     let subtext = moment.line().and_then(|line| line.subtext.as_ref()).filter(|_| role == Role::Speaker);

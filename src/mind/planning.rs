@@ -68,7 +68,7 @@ pub fn plan(
             .plus(experience.meaning.manner, 1.0);
         let showing = persona.showing(situation.circumstances.style) * (0.8 * experience.meaning.size).exp2();
         let face = Countenance::compose(&experience, &actions, emotions, showing, effort, &lore);
-        experience.why.masked = face.masked;
+        (experience.why.masked, experience.why.face) = (face.masked, face.displays.above(0.0));
         desires.satisfy(intention);
         record.beats.push(Beat {
             line: experience.moment.line().map(|line| line.speech.number),
@@ -166,8 +166,10 @@ impl Chooser<'_> {
         };
         let mut options: Vec<_> = known
             .filter(possible)
-            .map(|rule| (self.standing.fit(&rule.when), rule))
-            .map(|(fit, rule)| (rule, fit))
+            .map(|rule| {
+                let fit = self.standing.fit(&rule.when);
+                (rule, fit)
+            })
             .collect();
         within(&mut options, situation.threshold);
         // Each rule's luck hangs on the moment and the rule alone, so that learning one thing reshuffles nothing else.

@@ -26,6 +26,8 @@ pub struct Situation {
     pub tension: f32,
     pub present: BTreeSet<String>,
     pub unseen: BTreeSet<String>,
+    /// Those who are narrating, and are not heard on the set.
+    pub unheard: BTreeSet<String>,
     /// Each speaker's latest line, from its start to its end.
     pub speeches: BTreeMap<String, (Millis, Millis)>,
     /// What can be seen of each actor.
@@ -40,7 +42,12 @@ impl Situation {
     }
 
     pub fn speaker(&self) -> Option<&String> {
-        self.speeches.keys().find(|name| self.is_speaking(name))
+        self.speeches.keys().find(|name| self.is_speaking(name) && !self.unheard.contains(*name))
+    }
+
+    /// Whether somebody can be turned to: a narrator cannot.
+    pub fn is_company(&self, name: &str) -> bool {
+        self.present.contains(name) && !(self.unseen.contains(name) && self.unheard.contains(name))
     }
 
     pub fn last_line_end(&self) -> Millis {

@@ -2,7 +2,7 @@
 
 use crate::animation::Animator;
 use crate::knowledge::{Knowledge, Question};
-use crate::production::{Production, Shelf, Soundtrack};
+use crate::production::{Options, Production, Shelf, Soundtrack};
 use crate::reading::Reading;
 use crate::stage::{Subtitle, subtitle_spans};
 use crate::storage::Source;
@@ -27,6 +27,7 @@ pub struct Snapshot {
     pub can_step: (bool, bool),
     pub source: Source,
     pub path: Option<PathBuf>,
+    pub options: Options,
     pub threshold: f32,
     /// The text of the user's own acting rules.
     pub own_rules: String,
@@ -51,54 +52,51 @@ pub enum News {
     /// A take, which is whole once it comes with a reply.
     Take(Arc<Snapshot>, Option<Reply>),
     Mistake(String),
+    /// The script or its direction has been saved.
+    Saved,
 }
 
-impl Snapshot {
-    fn new(take: Take, voices: Arc<crate::voice::Voices>, knowledge: Arc<Knowledge>, reading: Arc<Reading>) -> Self {
+/// Makes snapshots of the production as it now stands.
+fn snapshots(production: &mut Production) -> Result<impl Fn(Take) -> Arc<Snapshot> + use<>> {
+    let voices = production.voices()?;
+    let Production { knowledge, reading, shelf, script, options, .. } = &*production;
+    let (knowledge, reading, shelf, source) =
+        (knowledge.clone(), reading.clone(), shelf.clone(), script.source.clone());
+    let (lost, can_step, threshold) = (production.lost_entries(), production.can_step(), production.threshold());
+    let (path, own_rules, options) = (production.path().map(PathBuf::from), production.own_rules(), options.clone());
+    Ok(move |take: Take| {
         let take = Arc::new(take);
-        Self {
+        Arc::new(Snapshot {
             animator: Arc::new(Animator::new(take.clone())),
-            soundtrack: Arc::new(Soundtrack::new(take.clone(), voices)),
+            soundtrack: Arc::new(Soundtrack::new(take.clone(), voices.clone())),
             subtitles: subtitle_spans(&take),
-            shelf: Shelf::default(),
-            lost: Vec::new(),
-            can_step: (false, false),
-            source: Source::default(),
-            path: None,
-            threshold: 0.0,
-            own_rules: String::new(),
+            knowledge: knowledge.clone(),
+            reading: reading.clone(),
+            shelf: shelf.clone(),
+            lost: lost.clone(),
+            source: source.clone(),
+            path: path.clone(),
+            options: options.clone(),
+            own_rules: own_rules.clone(),
             take,
-            knowledge,
-            reading,
-        }
-    }
+            can_step,
+            threshold,
+        })
+    })
 }
 
 /// Carries out an order and rehearses. `early` is given the first scenes as they are ready.
 pub fn carry_out(order: Order, production: &mut Production, mut early: impl FnMut(News)) -> News {
     let work = || {
-        let reply = order(production)?;
-        let (voices, knowledge, reading) =
-            (production.voices()?, production.knowledge.clone(), production.reading.clone());
-        let snapshot = |take| Snapshot::new(take, voices.clone(), knowledge.clone(), reading.clone());
-        let is_long = reading.scenes.len() > 1 && production.options.scene.is_none();
+        let (reply, snapshot) = (order(production)?, snapshots(production)?);
+        let is_long = production.reading.scenes.len() > 1 && production.options.scene.is_none();
         let take = production.rehearse(|take| {
             // Each copy costs as much as the take is long, so they come ever more rarely.
             if is_long && take.scenes.len().is_power_of_two() {
-                early(News::Take(Arc::new(snapshot(take.clone())), None));
+                early(News::Take(snapshot(take.clone()), None));
             }
         })?;
-        let whole = Snapshot {
-            shelf: production.shelf.clone(),
-            lost: production.lost_entries(),
-            can_step: production.can_step(),
-            source: production.script.source.clone(),
-            path: production.path().map(Into::into),
-            threshold: production.threshold(),
-            own_rules: production.own_rules(),
-            ..snapshot(take)
-        };
-        anyhow::Ok(News::Take(Arc::new(whole), Some(reply)))
+        anyhow::Ok(News::Take(snapshot(take), Some(reply)))
     };
     work().unwrap_or_else(|error| News::Mistake(format!("{error:#}")))
 }
@@ -112,7 +110,6 @@ pub struct Backstage {
 impl Backstage {
     pub fn start(mut production: Production) -> Self {
         let ((orders, inbox), (report, news)) = (channel::<Order>(), channel());
-        let own_orders = orders.clone();
         std::thread::spawn(move || {
             report
                 .send(carry_out(Box::new(|_| Ok(Reply::default())), &mut production, |news| drop(report.send(news))))
@@ -120,7 +117,7 @@ impl Backstage {
             let mut watched = (Vec::new(), None);
             loop {
                 if watched.0 != production.files() {
-                    watched = (production.files(), watch(production.files(), own_orders.clone()));
+                    watched = (production.files(), watch(production.files(), report.clone()));
                 }
                 let Ok(order) = inbox.recv() else { return };
                 report.send(carry_out(order, &mut production, drop)).ok();
@@ -130,20 +127,15 @@ impl Backstage {
     }
 }
 
-/// Reloads when a file is saved. Editors save by replacing, so it is the folders that are watched.
-fn watch(files: Vec<PathBuf>, orders: Sender<Order>) -> Option<notify::RecommendedWatcher> {
+/// Reports when a file is saved. Editors save by replacing, so it is the folders that are watched.
+fn watch(files: Vec<PathBuf>, report: Sender<News>) -> Option<notify::RecommendedWatcher> {
     let names: Vec<_> = files.iter().filter_map(|file| Some(file.file_name()?.to_owned())).collect();
     let on_event = move |event: notify::Result<notify::Event>| {
         let is_ours = |path: &PathBuf| path.file_name().is_some_and(|name| names.iter().any(|known| known == name));
         if event
             .is_ok_and(|event| (event.kind.is_modify() || event.kind.is_create()) && event.paths.iter().any(is_ours))
         {
-            let reload: Order = Box::new(|production| {
-                // A save is several events, and the file may be half written at the first.
-                std::thread::sleep(std::time::Duration::from_millis(60));
-                Ok(if production.reload_if_changed()? { "Reloaded.".to_owned().into() } else { Reply::default() })
-            });
-            orders.send(reload).ok();
+            report.send(News::Saved).ok();
         }
     };
     let mut watcher = notify::recommended_watcher(on_event).ok()?;

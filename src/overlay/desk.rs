@@ -1,8 +1,8 @@
 //! The director's desk: the plain state that every panel reads and changes.
 
 use super::backstage::{News, Order, Reply, Snapshot};
-use super::{authoring::Drafts, directing::Pad, output::Output, timeline::Zoom};
-use crate::direction::{Entry, Extent, Instruction, Spot};
+use super::{directing::Pad, editors::Drafts, output::Output, timeline::Zoom};
+use crate::direction::{Entry, Instruction, Spot};
 use crate::knowledge::Question;
 use crate::production::Production;
 use crate::stage::View;
@@ -14,6 +14,13 @@ use std::sync::Arc;
 named! {
     #[derive(Default)]
     Tab { #[default] Direct, Mind, Feel, Move, Pose, Set, Cast, Rules, Output }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Leaving {
+    No,
+    Asked,
+    Confirmed,
 }
 
 #[derive(bevy::prelude::Resource)]
@@ -47,7 +54,7 @@ pub struct Desk {
     pub pad: Pad,
     pub drafts: Drafts,
     pub output: Output,
-    pub quit: bool,
+    pub leaving: Leaving,
 }
 
 impl Desk {
@@ -71,14 +78,26 @@ impl Desk {
             mistake: None,
             question: None,
             orders: Vec::new(),
-            pending: 0,
+            pending: usize::from(is_partial),
             selected: None,
             zoom: Zoom::default(),
             pad: Pad::default(),
             drafts: Drafts::default(),
             output: Output::default(),
-            quit: false,
+            leaving: Leaving::No,
         }
+    }
+
+    /// What closing the window now would lose.
+    pub fn at_risk(&self) -> Option<&'static str> {
+        let recording = self.output.is_busy().then_some("A file is still being written.");
+        recording.or(self.drafts.has_unsaved().then_some("An edit has not been saved."))
+    }
+
+    /// What was ordered is saved before the window closes. A script that is still being rehearsed need not be.
+    pub fn may_close(&self) -> bool {
+        let is_sure = self.leaving == Leaving::Confirmed || self.leaving == Leaving::Asked && self.at_risk().is_none();
+        is_sure && self.pending <= usize::from(self.is_partial) && self.orders.is_empty()
     }
 
     /// The snapshot on show: the previous one while comparing.
@@ -146,10 +165,18 @@ impl Desk {
             News::Mistake(mistake) => {
                 return (self.mistake, self.pending) = (Some(mistake), self.pending.saturating_sub(1));
             }
+            News::Saved => {
+                return self.order(|production| {
+                    // A save is several events, and the file may be half written at the first.
+                    std::thread::sleep(std::time::Duration::from_millis(60));
+                    Ok(if production.reload_if_changed()? { "Reloaded.".to_owned().into() } else { Reply::default() })
+                });
+            }
             News::Take(snapshot, reply) => (snapshot, reply),
         };
         let (before, was_partial) = (self.shown(), std::mem::replace(&mut self.is_partial, reply.is_none()));
         let old = std::mem::replace(&mut self.snapshot, snapshot.clone());
+        self.drafts.settle(&snapshot);
         if let Some(Reply { said, question }) = reply {
             self.pending = self.pending.saturating_sub(1);
             if !said.is_empty() {
@@ -159,7 +186,11 @@ impl Desk {
         if snapshot.take.performer(&self.actor).is_none() {
             self.actor = snapshot.take.cast.first().map(|performer| performer.name.clone()).unwrap_or_default();
         }
-        if !was_partial && (old.take.cues != snapshot.take.cues || old.take.keys != snapshot.take.keys) {
+        if old.path != snapshot.path {
+            (self.previous, self.comparing, self.looped, self.selected) = (None, false, None, None);
+            (self.changed, self.pad, self.view) = Default::default();
+            self.output.forget_path();
+        } else if !was_partial && (old.take.cues != snapshot.take.cues || old.take.keys != snapshot.take.keys) {
             let earlier: std::collections::BTreeMap<_, _> =
                 old.take.beats.iter().map(|beat| ((&beat.anchor, &beat.actor), (beat.display, &beat.action))).collect();
             let differs = |beat: &Beat| {
@@ -192,9 +223,7 @@ impl Desk {
             .last()
             .map(|entry| format!("{}: {}.", entry.actor.as_deref().unwrap_or("All"), entry.what))
             .unwrap_or_default();
-        self.bid(said, move |production| {
-            production.change(|shelf| entries.into_iter().for_each(|entry| shelf.direction.add(entry)))
-        });
+        self.bid(said, move |production| production.instruct(entries));
     }
 
     /// The chosen actor's beat for the moment at the playhead.
@@ -213,15 +242,10 @@ impl Desk {
     /// An entry that hangs on the word being said at a time, in that time's scene.
     pub fn entry_at(&self, time: Millis, actor: Option<&str>, what: impl FnOnce(Spot) -> Instruction) -> Vec<Entry> {
         let take = &self.snapshot.take;
-        let scene = take.scenes[take.scene_at(time)].scene;
+        let scene = take.staged_at(time).scene;
         let mut lines = take.lines.iter().filter(|line| line.read.scene == scene);
         let Some(line) = lines.clone().rfind(|line| line.start <= time).or(lines.next()) else { return Vec::new() };
         let (word, offset) = line.word_at(time);
-        vec![Entry {
-            at: line.anchor.clone(),
-            extent: Extent::Moment,
-            actor: actor.map(str::to_owned),
-            what: what(Spot { word, offset }),
-        }]
+        vec![Entry::new(line.anchor.clone(), actor, what(Spot { word, offset }))]
     }
 }

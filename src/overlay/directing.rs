@@ -2,7 +2,7 @@
 
 use super::backstage::Reply;
 use super::desk::Desk;
-use super::layout::{DIRECTED, section};
+use super::widgets::{DIRECTED, section};
 use crate::direction::{Attachments, Entry, Extent, Instruction, Pin};
 use crate::production::Place;
 use crate::take::Beat;
@@ -134,13 +134,13 @@ fn note_pad(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
             _ => (beat.anchor.clone(), Extent::Moment),
         };
         let what = Instruction::Note { text: std::mem::take(&mut desk.pad.text).trim().to_owned(), answer: None };
-        give(desk, Entry { at, extent, actor: (!desk.pad.for_all).then(|| beat.actor.clone()), what });
+        give(desk, Entry { extent, ..Entry::new(at, (!desk.pad.for_all).then_some(&beat.actor), what) });
     }
 }
 
 /// A question waits here without blocking anything.
 fn question(ui: &mut Ui, desk: &mut Desk) {
-    let Some((question, Entry { what: Instruction::Note { text, .. }, at, extent, actor })) =
+    let Some((question, Entry { what: Instruction::Note { text, .. }, at, extent, actor, around })) =
         desk.question.clone().zip(desk.pad.last.clone())
     else {
         return;
@@ -152,7 +152,7 @@ fn question(ui: &mut Ui, desk: &mut Desk) {
         if let Some(answer) =
             (0..question.answers.len()).filter(|index| ui.button(&question.answers[*index].0).clicked()).last()
         {
-            give(desk, Entry { at, extent, actor, what: Instruction::Note { text, answer: Some(answer) } });
+            give(desk, Entry { at, extent, actor, around, what: Instruction::Note { text, answer: Some(answer) } });
         }
     });
 }
@@ -192,16 +192,15 @@ fn changes(ui: &mut Ui, desk: &mut Desk) {
 /// The scene's direction, and any whose line is gone.
 fn given(ui: &mut Ui, desk: &mut Desk) {
     let snapshot = desk.snapshot.clone();
-    let (entries, scene) =
-        (&snapshot.shelf.direction.entries, snapshot.take.scenes[snapshot.take.scene_at(desk.now())].scene - 1);
+    let (entries, scene) = (&snapshot.shelf.direction.entries, snapshot.take.staged_at(desk.now()).scene - 1);
     if entries.is_empty() {
         return;
     }
     section(ui, "Given in this scene");
     let attachments = Attachments::new(&snapshot.reading);
     for (index, entry) in entries.iter().enumerate().rev() {
-        let (place, is_lost) = (attachments.find(&entry.at), snapshot.lost.contains(&index));
-        if !is_lost && attachments.scene(&entry.at) != Some(scene) {
+        let (place, is_lost) = (attachments.find(entry), snapshot.lost.contains(&index));
+        if !is_lost && attachments.scene(entry) != Some(scene) {
             continue;
         }
         let line = place

@@ -1,7 +1,7 @@
 //! The chosen actor's mind: emotions over the scene, and the chain behind the beat at the playhead.
 
 use super::desk::Desk;
-use super::layout::section;
+use super::widgets::section;
 use crate::production::explain;
 use crate::take::Beat;
 use crate::vocabulary::*;
@@ -10,7 +10,7 @@ use egui_plot::{Corner, Legend, Line, Plot, VLine};
 
 pub fn show(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
     let snapshot = desk.shown();
-    let scene = &snapshot.take.scenes[snapshot.take.scene_at(desk.now())];
+    let scene = snapshot.take.staged_at(desk.now());
     let states: Vec<_> = snapshot
         .take
         .minds
@@ -52,7 +52,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
     section(ui, "Why");
     for (step, said) in explain(beat, &snapshot.knowledge).into_iter().filter(|(step, _)| *step != "Not") {
         ui.horizontal_wrapped(|ui| {
-            ui.label(RichText::new(step).color(super::layout::ACCENT));
+            ui.label(RichText::new(step).color(super::widgets::ACCENT));
             ui.label(said);
         });
     }

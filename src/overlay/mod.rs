@@ -1,19 +1,24 @@
 //! The window: live preview, and the director's overlay around it.
 
-mod authoring;
 mod backstage;
+mod bars;
+mod cast_panel;
 mod desk;
 mod directing;
+mod editors;
 mod fonts;
+mod keys;
 mod layout;
 mod mind_panel;
 mod output;
+mod rules_panel;
 mod screen;
 mod script_panel;
 mod shaping;
 mod stats;
 mod timeline;
 mod transport;
+mod widgets;
 
 pub use backstage::{News, Reply, carry_out};
 pub use desk::Desk;
@@ -40,17 +45,17 @@ pub fn open(production: Production, quality: Option<Quality>, directing: bool) -
     ensure!(stage::has_display(), NO_DISPLAY);
     let quality = stage::find_adapter().map(|(_, suited)| quality.unwrap_or(suited))?;
     let system = (production.options.voice == Some(VoiceEngine::System)).then(SystemVoice::start).transpose()?;
-    let (wardrobe, flags) = (Wardrobe::new(production.knowledge.clone()), production.options.as_flags());
+    let wardrobe = Wardrobe::new(production.knowledge.clone());
     // The first heads are made while the scene is rehearsed and the window opens.
     let (early, opening) = (wardrobe.clone(), production.opening_heads());
     let dressing = std::thread::spawn(move || early.heads(&opening).into_iter().try_for_each(|head| head.map(drop)));
     let backstage = Backstage::start(production);
     let first = backstage.news.lock().map_err(|_| anyhow!("the rehearsal failed"))?.recv()?;
-    let mut desk = match first {
+    let desk = match first {
         News::Take(snapshot, reply) => Desk::new(snapshot, reply.is_none(), directing),
         News::Mistake(mistake) => bail!(mistake),
+        News::Saved => bail!("the rehearsal gave no take"),
     };
-    desk.output.flags = flags;
     let take = &desk.snapshot.take;
     let window =
         Window { title: format!("{} - Greenroom", take.title), resolution: (1280.0, 720.0).into(), ..default() };
@@ -78,13 +83,20 @@ pub fn open(production: Production, quality: Option<Quality>, directing: bool) -
     Ok(())
 }
 
-fn exchange(mut desk: ResMut<Desk>, backstage: Res<Backstage>, mut exit: EventWriter<AppExit>) {
+fn exchange(
+    mut desk: ResMut<Desk>,
+    backstage: Res<Backstage>,
+    mut closings: EventReader<bevy::window::WindowCloseRequested>,
+    mut exit: EventWriter<AppExit>,
+) {
+    if closings.read().count() > 0 {
+        desk.leaving = desk::Leaving::Asked;
+    }
     for order in std::mem::take(&mut desk.orders) {
         desk.pending += usize::from(backstage.orders.send(order).is_ok());
     }
     backstage.news.lock().iter().flat_map(|news| news.try_iter()).for_each(|news| desk.receive(news));
-    // What was ordered is saved before the window closes.
-    if desk.quit && desk.pending == 0 {
+    if desk.may_close() {
         exit.send(AppExit::Success);
     }
 }

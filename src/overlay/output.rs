@@ -1,10 +1,13 @@
 //! Recording and exporting from the overlay. Each is a run of this program's own command, so that the window stays live.
 
 use super::desk::Desk;
-use super::layout::{pick, section};
+use super::widgets::{pick, section};
 use crate::export::EXTENSIONS;
+use crate::production::Options;
 use egui::Ui;
+use std::ffi::OsString;
 use std::io::BufRead;
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex};
 
@@ -14,14 +17,31 @@ pub struct Output {
     subtitles: bool,
     /// The running command, and the last thing that it said.
     job: Option<(Child, Arc<Mutex<String>>)>,
-    /// The flags with which the window was opened.
-    pub flags: Vec<std::ffi::OsString>,
 }
 
 impl Default for Output {
     fn default() -> Self {
-        Self { path: String::new(), size: "1280x720", subtitles: false, job: None, flags: Vec::new() }
+        Self { path: String::new(), size: "1280x720", subtitles: false, job: None }
     }
+}
+
+impl Output {
+    pub fn is_busy(&self) -> bool {
+        self.job.is_some()
+    }
+
+    pub fn forget_path(&mut self) {
+        self.path.clear();
+    }
+}
+
+/// The flags that give these options, apart from the seed and the engines.
+fn flags(options: &Options) -> impl Iterator<Item = OsString> {
+    let with = |flag: String, path: &PathBuf| [OsString::from(flag), path.into()].into_iter().collect();
+    let heads = options.heads.iter().map(move |(name, file)| with(format!("--head={name}="), file));
+    let folders = options.knowledge.iter().map(move |folder| with("--knowledge=".to_owned(), folder));
+    let scene = options.scene.map(|scene| format!("--scene={scene}").into());
+    heads.chain(folders).chain(scene).chain(options.offline.then(|| "--offline".into()))
 }
 
 /// Set for a run that is to stop, and tidy up, when its standard input closes.
@@ -34,7 +54,7 @@ fn start(desk: &Desk) -> std::io::Result<(Child, Arc<Mutex<String>>)> {
     command
         .arg(if is_export { "export" } else { "record" })
         .arg(format!("--output={}", output.path))
-        .args(&output.flags);
+        .args(flags(&desk.snapshot.options));
     command.args([
         format!("--seed={}", take.seed),
         format!("--voice={}", take.engines.voice),
@@ -100,6 +120,12 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     if ui.button("Cancel").clicked() {
         child.stdin.take();
     }
+}
+
+/// Reports a run that has ended, whichever panel is open.
+pub fn collect(desk: &mut Desk) {
+    let Some((child, said)) = &mut desk.output.job else { return };
+    let said = said.lock().map(|said| said.clone()).unwrap_or_default();
     if let Ok(Some(status)) = child.try_wait() {
         match (status.success(), child.stdin.is_some()) {
             (true, _) => desk.said = format!("Wrote {}.", desk.output.path),

@@ -53,7 +53,7 @@ pub fn draw(
     let Captions { subtitler, shown, lettered } = &mut *captions;
     let (subtitler, source) = (subtitler.get_or_insert_with(Subtitler::default), desk.snapshot.source.text.clone());
     if lettered.replace(source.clone()).is_none_or(|last| !Arc::ptr_eq(&last, &source)) {
-        layout::style(context);
+        super::widgets::style(context);
         fonts::cover(context, &source, subtitler.fonts());
     }
     let (free, scale) = (layout::show(context, &mut desk), context.pixels_per_point());

@@ -1,8 +1,8 @@
 //! The script, following the playhead. A click jumps to a line.
 
-use super::authoring;
 use super::desk::Desk;
-use super::layout::{ACCENT, DIRECTED};
+use super::editors;
+use super::widgets::{ACCENT, DIRECTED};
 use crate::vocabulary::Role;
 use egui::{Color32, RichText, Ui};
 
@@ -15,7 +15,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     });
     ui.separator();
     if desk.drafts.is_editing {
-        return authoring::script(ui, desk);
+        return editors::script(ui, desk);
     }
     let (scene, beat) = (take.scene_at(desk.now()), desk.beat());
     let current = beat.map(|beat| beat.anchor);

@@ -1,8 +1,8 @@
 //! The lower levels of direction: expression, movement, the body, and the set.
 
 use super::desk::Desk;
-use super::layout::{pick, section, slide};
-use crate::direction::{Entry, Instruction};
+use super::widgets::{pick, section, slide};
+use crate::direction::{Attachments, Entry, Instruction};
 use crate::take::{AWAY, Beat, Cue};
 use crate::vocabulary::{Display, *};
 use egui::{RichText, Ui};
@@ -35,7 +35,9 @@ pub fn expression(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
     if let Some(line) = beat.line.and_then(|line| snapshot.take.line(line)) {
         section(ui, "The line's reading");
         ui.horizontal(|ui| {
-            let others = snapshot.take.scenes[snapshot.take.scene_at(line.start)]
+            let others = snapshot
+                .take
+                .staged_at(line.start)
                 .marks
                 .iter()
                 .map(|mark| &mark.actor)
@@ -68,8 +70,13 @@ pub fn replace_cue(desk: &mut Desk, old: Option<&Cue>, new: Option<Cue>) {
             spot,
         })
     };
-    let given =
-        old.map(adding).unwrap_or_default().pop().filter(|entry| desk.snapshot.shelf.direction.entries.contains(entry));
+    let (attachments, stored) = (Attachments::new(&desk.snapshot.reading), &desk.snapshot.shelf.direction.entries);
+    let given = old.map(adding).unwrap_or_default().pop().and_then(|own| {
+        stored
+            .iter()
+            .find(|entry| (&entry.actor, &entry.what) == (&own.actor, &own.what) && attachments.is_at(entry, &own.at))
+            .cloned()
+    });
     let entries = [old.filter(|_| given.is_none()).map(cutting), new.as_ref().map(adding)]
         .into_iter()
         .flatten()
@@ -79,12 +86,7 @@ pub fn replace_cue(desk: &mut Desk, old: Option<&Cue>, new: Option<Cue>) {
         format!("{}: {} at {:.1} s.", cue.actor, spaced(&cue.name), cue.start.seconds())
     });
     desk.selected = new.map(|cue| Cue { directed: true, ..cue });
-    desk.bid(said, move |production| {
-        production.change(|shelf| {
-            shelf.direction.entries.retain(|entry| Some(entry) != given.as_ref());
-            shelf.direction.entries.extend(entries);
-        })
-    });
+    desk.bid(said, move |production| production.replace(|entry, _| Some(entry) == given.as_ref(), entries));
 }
 
 pub fn cut_selected(desk: &mut Desk) {
@@ -95,24 +97,23 @@ pub fn cut_selected(desk: &mut Desk) {
 
 /// Moves a line's start by some time, and scales its length, on top of what was done to it before.
 pub fn retime(desk: &mut Desk, cue: &Cue, by: Millis, factor: f32) {
-    let mut entries = desk.entry_at(cue.start, Some(&cue.actor), |_| Instruction::Retake(0));
-    let line = desk.snapshot.take.lines.iter().find(|line| line.start == cue.start && line.read.speaker == cue.actor);
-    let Some((entry, line)) = entries.first_mut().zip(line) else { return };
-    let earlier = desk.snapshot.shelf.direction.entries.iter().find_map(|old| match old.what {
-        Instruction::Timing { shift, stretch } if old.at == line.anchor => Some((shift, stretch)),
+    let snapshot = desk.snapshot.clone();
+    let Some(line) = snapshot.take.lines.iter().find(|line| line.start == cue.start && line.read.speaker == cue.actor)
+    else {
+        return;
+    };
+    let attachments = Attachments::new(&snapshot.reading);
+    let stretched = snapshot.shelf.direction.entries.iter().find_map(|old| match old.what {
+        Instruction::Timing { stretch, .. } if attachments.is_at(old, &line.anchor) => Some(stretch),
         _ => None,
     });
-    let (shift, stretch) = earlier.unwrap_or((Millis::ZERO, 1.0));
-    (entry.at, entry.what) = (
-        line.anchor.clone(),
-        Instruction::Timing { shift: shift + by, stretch: rounded((stretch * factor).clamp(0.5, 2.0)) },
-    );
-    desk.instruct(entries);
+    let (shift, stretch) = (line.moved + by, rounded((stretched.unwrap_or(1.0) * factor).clamp(0.5, 2.0)));
+    desk.instruct(vec![Entry::new(line.anchor.clone(), Some(&cue.actor), Instruction::Timing { shift, stretch })]);
 }
 
 pub fn movement(ui: &mut Ui, desk: &mut Desk) {
     let (snapshot, now, actor) = (desk.snapshot.clone(), desk.now(), desk.actor.clone());
-    let scene = &snapshot.take.scenes[snapshot.take.scene_at(now)];
+    let scene = snapshot.take.staged_at(now);
     ui.label(
         RichText::new("On the timeline, drag a movement, a shot or a line to move it, and drag its end to stretch it.")
             .weak(),
@@ -186,7 +187,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk) {
 
 pub fn set(ui: &mut Ui, desk: &mut Desk) {
     let (snapshot, now, actor) = (desk.snapshot.clone(), desk.now(), desk.actor.clone());
-    let scene = &snapshot.take.scenes[snapshot.take.scene_at(now)];
+    let scene = snapshot.take.staged_at(now);
     section(ui, "Circumstances");
     let Circumstances { theme, place, time, style, stance } = scene.circumstances;
     ui.horizontal_wrapped(|ui| {
@@ -200,10 +201,8 @@ pub fn set(ui: &mut Ui, desk: &mut Desk) {
         if analysis != Analysis::default() {
             let at = snapshot.reading.scenes[scene.scene - 1].anchor.clone();
             desk.instruct(vec![Entry {
-                at,
                 extent: crate::direction::Extent::Scene,
-                actor: None,
-                what: Instruction::Circumstances(analysis),
+                ..Entry::new(at, None, Instruction::Circumstances(analysis))
             }]);
         }
     });

@@ -1,8 +1,8 @@
 //! The timeline: shots, lines with their waveforms, and the chosen actor's channels.
 
 use super::desk::Desk;
-use super::layout::{ACCENT, DIRECTED};
 use super::shaping::{replace_cue, retime};
+use super::widgets::{ACCENT, DIRECTED};
 use crate::production::sample_at;
 use crate::take::Cue;
 use crate::vocabulary::*;
@@ -77,7 +77,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let (area, across) = (response.rect, Rangef::new(response.rect.left() + LABELS, response.rect.right()));
     scroll(ui, desk, response.hover_pos(), across);
     let scale = Scale { across, start: desk.zoom.start, span: desk.zoom.span };
-    let scene = &snapshot.take.scenes[snapshot.take.scene_at(desk.now())];
+    let scene = snapshot.take.staged_at(desk.now());
     let mut rows: Vec<(String, Channel, Option<&String>)> = vec![("shots".to_owned(), Channel::Camera, None)];
     match &scene.marks[..] {
         few @ ([_] | [_, _] | [_, _, _]) => {

@@ -4,10 +4,10 @@ use super::{Options, Production, save_actor, user_knowledge};
 use crate::knowledge::{Actor, Book};
 use crate::storage::{Source, rewrite_text, write_atomically};
 use anyhow::{Context, Result, ensure};
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 const NEW_SCRIPT: &str = "Title: A New Scene\n\nINT. KITCHEN - DAY\n\nADA\nYou came back.\n\nBEN\nI said I would.\n";
+const CHANGED_ELSEWHERE: &str = "has been changed elsewhere since this edit began: copy your text, and revert";
 const NO_RULES_YET: &str = "\
 // Your own rules, for every script. docs/knowledge.md describes them.
 (
@@ -18,20 +18,6 @@ const NO_RULES_YET: &str = "\
     memories: [],
 )
 ";
-
-impl Options {
-    /// The flags that give these options, apart from the seed and the engines.
-    pub(crate) fn as_flags(&self) -> Vec<OsString> {
-        let with = |flag: String, path: &PathBuf| [OsString::from(flag), path.into()].into_iter().collect();
-        let heads = self.heads.iter().map(|(name, file)| with(format!("--head={name}="), file));
-        let folders = self.knowledge.iter().map(|folder| with("--knowledge=".to_owned(), folder));
-        heads
-            .chain(folders)
-            .chain(self.scene.map(|scene| format!("--scene={scene}").into()))
-            .chain(self.offline.then(|| "--offline".into()))
-            .collect()
-    }
-}
 
 impl Production {
     /// The files that the performance is made from.
@@ -73,11 +59,7 @@ impl Production {
     /// Saves an edit that began from `base`, even one with a mistake in it, and reads it.
     pub fn save_script(&mut self, base: &str, text: &str) -> Result<()> {
         let path = &self.path.as_ref().map(|_| self.script.source.path.clone()).context("this script has no file")?;
-        ensure!(
-            *Source::read(path)?.text == *base,
-            "{} has been changed elsewhere since this edit began: copy your text, and revert",
-            path.display()
-        );
+        ensure!(*Source::read(path)?.text == *base, "{} {CHANGED_ELSEWHERE}", path.display());
         let before = std::fs::read(path).ok();
         rewrite_text(path, text)?;
         self.note_written(&path.canonicalize()?, before);
@@ -92,8 +74,10 @@ impl Production {
         Source::read(&self.own_rules_path()).map_or(NO_RULES_YET.to_owned(), |source| source.text.to_string())
     }
 
-    pub fn save_rules(&mut self, text: &str) -> Result<()> {
+    /// Saves an edit that began from `base`.
+    pub fn save_rules(&mut self, base: &str, text: &str) -> Result<()> {
         let path = self.own_rules_path();
+        ensure!(self.own_rules() == base, "{} {CHANGED_ELSEWHERE}", path.display());
         Book::parse(&Source::new(&path, text))?;
         self.change_knowledge(&path, || write_atomically(&path, text))
     }

@@ -1,7 +1,7 @@
 //! Verdicts and notes. Directing is editing data.
 
 use super::{Production, Shelf};
-use crate::direction::{Entry, Extent, Instruction, Note, Pin, understand};
+use crate::direction::{Attachments, Entry, Extent, Instruction, Note, Pin, understand};
 use crate::knowledge::Verdict;
 use crate::take::{Beat, Candidate, Take};
 use crate::vocabulary::*;
@@ -53,7 +53,7 @@ impl std::fmt::Display for Place {
 
 impl Entry {
     pub fn for_beat(beat: &Beat, what: Instruction) -> Self {
-        Self { at: beat.anchor.clone(), extent: Extent::Moment, actor: Some(beat.actor.clone()), what }
+        Self::new(beat.anchor.clone(), Some(&beat.actor), what)
     }
 }
 
@@ -63,6 +63,7 @@ impl Pin {
         Self {
             emotions: beat.emotions.clone(),
             display: beat.display,
+            face: beat.why.face.clone(),
             intention: beat.intention,
             rule: beat.rule.clone(),
             does,
@@ -109,8 +110,9 @@ impl Production {
         let actor = self.reading.part(&beat.actor).filter(|_| !all).map(|part| part.actor.clone());
         let verdict =
             Verdict { actor, rule: rule.clone(), action: action.clone(), role: beat.role, act: beat.act, liked };
+        let reading = self.reading.clone();
         self.change(|shelf| {
-            shelf.direction.add(Entry::for_beat(beat, what));
+            shelf.direction.add(Entry::for_beat(beat, what), &Attachments::new(&reading));
             shelf.learning.verdicts.push(verdict);
         })
     }
@@ -127,14 +129,28 @@ impl Production {
         self.ensure_acted()?;
         let actor = actor.map(|name| self.reading.name(name).map(str::to_owned)).transpose()?;
         let note = understand(text, answer, actor.as_deref(), &self.reading, &self.knowledge)?;
-        let entry = Entry { at, extent, actor, what: Instruction::Note { text: text.to_owned(), answer } };
-        self.change(|shelf| {
-            // An answer replaces the note that raised the question.
-            let unanswered = Entry { what: Instruction::Note { text: text.to_owned(), answer: None }, ..entry.clone() };
-            shelf.direction.entries.retain(|old| answer.is_none() || *old != unanswered);
-            shelf.direction.add(entry);
-        })?;
+        let what = Instruction::Note { text: text.to_owned(), answer };
+        self.instruct([Entry { extent, ..Entry::new(at, actor.as_deref(), what) }])?;
         Ok(note)
+    }
+
+    /// Adds entries to the direction, as one step to undo.
+    pub fn instruct(&mut self, entries: impl IntoIterator<Item = Entry>) -> Result<()> {
+        self.replace(|_, _| false, entries)
+    }
+
+    /// Removes some entries and adds others, as one step to undo.
+    pub fn replace(
+        &mut self,
+        is_replaced: impl Fn(&Entry, &Attachments) -> bool,
+        entries: impl IntoIterator<Item = Entry>,
+    ) -> Result<()> {
+        let reading = self.reading.clone();
+        let attachments = Attachments::new(&reading);
+        self.change(|shelf| {
+            shelf.direction.entries.retain(|entry| !is_replaced(entry, &attachments));
+            entries.into_iter().for_each(|entry| shelf.direction.add(entry, &attachments));
+        })
     }
 
     /// Keeps the take's seed, engines and learning, so that it plays the same whatever is learned later.

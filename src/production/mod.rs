@@ -161,6 +161,15 @@ impl Production {
         direction::apply(&self.shelf.direction, &self.reading, &self.knowledge).1
     }
 
+    pub fn describe_lost(&self, lost: &[usize]) -> impl Iterator<Item = String> {
+        lost.iter().map(|index| &self.shelf.direction.entries[*index]).map(|entry| {
+            format!(
+                "the direction {} for “{}” applies to nothing in the script now; it is kept",
+                entry.what, entry.at.text
+            )
+        })
+    }
+
     pub fn take(&mut self) -> Result<Take> {
         self.rehearse(|_| {})
     }
@@ -170,12 +179,7 @@ impl Production {
         ensure_dialogue(&self.script)?;
         let company = self.company()?;
         let (scenes, lost) = direction::apply(&self.shelf.direction, &self.reading, &self.knowledge);
-        for entry in lost.into_iter().map(|index| &self.shelf.direction.entries[index]) {
-            warn(format!(
-                "the direction {} for “{}” applies to nothing in the script now; it is kept",
-                entry.what, entry.at.text
-            ));
-        }
+        self.describe_lost(&lost).for_each(warn);
         let learning: &Learning = self.shelf.direction.accepted.as_ref().unwrap_or(&self.shelf.learning);
         let mut take = self.empty_take(&company);
         let mut minds: BTreeMap<String, Mind> = BTreeMap::new();
@@ -282,12 +286,10 @@ fn read(
     }
     let mut script = std::borrow::Cow::Borrowed(script);
     for (name, changes) in &direction.cast {
-        script
-            .to_mut()
-            .cast
-            .iter_mut()
-            .filter(|(own, _)| own == name)
-            .for_each(|(_, character)| *character = changes.or(character));
+        match script.to_mut().cast.iter_mut().find(|(own, _)| same_name(own, name)) {
+            Some((_, character)) => *character = changes.or(character),
+            None => warn(format!("the direction changes {name}, who is not in the script now; it is kept")),
+        }
     }
     let mut reading = Reading::new(&script, knowledge, reader)?;
     for (name, file) in &options.heads {

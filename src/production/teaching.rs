@@ -1,10 +1,10 @@
 //! Turns a directed scene into rules that carry to other scripts.
 
-use super::Production;
 use super::troupe::taught_path;
+use super::{Options, Production, user_knowledge};
 use crate::direction::{Attachments, Instruction};
 use crate::knowledge::{Condition, Memory, Rule};
-use crate::storage::{FORMAT, to_ron, write_atomically};
+use crate::storage::{FORMAT, to_ron, warn, write_atomically};
 use crate::take::{Beat, Take};
 use crate::vocabulary::*;
 use anyhow::{Result, ensure};
@@ -22,7 +22,24 @@ impl Production {
     /// Writes the rules, and returns their file with a sentence for each. Each is for the actor who was directed,
     /// or with `all` for the whole company. Teaching from the same script again replaces what it taught before.
     pub fn teach(&mut self, all: bool) -> Result<(PathBuf, Vec<String>)> {
-        let take = self.take()?;
+        let scene = self.options.scene.take();
+        let take = self.take();
+        self.options.scene = scene;
+        // What is taught must hold without the folders that only this run names.
+        let (take, lasting) = (take?, user_knowledge(&Options { knowledge: Vec::new(), ..self.options.clone() })?);
+        let can_last = |lesson: &Lesson| {
+            let Rule { does, when, .. } = &lesson.rule;
+            let is_known = !does.is_empty()
+                && does.iter().all(|action| lasting.repertoire.contains_key(action))
+                && when.actors.iter().all(|actor| lasting.actor(actor).is_some());
+            if !is_known {
+                warn(format!(
+                    "not taught, since the company's own knowledge lacks its action or actor: {}",
+                    lesson.about
+                ));
+            }
+            is_known
+        };
         let stem = self
             .path()
             .unwrap_or(&self.script.source.path)
@@ -34,6 +51,7 @@ impl Production {
             .directed_beats(&take)
             .into_iter()
             .filter_map(|beat| self.lesson(beat, all))
+            .filter(can_last)
             .map(|lesson| (lesson.rule.id.clone(), lesson))
             .collect();
         ensure!(!lessons.is_empty(), "this script has no likes, dislikes or notes to learn from: direct it first");
@@ -51,11 +69,11 @@ impl Production {
         let heading = format!("// Taught from {}. Edit or delete any rule, or this whole file.", normalised(&stem));
         let path =
             taught_path(&self.options.folders, &stem, self.path().and_then(|path| path.canonicalize().ok()).as_deref());
-        let before = std::fs::read(&path).ok();
+        let (before, precedence) = (std::fs::read(&path).ok(), lasting.precedence.saturating_add(1));
         write_atomically(
             &path,
             format!(
-                "{heading}\n(\n    format: {FORMAT},\n    rules: [\n{rules}    ],\n    memories: [\n{memories}    ],\n)\n"
+                "{heading}\n(\n    format: {FORMAT},\n    precedence: {precedence},\n    rules: [\n{rules}    ],\n    memories: [\n{memories}    ],\n)\n"
             ),
         )?;
         self.note_written(&path, before);
@@ -72,7 +90,7 @@ impl Production {
                     entry.extent != crate::direction::Extent::Moment || matches!(entry.what, Instruction::Note { .. });
                 is_lesson
                     && entry.actor.as_ref().is_none_or(|actor| *actor == beat.actor)
-                    && (is_wide || attachments.find(&entry.at) == attachments.find(&beat.anchor))
+                    && (is_wide || attachments.is_at(entry, &beat.anchor))
             })
         };
         take.beats.iter().filter(|beat| beat.directed).filter(teaches).collect()
@@ -119,7 +137,7 @@ impl Production {
 
     fn guidance_for(&self, beat: &Beat) -> crate::direction::Guidance {
         let (scenes, _) = crate::direction::apply(self.direction(), &self.reading, &self.knowledge);
-        let place = Attachments::new(&self.reading).find(&beat.anchor);
+        let place = Attachments::new(&self.reading).locate(&beat.anchor, &Default::default());
         place
             .and_then(|(scene, moment)| scenes[scene].guidance.get(&(moment, beat.actor.clone())).cloned())
             .unwrap_or_default()

@@ -129,7 +129,11 @@ impl SceneContext<'_> {
             } else {
                 found.meaning
             };
-            if is_passive || meaning == Meaning::default() {
+            let is_left_undone = meaning.moves.is_some()
+                && words[..found.tokens.start]
+                    .last()
+                    .is_some_and(|word| ["almost", "nearly"].contains(&word.text.as_str()));
+            if is_passive || is_left_undone || meaning == Meaning::default() {
                 continue;
             }
             let near = |at: usize| (found.tokens.start..found.tokens.end + 4).contains(&at);

@@ -29,9 +29,10 @@ impl Encoder {
 
     pub fn open(hub: &Hub) -> Result<Self> {
         let tokenizer = hub.open(ENCODER, "tokenizer.json", Some(TOKENIZER_CHECKSUM), |path| {
-            let text = std::fs::read_to_string(path)?;
-            serde_json::from_str::<serde::de::IgnoredAny>(&text)?;
-            Ok(text)
+            let mut settings: serde_json::Map<_, _> = serde_json::from_slice(&std::fs::read(path)?)?;
+            // The tokenizer panics as it maps some offsets back through its normaliser, so `in_ascii` does that job.
+            settings.remove("normalizer");
+            Ok(serde_json::to_string(&settings)?)
         })?;
         Ok(Self {
             model: hub.open(ENCODER, ENCODER_FILE, Some(MODEL_CHECKSUM), |path| Ok(Model::load_file(path)?))?,
@@ -64,7 +65,7 @@ impl Encoder {
     }
 }
 
-/// The model knows English only, and the tokenizer panics on some letters that its own normalising changes.
+/// The model knows only English in lower case.
 fn in_ascii(text: &str) -> String {
     let letters = text.nfkd().filter(|letter| !is_combining_mark(*letter)).map(|letter| match letter {
         '’' | '‘' => '\'',

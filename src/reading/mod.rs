@@ -16,6 +16,7 @@ mod score;
 pub use acts::{Reader, ReaderKind};
 pub use analysis::objective_in;
 pub use encoder::{ENCODER, ENCODER_FILE};
+pub use mentions::pronoun_sex;
 
 use crate::knowledge::{Knowledge, Meaning, MemoryKind};
 use crate::script::{Character, Prop, Script, Speech};
@@ -24,6 +25,9 @@ use crate::vocabulary::*;
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+
+/// A chain of consequences ends after this many, even if it runs in a circle.
+pub const LONGEST_CHAIN: u32 = 6;
 
 #[derive(Debug, Clone)]
 pub struct Reading {
@@ -131,6 +135,23 @@ impl Moment {
         }
     }
 
+    /// The event that follows from this one by itself, and after how many seconds.
+    pub fn consequence(&self, knowledge: &Knowledge) -> Option<(Self, f32)> {
+        let Happening::Event(name) = &self.kind else { return None };
+        let events = &knowledge.object(self.object.as_ref()?)?.events;
+        let (next, delay) = events.iter().find(|event| event.name == *name)?.causes.as_ref()?;
+        let next = events.iter().find(|event| event.name == *next)?;
+        let anchor =
+            Anchor { text: normalised(&format!("{} after {}", next.says, self.anchor.text)), ..self.anchor.clone() };
+        let event = Self::wordless(
+            anchor,
+            next.says.clone(),
+            Happening::Event(next.name.clone()),
+            next.like.unwrap_or(Act::Exclaim),
+        );
+        Some((Self { object: self.object.clone(), targets: self.targets.clone(), ..event }, *delay))
+    }
+
     pub fn line(&self) -> Option<&LineReading> {
         match &self.kind {
             Happening::Line(line) => Some(line),
@@ -162,6 +183,7 @@ impl Reading {
             reading.scenes.push(scene);
             reading.warnings.extend(warnings);
         }
+        reading.warnings.extend(script.missing_files());
         people::infer_kinship(&mut reading, knowledge);
         if let Some(score) = &script.score {
             score::read(score, script, knowledge, &mut reading);

@@ -113,15 +113,23 @@ impl Portrait {
 fn stated_age(tokens: &[Token]) -> Option<f32> {
     const DECADES: [&str; 8] =
         ["twenties", "thirties", "forties", "fifties", "sixties", "seventies", "eighties", "nineties"];
+    const BEFORE_AN_AGE: [&str; 15] = [
+        "age", "aged", "of", "is", "about", "around", "maybe", "barely", "nearly", "early", "mid", "late", "his",
+        "her", "their",
+    ];
     tokens.iter().enumerate().find_map(|(at, token)| {
         let written = DECADES.iter().position(|decade| *decade == token.text).map(|decade| decade as f32 * 10.0 + 20.0);
         let digits = token.text.trim_end_matches("ish").trim_end_matches(['s', '\'']);
-        let stands_alone = tokens.get(at + 1).is_none_or(|next| next.opens_clause || next.text.starts_with("year"));
+        let is_announced = token.opens_clause
+            || at.checked_sub(1).is_none_or(|before| BEFORE_AN_AGE.contains(&tokens[before].text.as_str()));
+        let stands_alone = tokens.get(at + 1).map_or(is_announced, |next| {
+            is_announced && next.opens_clause || next.text.starts_with("year") || next.text == "yo"
+        });
         let number = digits
             .parse::<u8>()
             .ok()
             .map(f32::from)
-            .filter(|age| (2.0..110.0).contains(age) && (stands_alone || at < 2));
+            .filter(|age| (2.0..110.0).contains(age) && (stands_alone || at < 2 && is_announced));
         let into_decade = match at.checked_sub(1).map(|before| tokens[before].text.as_str()) {
             Some("early") => 2.0,
             Some("late") => 8.0,

@@ -337,6 +337,8 @@ impl SceneContext<'_> {
                         && !speech.speaker.contains("NARRATOR")
                         && speakers.iter().any(|other| *other != speech.speaker);
                     line.heard = speech.presence != Presence::VoiceOver || converses || !moment.targets.is_empty();
+                    // Somebody who calls from outside can be answered.
+                    away.retain(|name| speech.presence != Presence::OffScreen || *name != speech.speaker);
                     moment.targets.retain(|name| !away.contains(name) && *name != speech.speaker);
                     if moment.targets.is_empty() && line.heard {
                         moment.targets = addressees::infer(

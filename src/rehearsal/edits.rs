@@ -10,7 +10,7 @@ const CUT_REACH: Millis = Millis(600);
 
 /// `starts` are the times at which the scene's moments began.
 pub fn apply(performance: &mut Performance, scene: &DirectedScene, starts: &[Millis], knowledge: &Knowledge) {
-    let end = performance.scenes[0].end;
+    let (end, mut cut_cues) = (performance.scenes[0].end, Vec::<Cue>::new());
     for (index, actor, edit) in &scene.edits {
         let line = scene.reading.moments[*index].line().and_then(|line| performance.line(line.speech.number));
         let time = |spot: &Spot| {
@@ -35,7 +35,11 @@ pub fn apply(performance: &mut Performance, scene: &DirectedScene, starts: &[Mil
                 let cut = cues.remove(found);
                 if let Some(before) = cues.iter_mut().find(|cue| shares_track(cue, &cut) && cue.end == cut.start) {
                     before.end = cut.end;
+                } else if let Some(after) = cues.iter_mut().find(|cue| shares_track(cue, &cut) && cue.start == cut.end)
+                {
+                    after.start = cut.start;
                 }
+                cut_cues.push(cut);
             }
             Instruction::Add { channel, name, spot, length } => {
                 let start = time(spot);
@@ -55,6 +59,12 @@ pub fn apply(performance: &mut Performance, scene: &DirectedScene, starts: &[Mil
                     Channel::Gaze => {}
                     _ if knowledge.clip(name).is_none() => continue,
                     _ => {}
+                }
+                // A cue that is cut and added again has been moved, and keeps its manner.
+                if let Some(moved) =
+                    cut_cues.iter().rposition(|cut| (&cut.actor, cut.channel, &cut.name) == (actor, *channel, name))
+                {
+                    cue = Cue { start: cue.start, end: cue.end, directed: true, ..cut_cues.remove(moved) };
                 }
                 make_room(&mut performance.cues, &cue);
                 performance.cues.push(cue);

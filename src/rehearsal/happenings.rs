@@ -3,18 +3,17 @@
 use super::floor::Floor;
 use crate::knowledge::Meaning;
 use crate::mind::*;
-use crate::reading::{Happening, Moment};
+use crate::reading::{Happening, LONGEST_CHAIN, Moment};
 use crate::vocabulary::*;
 use bevy::prelude::{Query, Res, ResMut};
 use std::sync::Arc;
-
-/// A chain of consequences ends after this many, even if it runs in a circle.
-const LONGEST_CHAIN: u32 = 6;
 
 pub enum Due {
     Perceive(Box<Percept>, String),
     Enter(String),
     Exit(String),
+    /// Somebody calls from outside, and is within earshot from then on.
+    Call(String),
     /// An object's event, its index if it is a moment of the script, and how many events have led to it.
     Event(Arc<Moment>, Option<usize>, u32),
     /// A parenthetical in the middle of a line.
@@ -51,8 +50,13 @@ pub fn happen(
             }
             Due::Enter(name) => {
                 let mark = record.scenes[0].marks.iter_mut().find(|mark| mark.actor == name);
-                if situation.present.insert(name) {
+                if situation.unseen.remove(&name) | situation.present.insert(name) {
                     mark.into_iter().for_each(|mark| mark.seen.push((now, OPEN)));
+                }
+            }
+            Due::Call(name) => {
+                if situation.present.insert(name.clone()) {
+                    situation.unseen.insert(name);
                 }
             }
             Due::Exit(name) => {
@@ -105,30 +109,18 @@ pub fn happen(
                 for (persona, ..) in &actors {
                     // Nobody breaks off a line for a consequence that they have seen coming.
                     if depth == 0 || !situation.is_speaking(&persona.name) {
-                        let percept =
-                            Percept { moment: moment.clone(), act, guidance: floor.guidance(index, &persona.name) };
+                        let guidance = index.map_or_else(
+                            || floor.scene.unscripted.get(&(moment.anchor.clone(), persona.name.clone())),
+                            |index| floor.guidance(index, &persona.name),
+                        );
+                        let percept = Percept { moment: moment.clone(), act, guidance: guidance.cloned() };
                         floor.due.push((now + Millis(120), Due::Perceive(Box::new(percept), persona.name.clone())));
                     }
                 }
                 if depth == 0 {
                     floor.hold(now + Millis(900));
                 }
-                let follows = event.causes.as_ref().filter(|_| depth < LONGEST_CHAIN);
-                if let Some((next, delay)) =
-                    follows.and_then(|(name, delay)| Some((events.iter().find(|event| event.name == *name)?, *delay)))
-                {
-                    let anchor = Anchor {
-                        text: normalised(&format!("{} after {}", next.says, moment.anchor.text)),
-                        ..moment.anchor.clone()
-                    };
-                    let consequence = Moment::wordless(
-                        anchor,
-                        next.says.clone(),
-                        Happening::Event(next.name.clone()),
-                        next.like.unwrap_or(Act::Exclaim),
-                    );
-                    let consequence =
-                        Moment { object: moment.object.clone(), targets: moment.targets.clone(), ..consequence };
+                if let Some((consequence, delay)) = moment.consequence(&lore).filter(|_| depth < LONGEST_CHAIN) {
                     floor.due.push((
                         now + Millis::from_seconds(delay.max(0.2)),
                         Due::Event(Arc::new(consequence), None, depth + 1),

@@ -10,6 +10,7 @@ mod pairs;
 mod realising;
 mod scheduling;
 mod shots;
+mod turns;
 
 pub use realising::realise;
 
@@ -53,7 +54,7 @@ pub fn rehearse(scene: &DirectedScene, minds: Vec<Mind>, company: &Company) -> R
     app.add_systems(
         Rehearse,
         (
-            (floor::prompt, floor::give_the_floor, happenings::happen).chain().in_set(Tick::Prompt),
+            (floor::prompt, turns::give_the_floor, happenings::happen).chain().in_set(Tick::Prompt),
             (pairs::carry_themselves, mannerisms::fill_lulls, sample_minds).chain().in_set(Tick::Record),
         ),
     );
@@ -66,6 +67,13 @@ pub fn rehearse(scene: &DirectedScene, minds: Vec<Mind>, company: &Company) -> R
         tension: knowledge.theme(reading.circumstances.theme).tension,
         present: reading.company.iter().filter(|name| !reading.latecomers.contains(*name)).cloned().collect(),
         unseen: reading.unseen.clone(),
+        unheard: reading
+            .moments
+            .iter()
+            .filter_map(|moment| moment.line())
+            .filter(|line| !line.heard)
+            .map(|line| line.speech.speaker.clone())
+            .collect(),
         ..Situation::default()
     });
     world.insert_resource(Record(Performance { scenes: vec![staged], ..Performance::default() }));

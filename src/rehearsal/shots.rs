@@ -117,6 +117,10 @@ pub fn cover(performance: &mut Performance, knowledge: &Knowledge) {
     };
     let wishes = wishes(performance, scene, knowledge);
     for (index, (time, shot, insists)) in wishes.iter().enumerate() {
+        // A shot that would still be young as somebody comes or goes is given up for the wide one.
+        let is_displaced =
+            |(since, _): &mut (Millis, Shot)| *insists && *since > scene.start && *since + SHORTEST_SHOT > *time;
+        let time = &shots.pop_if(is_displaced).map_or(*time, |(since, _)| since.min(*time));
         let Some((since, current)) = shots.last().cloned() else { break };
         let time = (*time).max(since + if shots.len() == 1 { ESTABLISHING } else { SHORTEST_SHOT });
         let overtaken = wishes.get(index + 1).is_some_and(|next| next.0 < time + Millis(500));

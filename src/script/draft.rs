@@ -8,6 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 const CAST_LIMIT: usize = 2000;
 const SPEECH_LIMIT_WORDS: usize = 5000;
 const UNIT_LIMIT_BYTES: usize = 100_000;
+pub const WARNING_LIMIT: usize = 200;
 
 pub struct Draft {
     script: Script,
@@ -51,7 +52,16 @@ impl Draft {
     }
 
     pub fn warn(&mut self, span: Range<usize>, message: impl Into<String>, advice: impl Into<String>) {
-        self.script.warnings.push(self.script.source.problem(span, message, advice));
+        let Script { warnings, source, .. } = &mut self.script;
+        match warnings.len() {
+            ..WARNING_LIMIT => warnings.push(source.problem(span, message, advice)),
+            WARNING_LIMIT => warnings.push(source.problem(
+                span,
+                "there are more warnings from here on",
+                "mend those above to see them",
+            )),
+            _ => {}
+        }
     }
 
     pub fn fail(&mut self, span: Range<usize>, message: impl Into<String>, advice: impl Into<String>) {
@@ -143,6 +153,12 @@ impl Draft {
         }
         let (speaker, presence) = split_cue(cue);
         let (mut speech, notes) = read_speech(text);
+        if text.lines().any(|line| line.trim_start().starts_with('('))
+            && speech.words.iter().any(|word| word.text.starts_with('('))
+            && text.matches('(').count() > text.matches(')').count()
+        {
+            self.warn(span.clone(), "a parenthetical here is never closed, so it is spoken", "close it with )");
+        }
         if speaker.is_empty() {
             self.fail(span, "this speech has no speaker", "put a character's name above it");
             return None;
@@ -214,7 +230,7 @@ impl Draft {
         self.gather_cast();
         if self.speeches == 0 && self.script.score.is_none() {
             let advice = "write a character's name in capitals after an empty line, and the speech straight below it";
-            self.warn(0..0, NO_DIALOGUE, advice);
+            self.script.warnings.push(self.script.source.problem(0..0, NO_DIALOGUE, advice));
         }
         self.mistake.map_or(Ok(self.script), Err)
     }

@@ -3,6 +3,24 @@
 use super::*;
 use roxmltree::Node;
 
+/// The beginnings of the types of element that are no part of a performance.
+const UNPLAYED: [&str; 14] = [
+    "action",
+    "general",
+    "shot",
+    "transition",
+    "parenthetical",
+    "cast list",
+    "new act",
+    "end of act",
+    "act break",
+    "outline",
+    "summary",
+    "sequence",
+    "note",
+    "teaser",
+];
+
 pub fn read(root: Node, draft: &mut Draft) {
     for content in root.children().filter(|node| node.has_tag_name("Content")) {
         read_paragraphs(content, false, draft);
@@ -11,7 +29,7 @@ pub fn read(root: Node, draft: &mut Draft) {
 
 fn read_paragraphs(parent: Node, dual: bool, draft: &mut Draft) {
     let mut paragraphs = parent.children().filter(|node| node.has_tag_name("Paragraph")).peekable();
-    let is_spoken = |node: &Node| matches!(kind(node).as_str(), "dialogue" | "parenthetical" | "lyrics");
+    let is_spoken = |node: &Node| matches!(kind(node).as_str(), "dialogue" | "parenthetical" | "lyrics" | "singing");
     let mut speeches = 0;
     while let Some(paragraph) = paragraphs.next() {
         let (text, span) = (text_of(paragraph), paragraph.range());
@@ -26,7 +44,8 @@ fn read_paragraphs(parent: Node, dual: bool, draft: &mut Draft) {
                 draft.speech(&text, &body.join("\n"), dual && speeches > 0, span);
                 speeches += 1;
             }
-            "dialogue" if !text.trim().is_empty() => {
+            _ if text.trim().is_empty() => {}
+            "dialogue" | "lyrics" | "singing" => {
                 draft.warn(
                     span,
                     "this dialogue has no character, so nobody says it",
@@ -36,7 +55,12 @@ fn read_paragraphs(parent: Node, dual: bool, draft: &mut Draft) {
             "action" | "general" | "shot" if paragraph.attribute("Alignment") != Some("Center") => {
                 draft.action(&text, span)
             }
-            _ => {}
+            kind if UNPLAYED.iter().any(|known| kind.starts_with(known)) => {}
+            kind => draft.warn(
+                span,
+                format!("an element of the type `{kind}` is passed over"),
+                "make it Dialogue or Action",
+            ),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The Fountain screenplay syntax.
 
-use super::speech::{strip_notes, without_emphasis};
+use super::speech::{sounds_spoken, strip_notes, without_emphasis};
 use super::*;
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -76,7 +76,16 @@ pub fn read(text: &str, draft: &mut Draft) {
             doubtful.extend(body.iter().filter(|line| is_cue(&line.bare())));
             at += body.len();
         } else {
-            doubtful.extend((!bare.starts_with('!') && bare.len() < 60).then_some(line));
+            let is_name =
+                bare.split(' ').count() <= 3 && bare.chars().all(|c| c.is_alphabetic() || c == ' ') && is_cue(&bare);
+            if opens_block
+                && is_name
+                && lines.get(at + 1).is_some_and(|next| !is_cue(&next.bare()) && sounds_spoken(&next.bare()))
+            {
+                warn_of_cue(&bare, line, draft);
+            } else {
+                doubtful.extend((!bare.starts_with('!') && bare.len() < 60).then_some(line));
+            }
             let text = line.text.trim_start();
             draft.action(text.strip_prefix(['!', '~']).unwrap_or(text), line.span.clone());
             after_blank = false;
@@ -88,14 +97,14 @@ pub fn read(text: &str, draft: &mut Draft) {
         let (name, is_extended) = (split_cue(cue).0, cue.ends_with(')'));
         let stands_alone = cue.matches('(').count() == usize::from(is_extended);
         if stands_alone && (speakers.contains(&name) || is_extended && is_cue(&bare) && !name.contains(' ')) {
-            let advice = "a cue stands alone, in capitals or after an @, with an empty line above and none below";
-            draft.warn(
-                line.span.clone(),
-                format!("{name} looks like a character cue here, but is not read as one"),
-                advice,
-            );
+            warn_of_cue(&name, line, draft);
         }
     }
+}
+
+fn warn_of_cue(name: &str, line: &Line, draft: &mut Draft) {
+    let advice = "a cue stands alone, in capitals or after an @, with an empty line above and none below";
+    draft.warn(line.span.clone(), format!("{name} looks like a character cue here, but is not read as one"), advice);
 }
 
 pub fn logical_lines(text: &str, draft: &mut Draft) -> Vec<Line> {
@@ -145,6 +154,29 @@ pub fn title_page(lines: &[Line], draft: &mut Draft) -> usize {
     if !has_known_key || !block[0].text.contains(':') {
         return 0;
     }
+    // The script may follow with no empty line between: a key that is used again is a speaker's name.
+    let opens_script = |at: &usize| {
+        let text = &block[*at].text;
+        let speaks_again = |name| {
+            lines[first + block.len()..]
+                .iter()
+                .take(200)
+                .any(|later| later.text.split_once(':').is_some_and(|(key, _)| key == name))
+        };
+        match text.split_once(':') {
+            _ if text.starts_with([' ', '\t']) => false,
+            Some((key, said)) => {
+                !is_key(key) && (speaks_again(key) || sounds_spoken(said) && said.trim_end().ends_with(['.', '!', '?']))
+            }
+            None => {
+                heading(text).is_some()
+                    || is_cue(text)
+                        && !block[at - 1].text.trim_end().ends_with(':')
+                        && block.get(at + 1).is_some_and(|next| !next.text.contains(':'))
+            }
+        }
+    };
+    let block = &block[..(1..block.len().min(200)).find(opens_script).unwrap_or(block.len())];
     let mut entries: Vec<(&str, String, Range<usize>)> = Vec::new();
     for line in block {
         let entry = line.text.split_once(':').filter(|(key, _)| is_key(key) || !key.starts_with([' ', '\t']));
@@ -174,7 +206,7 @@ fn is_capitals(text: &str) -> bool {
     text.chars().any(char::is_uppercase) && !text.chars().any(char::is_lowercase)
 }
 
-fn is_transition(line: &str) -> bool {
+pub fn is_transition(line: &str) -> bool {
     is_capitals(line) && (line.ends_with(" TO:") || line.starts_with("FADE "))
 }
 
@@ -193,7 +225,10 @@ fn is_cue(line: &str) -> bool {
     // In a script without letter case, a short line with no punctuation is all that a name can be.
     let caseless = name.chars().count() <= 12
         && name.chars().all(|c| c == ' ' || c.is_alphabetic() && !c.is_lowercase() && !c.is_uppercase());
-    let prefixed = ["Mc", "Mac"].iter().any(|prefix| name.strip_prefix(prefix).is_some_and(is_capitals));
+    // McCOY, DeSHAWN, van DYKE.
+    const PREFIXES: [&str; 12] = ["Mc", "Mac", "De", "Di", "Da", "Du", "La", "Le", "de", "van", "von", "d'"];
+    let unprefixed = |word| PREFIXES.iter().find_map(|prefix| str::strip_prefix(word, prefix)).unwrap_or(word);
+    let prefixed = is_capitals(&name.split(' ').map(unprefixed).collect::<String>());
     !name.is_empty()
         && !name.starts_with(['!', '~', '.'])
         && !name.contains(": ")

@@ -53,6 +53,22 @@ impl Script {
         Ok(draft.finish()?)
     }
 
+    /// The recordings and voices that the script names, as written.
+    pub fn named_files(&self) -> impl Iterator<Item = &String> {
+        let notes = || self.speeches().map(|(_, speech)| &speech.notes);
+        let voices =
+            notes().flat_map(|notes| &notes.voice).chain(self.cast.iter().flat_map(|(_, character)| &character.voice));
+        notes().flat_map(|notes| &notes.audio).chain(voices.filter(|voice| voice.ends_with(".onnx")))
+    }
+
+    pub fn missing_files(&self) -> impl Iterator<Item = Problem> {
+        let is_missing = |name: &&String| !within(&self.folder, name).is_ok_and(|path| path.is_file());
+        let advice = "put it in the script's folder or below, and give its path from there";
+        self.named_files().filter(is_missing).take(draft::WARNING_LIMIT).map(|name| {
+            self.problem_with(name, format!("there is no file {name} beside the script"), advice.to_owned())
+        })
+    }
+
     /// A mistake in the cast or set, shown where `needle` first stands.
     pub fn problem_with(&self, needle: &str, message: String, advice: String) -> Problem {
         let source = self.scene_file.as_ref().filter(|file| file.text.contains(needle)).unwrap_or(&self.source);

@@ -30,6 +30,12 @@ pub fn split_cue(cue: &str) -> (String, Presence) {
     (name.replace('’', "'"), presence)
 }
 
+/// Action is told in the third person, so a question or a word of address marks a speech that has lost its cue.
+pub fn sounds_spoken(text: &str) -> bool {
+    const PERSONAL: [&str; 8] = ["i", "i'm", "i'll", "i've", "my", "you", "you're", "your"];
+    text.trim_end().ends_with('?') || plain_words(text).iter().any(|word| PERSONAL.contains(&word.as_str()))
+}
+
 /// A text without its `[[notes]]`, and the notes.
 pub fn strip_notes(text: &str) -> (String, Vec<String>) {
     let (mut rest, mut kept, mut notes) = (text, String::new(), Vec::new());
@@ -107,7 +113,9 @@ pub fn read_speech(text: &str) -> (Speech, Vec<(usize, String)>) {
         if c == '('
             && word.is_empty()
             && aside
-            && let Some(length) = letters[at..].iter().take(500).position(|letter| letter.0 == ')')
+            && let Some(length) = letters[at..].iter().take(500).position(|letter| matches!(letter.0, '(' | ')'))
+            && letters[at + length].0 == ')'
+            && !letters[at..at + length].iter().all(|letter| letter.0.is_ascii_digit())
         {
             let inside: String = letters[at..at + length].iter().map(|letter| letter.0).collect();
             placed.extend(notes.by_ref().take(inside.matches(NOTE).count()).map(|note| (speech.words.len(), note)));

@@ -15,8 +15,10 @@ pub fn read(root: Node, draft: &mut Draft) {
         }
         named(analysis, "character").for_each(|character| read_character(character, draft));
     }
-    for unit in named(root, "scriptunit") {
-        let field = |name| named(unit, name).filter_map(|node| node.text()).collect::<Vec<_>>().join(" ");
+    for unit in root.descendants().filter(|node| node.has_tag_name("scriptunit")) {
+        let words =
+            |node: Node| node.descendants().filter(Node::is_text).filter_map(|text| text.text()).collect::<String>();
+        let field = |name| named(unit, name).map(words).collect::<Vec<_>>().join(" ");
         let (actor, target) = (field("actor"), field("target"));
         if !target.trim().is_empty() && unit.attribute("type").is_none_or(|kind| kind.eq_ignore_ascii_case("speak")) {
             draft.describe(&target, Character::default());
@@ -27,10 +29,19 @@ pub fn read(root: Node, draft: &mut Draft) {
             draft.action(&format!("{} {kind}s {}.", actor.to_uppercase(), target.to_uppercase()), unit.range());
         }
         if kind.eq_ignore_ascii_case("speak") || !field("text").trim().is_empty() {
-            let tags =
-                entries(unit).filter_map(|(_, tag, weight, _)| Some((tag.replace(' ', "_").parse().ok()?, weight)));
+            let mut acts = Weights::<Act>::default();
+            for (_, tag, weight, entry) in entries(unit) {
+                match tag.replace(' ', "_").parse() {
+                    Ok(act) => acts.set(act, weight),
+                    Err(_) => draft.warn(
+                        entry.range(),
+                        format!("`{tag}` is not a dialogue act"),
+                        suggestion(&tag, Act::VARIANTS),
+                    ),
+                }
+            }
             if let Some(speech) = draft.speech(&actor, &field("text"), false, unit.range()) {
-                speech.notes.acts = tags.collect::<Weights<Act>>().above(0.01).or(&speech.notes.acts);
+                speech.notes.acts = acts.above(0.01).or(&speech.notes.acts);
                 speech.notes.to.extend((!target.trim().is_empty()).then(|| split_cue(&target).0));
             }
         }

@@ -95,7 +95,7 @@ pub fn bevy_plugins(window: Option<Window>) -> bevy::app::PluginGroupBuilder {
                 bevy::window::ExitCondition::DontExit
             },
             primary_window: window,
-            ..default()
+            close_when_requested: false,
         })
         .set(RenderPlugin { render_creation: settings.into(), synchronous_pipeline_compilation: true })
         .set(PbrPlugin {

@@ -177,7 +177,8 @@ fn model(solids: &[Solid]) -> Part {
 pub fn move_props(showing: Res<Showing>, mut props: Query<(&PropOnSet, &mut Transform, &mut Visibility)>) {
     let Some(take) = showing.animator.as_ref().map(|animator| &animator.take) else { return };
     for (PropOnSet(index), mut transform, mut visibility) in &mut props {
-        let place = take.scenes[take.scene_at(Millis::from_seconds(showing.time))]
+        let place = take
+            .staged_at(Millis::from_seconds(showing.time))
             .props
             .get(*index)
             .and_then(|prop| place_prop(prop, showing.time));

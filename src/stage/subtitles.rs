@@ -1,6 +1,6 @@
 //! Subtitles: when each is shown, and its picture, in whatever script the system has a font for.
 
-use crate::take::Take;
+use crate::take::{Line, Take};
 use crate::vocabulary::*;
 use cosmic_text::{Align, Attrs, Buffer, Family, FontSystem, Metrics, Shaping, SwashCache};
 use image::{Rgba, RgbaImage};
@@ -16,35 +16,54 @@ pub struct Subtitle {
     pub text: String,
 }
 
+/// The pieces between which a subtitle may be cut, each with its start. A script without spaces is cut at its stops.
+fn pieces(line: &Line) -> Vec<(String, Millis)> {
+    let mut pieces = Vec::new();
+    for (index, word) in line.read.text.split_inclusive(' ').enumerate() {
+        let (start, end) = (line.word_start(index), line.words.get(index + 1).copied().unwrap_or(line.end));
+        let letters: Vec<char> = word.chars().collect();
+        let (clauses, mut before) = (letters.split_inclusive(|letter| "。、！？，".contains(*letter)), 0);
+        for piece in clauses.flat_map(|clause| clause.chunks(LONGEST / 2)) {
+            pieces.push((piece.iter().collect(), start + Millis((end - start).0 * before / letters.len() as i64)));
+            before += piece.len() as i64;
+        }
+    }
+    pieces
+}
+
+/// Chinese, Japanese and Korean letters are twice as wide.
+fn width(text: &str) -> usize {
+    text.chars().map(|letter| 1 + usize::from(letter >= '\u{2e80}')).sum()
+}
+
 /// Long speeches are cut into several, at a sentence's end where there is one.
 pub fn subtitle_spans(take: &Take) -> Vec<Subtitle> {
     let mut subtitles = Vec::new();
     for (index, line) in take.lines.iter().enumerate() {
-        let words: Vec<&str> = line.read.text.split(' ').collect();
         let next = take.lines[index + 1..]
             .iter()
             .find(|next| next.start > line.start)
             .map_or(take.duration, |next| next.start);
-        let mut first = 0;
-        while first < words.len() {
-            let lengths = words[first..].iter().scan(0, |length, word| {
-                *length += word.chars().count() + 1;
+        let (pieces, mut first) = (pieces(line), 0);
+        while first < pieces.len() {
+            let lengths = pieces[first..].iter().scan(0, |length, (piece, _)| {
+                *length += width(piece);
                 Some(*length)
             });
             let fitting = first + lengths.take_while(|length| *length <= LONGEST).count().max(1);
-            let after = |marks: &[char]| (first + 3..=fitting).rfind(|end| words[end - 1].ends_with(marks));
-            let last = if fitting == words.len() {
+            let after =
+                |marks: &[char]| (first + 3..=fitting).rfind(|end| pieces[end - 1].0.trim_end().ends_with(marks));
+            let last = if fitting == pieces.len() {
                 fitting
             } else {
-                after(&['.', '!', '?']).or(after(&[',', ';', ':'])).unwrap_or(fitting)
+                after(&['.', '!', '?', '。', '！', '？']).or(after(&[',', ';', ':'])).unwrap_or(fitting)
             };
-            let end =
-                if last < words.len() { line.word_start(last) } else { (line.end + LINGERS).min(next.max(line.end)) };
+            let text: String = pieces[first..last].iter().map(|piece| piece.0.as_str()).collect();
             subtitles.push(Subtitle {
-                start: if first == 0 { line.start } else { line.word_start(first) },
-                end,
+                start: if first == 0 { line.start } else { pieces[first].1 },
+                end: pieces.get(last).map_or((line.end + LINGERS).min(next.max(line.end)), |piece| piece.1),
                 speaker: line.read.speaker.clone(),
-                text: words[first..last].join(" "),
+                text: text.trim_end().to_owned(),
             });
             first = last;
         }

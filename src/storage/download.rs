@@ -65,17 +65,27 @@ impl Hub {
     }
 }
 
+fn header(response: &ureq::http::Response<ureq::Body>, name: &str) -> Option<String> {
+    Some(response.headers().get(name)?.to_str().ok()?.trim_matches('"').to_owned())
+}
+
 fn download(url: &str, path: &Path, name: &str, checksum: Option<&str>) -> Result<()> {
     let config = ureq::Agent::config_builder()
         .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
         .timeout_resolve(Some(Duration::from_secs(10)))
         .timeout_connect(Some(Duration::from_secs(10)))
+        .timeout_recv_response(Some(Duration::from_secs(60)))
         .timeout_recv_body(Some(Duration::from_secs(1800)))
         .build();
-    let mut response = ureq::Agent::from(config).get(url).call()?;
-    let header = |name: &str| Some(response.headers().get(name)?.to_str().ok()?.trim_matches('"').to_owned());
-    let hubs_own = header("x-linked-etag").filter(|tag| tag.len() == 64);
-    let length = header("content-length").and_then(|length| length.parse::<u64>().ok());
+    let agent = ureq::Agent::from(config);
+    // The hub gives a large file's checksum as it redirects to it.
+    let hubs_own = || {
+        let redirect = agent.head(url).config().max_redirects(0).build().call().ok()?;
+        header(&redirect, "x-linked-etag").filter(|tag| tag.len() == 64)
+    };
+    let checksum = checksum.map(str::to_owned).or_else(hubs_own);
+    let mut response = agent.get(url).call()?;
+    let length = header(&response, "content-length").and_then(|length| length.parse::<u64>().ok());
     ensure!(length.unwrap_or(0) <= MODEL_LIMIT, "it is larger than 1 GB");
     let bar = progress_bar(length.unwrap_or(0), format!("Downloading {name}"), "{bytes}/{total_bytes}");
     if bar.is_hidden() {
@@ -91,7 +101,7 @@ fn download(url: &str, path: &Path, name: &str, checksum: Option<&str>) -> Resul
     }
     bar.finish_and_clear();
     let found = hex(&digest.finalize());
-    ensure!(checksum.or(hubs_own.as_deref()).is_none_or(|sum| sum == found), "its checksum is wrong: try again");
+    ensure!(checksum.is_none_or(|sum| sum == found), "its checksum is wrong: try again");
     drop(file);
     staged.finish()
 }

@@ -1,4 +1,4 @@
-//! Replacing files so that a crash never leaves half of one, and the user's folders.
+//! Replacing files so that a crash never leaves half of one.
 
 use anyhow::{Context, Result, ensure};
 use std::fs::File;
@@ -46,6 +46,8 @@ impl Staged {
 
     pub fn finish(self) -> Result<()> {
         let synced = File::options().write(true).open(self.path()).and_then(|file| file.sync_all());
+        // A private file stays private.
+        std::fs::metadata(&self.target).and_then(|old| std::fs::set_permissions(self.path(), old.permissions())).ok();
         let moved = synced.and_then(|()| std::fs::rename(self.path(), &self.target));
         moved.with_context(|| format!("cannot write {}", self.target.display()))
     }
@@ -76,39 +78,4 @@ pub fn within(folder: &Path, name: &str) -> Result<PathBuf> {
     let plain = Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
     ensure!(plain, "`{name}` lies outside the folder of the file that names it: move it there or below");
     Ok(folder.join(name))
-}
-
-/// Where a user's things are kept.
-#[derive(Debug, Clone)]
-pub struct Folders {
-    /// What the actors have learned, and the user's own actors.
-    pub home: PathBuf,
-    /// Models and synthesised speech.
-    pub cache: PathBuf,
-}
-
-impl Default for Folders {
-    fn default() -> Self {
-        let usual = directories::ProjectDirs::from("", "", "greenroom");
-        let folder = |variable: &str, usual: Option<&Path>| {
-            let chosen = std::env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from);
-            chosen.or(usual.map(Path::to_owned)).unwrap_or(PathBuf::from(".greenroom"))
-        };
-        Self {
-            home: folder("GREENROOM_HOME", usual.as_ref().map(|usual| usual.data_dir())),
-            cache: folder("GREENROOM_CACHE", usual.as_ref().map(|usual| usual.cache_dir())),
-        }
-    }
-}
-
-impl Folders {
-    /// Holds other processes back from changing what is stored, until the returned file is dropped.
-    pub fn lock(&self) -> Result<File> {
-        let lock = || {
-            std::fs::create_dir_all(&self.home)?;
-            let file = File::options().create(true).append(true).open(self.home.join(".lock"))?;
-            file.lock().map(|()| file)
-        };
-        lock().with_context(|| format!("cannot write in {}: set GREENROOM_HOME to another folder", self.home.display()))
-    }
 }

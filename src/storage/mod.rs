@@ -3,6 +3,7 @@
 mod cache;
 mod download;
 mod files;
+mod folders;
 mod problem;
 mod stored;
 mod text;
@@ -10,6 +11,7 @@ mod text;
 pub use cache::*;
 pub use download::*;
 pub use files::*;
+pub use folders::*;
 pub use problem::*;
 pub use stored::*;
 pub use text::*;

@@ -29,16 +29,33 @@ pub fn read_bytes(path: &Path, limit_mb: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// By the byte-order mark; else UTF-16 where zero bytes alternate; else UTF-8 if valid; else Windows-1252.
+/// By the byte-order mark; else UTF-16 where zero bytes alternate; else UTF-8 if it mostly is; else Windows-1252.
 fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     let zeros = |first: usize| bytes.iter().skip(first).step_by(2).filter(|byte| **byte == 0).count();
     match Encoding::for_bom(bytes) {
         Some((encoding, _)) => encoding,
         None if zeros(1) * 4 > bytes.len() && zeros(0) * 8 < zeros(1) => UTF_16LE,
         None if zeros(0) * 4 > bytes.len() && zeros(1) * 8 < zeros(0) => UTF_16BE,
-        None if std::str::from_utf8(bytes).is_ok() => UTF_8,
+        None if is_mostly_utf8(bytes) => UTF_8,
         None => WINDOWS_1252,
     }
+}
+
+fn is_mostly_utf8(bytes: &[u8]) -> bool {
+    let letters: usize = bytes.utf8_chunks().map(|chunk| chunk.valid().chars().filter(|c| !c.is_ascii()).count()).sum();
+    letters >= bytes.utf8_chunks().map(|chunk| chunk.invalid().len()).sum()
+}
+
+/// Stray bytes in UTF-8 were pasted from Windows-1252.
+fn decoded(bytes: &[u8]) -> String {
+    let encoding = encoding_of(bytes);
+    if encoding != UTF_8 {
+        return encoding.decode(bytes).0.into_owned();
+    }
+    let chunks = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).utf8_chunks();
+    chunks
+        .flat_map(|chunk| [chunk.valid().into(), WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0])
+        .collect()
 }
 
 impl Source {
@@ -47,7 +64,7 @@ impl Source {
     }
 
     pub fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
-        let (text, ..) = encoding_of(bytes).decode(bytes);
+        let text = decoded(bytes);
         let binary = text.contains('\0') || text.starts_with("%PDF") || text.starts_with("{\\rtf");
         ensure!(!binary, "{} is not a plain text file: save or export it as Fountain or Final Draft", path.display());
         // A DOS end-of-file mark is no part of the text.
@@ -59,7 +76,7 @@ impl Source {
 pub fn rewrite_text(path: &Path, text: &str) -> Result<()> {
     let bytes = read_bytes(path, TEXT_LIMIT_MB)?;
     let (encoding, mark) = (encoding_of(&bytes), Encoding::for_bom(&bytes).map_or(0, |(_, length)| length));
-    let old = encoding.decode(&bytes).0;
+    let old = decoded(&bytes);
     let mut endings: std::collections::HashMap<&str, Vec<&str>> = std::collections::HashMap::new();
     for line in old.split_inclusive('\n').rev().filter(|line| line.ends_with('\n')) {
         let words = line.trim_end_matches(['\r', '\n']);

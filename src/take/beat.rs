@@ -46,6 +46,9 @@ pub struct Why {
     pub candidates: Vec<Candidate>,
     /// The plan's actions, by name and in plain words.
     pub plan: Vec<(String, String)>,
+    /// How strongly each display is shown.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub face: Weights<Display>,
     /// The display that a mask hides.
     pub masked: Option<Display>,
     pub pattern: Option<String>,

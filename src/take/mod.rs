@@ -111,6 +111,9 @@ pub struct Line {
     pub pan: f32,
     pub utterances: Vec<Utterance>,
     pub anchor: Anchor,
+    /// How far the director has moved its start.
+    #[serde(default, skip_serializing_if = "crate::knowledge::is_default")]
+    pub moved: Millis,
 }
 
 impl Line {
@@ -131,6 +134,7 @@ impl Line {
             pan,
             utterances,
             anchor,
+            moved: Millis::ZERO,
         };
         line.times().into_iter().for_each(|time| *time += start);
         Some(line)
@@ -238,6 +242,10 @@ impl Performance {
     /// The index of the scene playing at a time.
     pub fn scene_at(&self, time: Millis) -> usize {
         self.scenes.partition_point(|scene| scene.start <= time).saturating_sub(1)
+    }
+
+    pub fn staged_at(&self, time: Millis) -> &Staged {
+        &self.scenes[self.scene_at(time)]
     }
 
     pub fn line(&self, number: usize) -> Option<&Line> {

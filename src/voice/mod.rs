@@ -18,6 +18,7 @@ mod system;
 pub use casting::{Audition, cast_voices, in_language};
 pub use delivery::{Delivery, Phoneme, Speaking, Utterance};
 pub use espeak_library::espeak_available;
+pub use piper::REPOSITORY as PIPER_VOICES;
 pub use recording::decode_audio;
 pub use system::SystemVoice;
 
@@ -138,7 +139,7 @@ impl Voices {
         if matches!(voice.engine, VoiceEngine::System | VoiceEngine::None) {
             return Ok(estimate::timing(text, &self.knowledge));
         }
-        let key = format!("timing\n{}\n{}\n{}\n{text}", voice.engine, voice.name, voice.language);
+        let key = format!("timing\n{}\n{}\n{}\n{text}", voice.engine, piper::edition(&voice.name), voice.language);
         let phones: Vec<Phone> =
             serde_json::from_slice(&self.cache.get_or_make(&key, || anyhow::Ok(serde_json::to_vec(&measure()?)?))?)?;
         if phones.iter().all(|phone| phone.ipa.is_empty()) && text.chars().any(char::is_alphanumeric) {
@@ -155,7 +156,8 @@ impl Voices {
         if matches!(request.voice.engine, VoiceEngine::System | VoiceEngine::None) {
             return Ok(Vec::new());
         }
-        let bytes = self.cache.get_or_make(&format!("sound\n{}", serde_json::to_string(request)?), || {
+        let key = format!("sound\n{}\n{}", piper::edition(&request.voice.name), serde_json::to_string(request)?);
+        let bytes = self.cache.get_or_make(&key, || {
             self.syntheses.fetch_add(1, Ordering::Relaxed);
             // To raise a phone's pitch, it is made longer and then played faster.
             let lengths: Vec<f32> =

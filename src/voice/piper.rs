@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-const REPOSITORY: &str = "rhasspy/piper-voices";
+pub const REPOSITORY: &str = "rhasspy/piper-voices";
 const FRAME_SAMPLES: f32 = 256.0;
 const DURATIONS: &str = "/Ceil_output_0";
 const DURATION_NOISE: &str = "/dp/RandomNormalLike_output_0";
@@ -66,7 +66,7 @@ fn split(name: &str) -> (&str, Option<&str>) {
 }
 
 /// `en_US-john-medium` lies at `en/en_US/john/medium/`.
-pub fn hub_path(model: &str) -> Result<String> {
+fn hub_path(model: &str) -> Result<String> {
     let plain = model.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
     match model.split('-').collect::<Vec<_>>()[..] {
         [locale, voice, quality] if plain => {
@@ -76,6 +76,13 @@ pub fn hub_path(model: &str) -> Result<String> {
             Err(anyhow!("`{model}` is not a voice: name one like en_US-john-medium, an .onnx file, or espeak:VARIANT"))
         }
     }
+}
+
+/// A voice's name for the cache. A user's own file may be replaced, so its size and date are part of it.
+pub fn edition(name: &str) -> String {
+    let file =
+        Some(split(name).0).filter(|model| model.ends_with(".onnx")).and_then(|path| std::fs::metadata(path).ok());
+    file.map_or(name.to_owned(), |file| format!("{name} {} {:?}", file.len(), file.modified().ok()))
 }
 
 fn read_config(path: &Path) -> Result<Config> {
@@ -126,7 +133,7 @@ impl Models {
                 || anyhow!("{model} has no speaker `{speaker}`: {}", suggestion(speaker, speaker_id_map.keys()));
             speaker_id_map.get(speaker).copied().or(by_number).ok_or_else(unknown)
         };
-        Ok(Piper { speaker: speaker.map_or(Ok(0), find)?, voice, name: name.to_owned() })
+        Ok(Piper { speaker: speaker.map_or(Ok(0), find)?, voice, name: edition(name) })
     }
 }
 

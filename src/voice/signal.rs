@@ -11,7 +11,7 @@ pub fn ratio(semitones: f32) -> f32 {
     (semitones / 12.0).exp2()
 }
 
-pub fn hann(index: usize, length: usize) -> f32 {
+fn hann(index: usize, length: usize) -> f32 {
     0.5 - 0.5 * (2.0 * PI * index as f32 / length as f32).cos()
 }
 

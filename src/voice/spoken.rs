@@ -90,8 +90,8 @@ fn digit_by_digit(digits: &str) -> String {
     digits.chars().filter_map(|digit| Some(UNITS[digit.to_digit(10)? as usize])).collect::<Vec<_>>().join(" ")
 }
 
-/// `scale` is a following word such as "million", which money is said around.
-fn number(found: &Captures, scale: Option<&str>) -> String {
+/// `scale` is a following word such as "million", which money is said around. A number that `counts` is no year.
+fn number(found: &Captures, scale: Option<&str>, counts: bool) -> String {
     let part = |name: &str| found.name(name).map_or("", |part| part.as_str());
     let value =
         |name: &str| part(name).replace(',', "").parse::<u64>().ok().filter(|value| *value < 1_000_000_000_000_000);
@@ -120,7 +120,7 @@ fn number(found: &Captures, scale: Option<&str>) -> String {
     } else {
         format!("{} point {}", cardinal(whole), digit_by_digit(fraction))
     };
-    let is_year = written.len() == 4 && fraction.is_empty() && matches!(whole, 1100..2000 | 2010..2100);
+    let is_year = !counts && written.len() == 4 && fraction.is_empty() && matches!(whole, 1100..2000 | 2010..2100);
     let plain = if is_year { in_pairs(whole / 100, whole % 100, "hundred") } else { decimal.clone() };
     let scale = [("k", "thousand"), ("m", "million"), ("bn", "billion")]
         .iter()
@@ -154,7 +154,15 @@ fn roman(word: &str) -> Option<u64> {
     (1..40).contains(&value).then_some(value as u64)
 }
 
-pub fn is_in_capitals(word: &str) -> bool {
+fn is_plural(word: &str) -> bool {
+    let word = word.trim_end_matches(|c: char| !c.is_alphabetic());
+    let is_regular =
+        word.len() > 3 && word.ends_with('s') && !word.ends_with("ss") && !["this", "does", "always"].contains(&word);
+    word.starts_with(char::is_lowercase)
+        && (is_regular || ["people", "men", "women", "children", "feet"].contains(&word))
+}
+
+fn is_in_capitals(word: &str) -> bool {
     word.chars().filter(|c| c.is_uppercase()).count() > 1 && !word.chars().any(char::is_lowercase)
 }
 
@@ -200,12 +208,14 @@ pub fn say(words: &[&str], english: bool, pronounce: &BTreeMap<String, String>, 
                 "{minus}{}",
                 NUMBER.replace_all(core, |found: &Captures| number(
                     found,
-                    is_scale(after).filter(|_| is_money(&written))
+                    is_scale(after).filter(|_| is_money(&written)),
+                    closing.is_empty() && is_plural(after)
                 ))
             )
         } else if let Some(long) = [
             before_number.then(|| format!("{core}. #")),
             after_name.then(|| format!("Name {core}")),
+            before.eq_ignore_ascii_case("the").then(|| format!("the {core}")),
             Some(core.to_owned()),
         ]
         .into_iter()

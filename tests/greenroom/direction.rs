@@ -5,7 +5,7 @@ use greenroom::internal::*;
 
 fn instruct(production: &mut Production, line: usize, actor: &str, what: Instruction) -> Take {
     let entry = Entry::for_beat(beat(&production.take().unwrap(), line, actor), what);
-    production.change(|shelf| shelf.direction.add(entry)).unwrap();
+    production.instruct([entry]).unwrap();
     production.take().unwrap()
 }
 

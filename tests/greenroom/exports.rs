@@ -138,3 +138,11 @@ fn names_and_lines_stay_text_in_every_export() {
     assert_eq!(sandbox.list("out"), ["-y;$(x) '[0].mp4"]);
     assert_eq!(sandbox.list(""), ["a.bml", "a.fountain", "a.srt", "a.vtt", "a.xml", "out"]);
 }
+
+#[test]
+fn subtitles_in_a_script_without_spaces_are_cut_at_its_stops() {
+    let sandbox = Sandbox::with(&format!("@ADA\n{}\n", "今日はとても良い天気ですね。".repeat(12)));
+    sandbox.run(&format!("export a.fountain -o a.srt {PLAIN}"));
+    let track = sandbox.read("a.srt");
+    assert!(track.matches("-->").count() >= 4 && track.matches("天気").count() == 12, "{track}");
+}

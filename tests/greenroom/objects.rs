@@ -71,6 +71,6 @@ fn a_plan_inherits_runs_side_by_side_and_fails_over() {
     // Told to keep it up through the exit, she is left watching nobody.
     let exit = take.beats.iter().find(|beat| beat.actor == "ADA" && beat.why.percept == "BEN leaves").unwrap();
     let pin = Pin { does: vec!["vigil".to_owned()], ..Pin::of(exit) };
-    production.change(|shelf| shelf.direction.add(Entry::for_beat(exit, Instruction::Pin(pin)))).unwrap();
+    production.instruct([Entry::for_beat(exit, Instruction::Pin(pin))]).unwrap();
     assert!(named(&take, "yawn").is_none() && named(&production.take().unwrap(), "yawn").is_some());
 }

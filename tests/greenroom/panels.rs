@@ -240,3 +240,26 @@ fn the_script_is_edited_and_a_mistake_keeps_the_last_good_take() {
     suite.settle();
     assert!(suite.shows("no dialogue") && suite.take().lines.len() == 6);
 }
+
+#[test]
+fn quitting_asks_before_an_edit_is_lost() {
+    let mut suite = Suite::open();
+    suite.click(&["Edit"]);
+    suite.write(Widget::MultilineTextInput, "\nBEN\nVery well.\n");
+    suite.click(&["Edit"]);
+    suite.press(Key::Q);
+    assert!(suite.shows("has not been saved") && !suite.desk().may_close());
+    suite.click(&["Stay", "Edit", "Save and play", "Edit"]);
+    suite.press(Key::Q);
+    assert!(suite.desk().may_close());
+}
+
+#[test]
+fn rules_that_were_changed_elsewhere_are_not_written_over() {
+    let mut suite = Suite::open();
+    suite.click(&["Rules", "Your acting rules and memories"]);
+    suite.write(Widget::MultilineTextInput, "// Mine.");
+    suite.sandbox.write("home/knowledge/rules.ron", "(format: 1)");
+    suite.click(&["Save the rules and play"]);
+    assert!(suite.shows("changed elsewhere") && suite.sandbox.read("home/knowledge/rules.ron") == "(format: 1)");
+}

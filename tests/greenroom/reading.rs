@@ -93,3 +93,29 @@ fn dual_speeches_start_together() {
     let take = play("ADA\nIt was you!\n\nBEN ^\nIt was the dog!\n");
     assert_eq!(take.lines[0].start, take.lines[1].start);
 }
+
+#[test]
+fn a_number_in_an_action_is_no_age_and_almost_leaving_is_no_exit() {
+    let reading =
+        production("a.fountain", "Ada counts to 10. BEN, 12, almost leaves.\n\nADA\nWell.\n\nBEN (O.S.)\nNo.\n")
+            .reading;
+    assert!(reading.part("ADA").unwrap().age > 17.0 && reading.part("BEN").unwrap().age == 12.0);
+    assert!(!format!("{:?}", reading.scenes[0].moments).contains("Exit"));
+}
+
+#[test]
+fn check_warns_of_a_recording_that_is_not_there() {
+    let sandbox = Sandbox::with("ADA\nHello. [[audio: gone.wav]]\n");
+    assert_says(sandbox.run(&format!("check a.fountain --json {PLAIN}")), &["there is no file gone.wav"]);
+}
+
+#[test]
+fn the_neural_reader_takes_any_text() {
+    let sandbox = Sandbox::new().sharing_models();
+    let reader = Reader::neural(&KNOWLEDGE, &Hub::new(&sandbox.cache, false), &sandbox.cache).unwrap();
+    for text in
+        ["", "İß ǆ\u{92}s", "こんにちは", "Noooooooooo", "uhh-kay, Ross", "Wh-whaaat", &"z".repeat(300), "ah haaaaa"]
+    {
+        assert!(!reader.interpret(text, None, &KNOWLEDGE).unwrap().acts.is_empty(), "{text}");
+    }
+}

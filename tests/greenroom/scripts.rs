@@ -161,3 +161,34 @@ fn a_transcript_warns_of_a_name_that_it_cannot_read() {
     let script = parse("a.txt", "ADA: One.\nBEN: Two.\n\nben: Three.\n\nADA: Four.\n").unwrap();
     assert!(script.warnings[0].brief().contains("\"ben\" looks like a speaker"));
 }
+
+#[test]
+fn speeches_in_awkward_places_are_read() {
+    let thesis =
+        |text: &str| format!("<script><scriptunit><actor>Ada</actor><text>{text}</text></scriptunit></script>");
+    let cases = [
+        ("a.fountain", "Title: X\nADA\nFirst line.\n".to_owned(), "ADA: First line."),
+        ("a.txt", "Date: 3 May\nAda: Hello.\nBen: Hi.\n\nAda: Well.\nBen: Yes.\n".to_owned(), "ADA: Hello."),
+        ("a.fountain", "DR. McCOY\nHe is dead.\n".to_owned(), "DR. MCCOY: He is dead."),
+        ("a.fountain", "DeSHAWN\nHello.\n".to_owned(), "DESHAWN: Hello."),
+        ("a.fountain", "ADA\nCall me on\n(555) 123-4567.\n".to_owned(), "ADA: Call me on (555) 123-4567."),
+        ("a.fountain", "ADA\n(to Ben\nNever. Not once (ever).\n".to_owned(), "ADA: (to Ben Never. Not once (ever)."),
+        ("a.txt", "Ben:\nI am Ben.\nAda: So?\n".to_owned(), "BEN: I am Ben."),
+        ("a.txt", "[00:12] Ben: Hello.\n[00:14] Ada: Hi.\n".to_owned(), "BEN: Hello."),
+        ("a.txt", "Detective Chief Inspector Ross: Stop.\n".to_owned(), "DETECTIVE CHIEF INSPECTOR ROSS: Stop."),
+        ("a.xml", thesis("What a <em>fine</em><!-- or not --> hat."), "ADA: What a fine hat."),
+    ];
+    for (name, text, first) in cases {
+        assert_eq!(lines(name, &text).first().map(String::as_str), Some(first), "{text}");
+    }
+    assert_eq!(lines("a.fountain", ["JOSÉ\nOlé, it".as_bytes(), b"\x92s me.\n"].concat()), ["JOSÉ: Olé, it’s me."]);
+}
+
+#[test]
+fn what_may_be_a_lost_speech_is_warned_of_and_warnings_are_limited() {
+    assert_says(warnings("ADA\nHello.\n\nNURSE\n\nThe doctor will see you.\n"), &["NURSE looks like a character cue"]);
+    assert_eq!(warnings("ADA\nHello.\n\nLATER\n\nThe room is dark.\n"), "");
+    let fdx = r#"<FinalDraft><Content><Paragraph Type="Chant"><Text>Ho.</Text></Paragraph></Content></FinalDraft>"#;
+    assert_says(&parse("a.fdx", fdx).unwrap().warnings[0].message, &["`chant` is passed over"]);
+    assert_eq!(warnings(&format!("ADA\nHello.\n\n{}", "/* a\n".repeat(5000))).lines().count(), 201);
+}

@@ -64,6 +64,7 @@ fn written_forms_are_spoken_as_a_reader_would() {
         ("World War II", "world war two"),
         ("Put it DOWN", "put it down"),
         ("Some 1,250 or 12%", "some one thousand two hundred fifty or twelve percent"),
+        ("1250 dollars in the US", "one thousand two hundred fifty dollars in the you ess"),
     ];
     for (written, said) in forms {
         assert_eq!(spoken(&format!("ADA\n{written}\n")), said);

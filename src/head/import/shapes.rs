@@ -23,6 +23,13 @@ fn arkit(name: &str) -> Vec<Control> {
     if let Some(control) = spellings.iter().find_map(|sides| all().find(|control| is(control, *sides))) {
         return vec![*control];
     }
+    // Some rigs split in two what ARKit has whole.
+    let is_half = |whole: &Control| {
+        ["left", "right", "l", "r"].iter().any(|side| name.ends_with(&(key(&whole.to_string()) + side)))
+    };
+    if let Some(whole) = [Control::BrowInnerUp, Control::CheekPuff].into_iter().find(is_half) {
+        return vec![whole];
+    }
     all()
         .filter(|control| {
             control.to_string().chars().filter(char::is_ascii_uppercase).count() > 1

@@ -63,6 +63,13 @@ impl Skeleton {
             next += 1;
         }
         ensure!(order.len() == nodes.len(), "its nodes are each other's parents");
+        let roots = list(&file.json["scenes"][index(&file.json["scene"]).unwrap_or(0)]["nodes"]);
+        let mut is_shown = vec![roots.is_empty(); nodes.len()];
+        roots.iter().filter_map(index).filter(|root| *root < nodes.len()).for_each(|root| is_shown[root] = true);
+        order.retain(|node| {
+            is_shown[*node] |= parents[*node].is_some_and(|parent| is_shown[parent]);
+            is_shown[*node]
+        });
         let extensions = &file.json["extensions"];
         let in_vrm = |name: &&str| {
             let older = list(&extensions["VRM"]["humanoid"]["humanBones"]).iter().find(|bone| bone["bone"] == *name);

@@ -1,0 +1,92 @@
+//! A character's casting, look, personality, objective and relationships.
+
+use super::desk::Desk;
+use super::widgets::{pick, section, slide};
+use crate::script::Character;
+use crate::vocabulary::*;
+use egui::Ui;
+
+/// Changes to a character are direction: the script itself stays as it is written.
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    let snapshot = desk.snapshot.clone();
+    let Some((part, performer)) = snapshot.reading.part(&desk.actor).zip(snapshot.take.performer(&desk.actor)) else {
+        return;
+    };
+    let before = snapshot.shelf.direction.cast.get(&part.name).cloned().unwrap_or_default();
+    let mut changed = before.clone();
+    let Character { actor, look, voice, personality, relations, objective, .. } = &mut changed;
+    fn choose<T: Clone + ToString>(ui: &mut Ui, label: &str, now: Option<&T>, options: &[T], field: &mut Option<T>) {
+        *field = pick(
+            ui,
+            &now.map_or(label.to_owned(), |now| format!("{label}: {}", now.to_string())),
+            options.iter().cloned(),
+        )
+        .or(field.take());
+    }
+    ui.horizontal_wrapped(|ui| {
+        choose(
+            ui,
+            "Played by",
+            Some(&part.actor),
+            &snapshot.knowledge.actors.iter().map(|actor| actor.name.clone()).collect::<Vec<_>>(),
+            actor,
+        );
+        choose(
+            ui,
+            "Voice",
+            Some(&performer.voice.name),
+            &snapshot.knowledge.voices.iter().map(|voice| voice.name.clone()).collect::<Vec<_>>(),
+            voice,
+        );
+    });
+    section(ui, "Look");
+    ui.horizontal_wrapped(|ui| {
+        choose(ui, "Sex", Some(&part.sex), Sex::VARIANTS, &mut look.sex);
+        choose(ui, "Hair", part.look.hair.as_ref(), Hair::VARIANTS, &mut look.hair);
+        choose(ui, "Beard", part.look.beard.as_ref(), Beard::VARIANTS, &mut look.beard);
+        choose(ui, "Glasses", part.look.glasses.as_ref(), Glasses::VARIANTS, &mut look.glasses);
+        choose(ui, "Clothes", part.look.clothes.as_ref(), Clothes::VARIANTS, &mut look.clothes);
+        look.seed =
+            ui.button("Another face").clicked().then(|| part.look.seed.unwrap_or(0).wrapping_add(101)).or(look.seed);
+    });
+    look.age = slide(ui, "age", part.age, (5.0, 90.0)).map(f32::round).or(look.age);
+    look.build = slide(ui, "build", part.look.build.unwrap_or(0.0), (-1.0, 1.0)).or(look.build);
+    look.skin = slide(ui, "skin", part.look.skin.unwrap_or(0.4), (0.0, 1.0)).or(look.skin);
+    section(ui, "Personality");
+    for &factor in Trait::VARIANTS {
+        slide(ui, &factor.to_string(), part.personality.level(factor), (0.0, 1.0))
+            .inspect(|level| personality.set(factor, *level));
+    }
+    section(ui, "Objective");
+    let draft = desk.drafts.objective.take().filter(|(name, _)| *name == part.name);
+    let (_, text) = desk
+        .drafts
+        .objective
+        .insert(draft.unwrap_or((part.name.clone(), part.written.objective.clone().unwrap_or_default())));
+    if ui.add(egui::TextEdit::singleline(text).hint_text("to be forgiven")).lost_focus() {
+        *objective = Some(text.clone()).filter(|text| !text.trim().is_empty());
+    }
+    for other in
+        snapshot.take.staged_at(desk.now()).marks.iter().map(|mark| &mark.actor).filter(|other| **other != part.name)
+    {
+        section(ui, &format!("Towards {other}"));
+        let now = part.relations.get(other).copied().unwrap_or_default();
+        let lore = snapshot.knowledge.kin(now.kin);
+        let ask = |ui: &mut Ui| Relation {
+            kin: pick(ui, &format!("{other} is their {}", now.kin), Kin::VARIANTS).copied().unwrap_or(now.kin),
+            liking: slide(ui, "liking", now.liking.unwrap_or(lore.liking), (-1.0, 1.0)).or(now.liking),
+            status: slide(ui, "the other's status", now.status.unwrap_or(lore.status), (-1.0, 1.0)).or(now.status),
+        };
+        relations.extend(
+            Some(ui.push_id(other, ask).inner)
+                .filter(|relation| *relation != now)
+                .map(|relation| (other.clone(), relation)),
+        );
+    }
+    if changed != before {
+        let name = part.name.clone();
+        desk.bid(format!("{name} is changed."), move |production| {
+            production.change(|shelf| drop(shelf.direction.cast.insert(name, changed)))
+        });
+    }
+}
