@@ -25,7 +25,9 @@ fn weighted_f1(pairs: &[(Tone, Tone)]) -> f64 {
 pub fn run(_: &Workshop) -> Result<()> {
     let (knowledge, cache) = (Knowledge::load(&[])?, Folders::default().cache);
     let meld: Vec<MeldLine> = match std::env::var_os("MELD_CSV") {
-        Some(path) => csv::Reader::from_path(path)?.deserialize().collect::<Result<_, _>>()?,
+        Some(path) => csv::Reader::from_reader(Source::read(path.as_ref())?.text.as_bytes())
+            .deserialize()
+            .collect::<Result<_, _>>()?,
         None => Vec::new(),
     };
     for reader in [Reader::neural(&knowledge, &Hub::new(&cache, false), &cache)?, Reader::keywords()] {

@@ -26,6 +26,8 @@ use std::sync::Arc;
 pub struct Head {
     pub parts: Vec<Part>,
     pub pivots: [Vec3; BONE_COUNT],
+    /// The share of a gaze's angle by which the eyes turn.
+    pub eye_turn: f32,
     pub report: Report,
 }
 

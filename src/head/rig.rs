@@ -39,7 +39,8 @@ impl Head {
             0.7 * roll + 0.4 * pose[HeadRoll],
         );
         // The eyes converge a little, as on somebody near.
-        let eye = |side: f32| head * turn(pose[EyeYaw] - 1.2 * side, pose[EyePitch], 0.0);
+        let eye =
+            |side: f32| head * turn((pose[EyeYaw] - 1.2 * side) * self.eye_turn, pose[EyePitch] * self.eye_turn, 0.0);
         let shoulder =
             |side: f32| chest * turn(-side * pose[ShouldersIn], 0.0, side * (0.7 * pose[ShouldersUp] + pose[Chest]));
         let turns = [

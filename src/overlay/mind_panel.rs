@@ -5,8 +5,17 @@ use super::widgets::section;
 use crate::production::explain;
 use crate::take::Beat;
 use crate::vocabulary::*;
+use egui::Color32;
 use egui::{RichText, Ui};
-use egui_plot::{Corner, Legend, Line, Plot, VLine};
+use egui_plot::{Line, Plot, VLine};
+
+const INKS: [Color32; 5] = [
+    Color32::from_rgb(236, 112, 99),
+    Color32::from_rgb(93, 173, 226),
+    Color32::from_rgb(244, 208, 63),
+    Color32::from_rgb(195, 155, 211),
+    Color32::from_rgb(115, 198, 182),
+];
 
 pub fn show(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
     let snapshot = desk.shown();
@@ -23,7 +32,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
         .flat_map(|state| state.emotions.iter())
         .for_each(|(emotion, level)| peaks.set(emotion, peaks.get(emotion).max(level)));
     let plot = Plot::new("emotions")
-        .height(125.0)
+        .height(105.0)
         .include_y(0.0)
         .include_y(1.0)
         .allow_drag(false)
@@ -31,17 +40,17 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
         .allow_zoom(false)
         .show_axes([true, false])
         .show_grid(false);
-    let clicked = plot
-        .legend(Legend::default().position(Corner::LeftTop).text_style(egui::TextStyle::Small).background_alpha(0.4))
-        .show(ui, |plot| {
-            for (emotion, _) in peaks.ranked().into_iter().take(5) {
-                let points: Vec<[f64; 2]> =
-                    states.iter().map(|state| [state.time.seconds(), state.emotions.get(emotion).into()]).collect();
-                plot.line(Line::new(points).name(spaced(emotion)));
-            }
-            plot.vline(VLine::new(desk.time).color(egui::Color32::WHITE));
-            plot.pointer_coordinate().filter(|_| plot.response().clicked())
-        });
+    let plotted = || peaks.ranked().into_iter().map(|(emotion, _)| emotion).zip(INKS);
+    ui.horizontal_wrapped(|ui| plotted().for_each(|(emotion, ink)| drop(ui.colored_label(ink, spaced(emotion)))));
+    let clicked = plot.show(ui, |plot| {
+        for (emotion, ink) in plotted() {
+            let points: Vec<[f64; 2]> =
+                states.iter().map(|state| [state.time.seconds(), state.emotions.get(emotion).into()]).collect();
+            plot.line(Line::new(points).name(spaced(emotion)).color(ink));
+        }
+        plot.vline(VLine::new(desk.time).color(Color32::WHITE));
+        plot.pointer_coordinate().filter(|_| plot.response().clicked())
+    });
     clicked.inner.inspect(|point| desk.seek(point.x));
     section(ui, "Intentions");
     for ranked in &beat.why.intentions {

@@ -58,7 +58,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                             .color(if is_directed { DIRECTED } else { ACCENT }));
                         add(RichText::new(&line.read.text).color(Color32::from_gray(220)));
                     }
-                    None => add(RichText::new(&beat.why.percept).italics().weak()),
+                    None => add(RichText::new(beat.why.percept.trim_end_matches(" (unnoticed)")).italics().weak()),
                 }
                 let is_current = current.as_ref() == Some(&beat.anchor);
                 let response = ui

@@ -118,12 +118,19 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             .copied()
             .filter(|cue| cue.channel == *channel && who.is_none_or(|who| cue.actor == *who))
             .collect();
-        // Short cues lie on top of long ones, where they can be reached.
+        // Where cues overlap, the longer takes the row's upper half, and the shorter its lower.
         own.sort_by_key(|cue| (cue.directed, cue.start - cue.end));
-        for cue in own {
+        for (place, &cue) in own.iter().enumerate() {
+            let overlaps = |other: &&Cue| other.start < cue.end && other.end > cue.start;
+            let lane = match (own[..place].iter().any(overlaps), own[place + 1..].iter().any(overlaps)) {
+                _ if cue.directed || cue.channel == Channel::Speech => row.shrink(1.0),
+                (true, _) => Rangef::new(row.center(), row.max - 1.0),
+                (false, true) => Rangef::new(row.min + 1.0, row.center() - 0.5),
+                (false, false) => row.shrink(1.0),
+            };
             let rect = Rect::from_x_y_ranges(
                 scale.x(cue.start.seconds())..=scale.x(cue.end.seconds()).max(scale.x(cue.start.seconds()) + 4.0),
-                row.shrink(1.0),
+                lane,
             );
             draw_cue(&lanes, cue, rect, desk);
             under = pointer.filter(|at| rect.contains(*at) && at.x > across.min).map(|_| (cue, rect)).or(under);
@@ -251,11 +258,11 @@ fn draw_cue(painter: &Painter, cue: &Cue, rect: Rect, desk: &mut Desk) {
         } else {
             spaced(&cue.name)
         };
-        painter.with_clip_rect(rect.shrink(1.0)).text(
+        painter.with_clip_rect(rect.expand2(vec2(-1.0, 1.0))).text(
             pos2(rect.left().max(painter.clip_rect().left()) + 3.0, rect.center().y),
             Align2::LEFT_CENTER,
             label,
-            FontId::proportional(10.0),
+            FontId::proportional(rect.height().min(10.0)),
             ink,
         );
     }

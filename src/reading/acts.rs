@@ -65,8 +65,8 @@ impl Reader {
             let usual = |tone| {
                 acts.normalised().iter().filter(|(act, _)| knowledge.act(*act).tone == tone).map(|a| a.1).sum::<f32>()
             };
-            let base = |tone| if tone == Tone::Neutral { 0.22 } else { 0.1 + 0.12 * usual(tone) };
-            tones = Tone::VARIANTS.iter().map(|&tone| (tone, base(tone) + 1.5 * tones.get(tone).powi(2))).collect();
+            let base = |tone| if tone == Tone::Neutral { 0.12 } else { 0.1 + 0.06 * usual(tone) };
+            tones = Tone::VARIANTS.iter().map(|&tone| (tone, base(tone) + 0.8 * tones.get(tone).powi(2))).collect();
         }
         tones.scale(|tone| marks.favours_tone(tone));
         let answers = previous.map_or(&[][..], |act| &knowledge.act(act).answers);

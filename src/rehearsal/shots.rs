@@ -52,7 +52,7 @@ fn wishes(performance: &Performance, scene: &Staged, knowledge: &Knowledge) -> V
         let quick = performance.lines.get(index + 1).is_some_and(|next| next.start - line.start < SHORTEST_SHOT);
         let framing = match listener {
             _ if line.read.addressees.len() > 1 => Framing::Establishing,
-            Some(_) if quick || time - last_wide > REORIENT => Framing::TwoShot,
+            Some(_) if quick || time - last_wide > REORIENT && heat < 0.6 => Framing::TwoShot,
             Some(_) if heat < 0.6 => Framing::OverShoulder,
             _ => Framing::Close,
         };

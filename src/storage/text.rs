@@ -58,13 +58,19 @@ fn decoded(bytes: &[u8]) -> String {
         .collect()
 }
 
+/// A file that was once converted as Latin-1 holds control characters for its curly quotes and dashes.
+fn without_control(letter: char) -> char {
+    let byte = u8::try_from(letter).ok().filter(|byte| (0x80..0xa0).contains(byte));
+    byte.and_then(|byte| WINDOWS_1252.decode_without_bom_handling(&[byte]).0.chars().next()).unwrap_or(letter)
+}
+
 impl Source {
     pub fn read(path: &Path) -> Result<Self> {
         Self::decode(path, &read_bytes(path, TEXT_LIMIT_MB)?)
     }
 
     pub fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
-        let text = decoded(bytes);
+        let text: String = decoded(bytes).chars().map(without_control).collect();
         let binary = text.contains('\0') || text.starts_with("%PDF") || text.starts_with("{\\rtf");
         ensure!(!binary, "{} is not a plain text file: save or export it as Fountain or Final Draft", path.display());
         // A DOS end-of-file mark is no part of the text.

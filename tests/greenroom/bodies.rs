@@ -104,7 +104,7 @@ fn blinks_close_under_any_display() {
         let (mut face, eye) = (Face::new(&head), head.pivots[Bone::LeftEye as usize].x);
         let lines = [-eye - 0.004, -eye, -eye + 0.004, eye - 0.004, eye, eye + 0.004];
         face.wear(Pose::default());
-        assert!(face.shows("eyes", &lines) > 5.0, "{name} cannot see");
+        assert!(face.shows("eyes", &lines) > 5.0 && head.eye_turn > 0.9, "{name} cannot see: {}", head.eye_turn);
         for display in Display::VARIANTS.iter().filter_map(|display| KNOWLEDGE.clip(&display.to_string())) {
             let mut pose = still_pose(display, 1.0);
             (pose[EyeYaw], pose[EyePitch]) = (0.0, 0.0);

@@ -276,3 +276,23 @@ fn a_head_named_by_a_flag_is_the_one_that_is_drawn() {
     sandbox.run(&format!("still a.fountain -o lent.png --size 96x54 --head ada=otto.glb {PLAIN}"));
     assert_ne!(sandbox.bytes("own.png"), sandbox.bytes("lent.png"));
 }
+
+#[test]
+fn an_eye_that_swings_on_a_long_arm_turns_less() {
+    let mut glb = Glb::new();
+    glb.json["nodes"].as_array_mut().unwrap().push(json!({ "name": "LeftEye", "translation": [0.03, 0.0, -0.06] }));
+    let (own, far) = (Bone::LeftEye as usize, glb.each("nodes").count() - 1);
+    glb.json["nodes"][own]["name"] = json!("Iris");
+    glb.json["nodes"][Bone::Head as usize]["children"] = json!([far, Bone::RightEye as usize]);
+    glb.json["nodes"][far]["children"] = json!([own]);
+    glb.json["nodes"][own]["translation"][2] = json!(0.2);
+    assert!(glb.open().eye_turn < 0.5 && Glb::new().open().eye_turn > 0.9);
+}
+
+#[test]
+fn halves_of_a_shape_are_driven_and_a_spare_scene_is_left_out() {
+    let mut glb = Glb::new().rename(|name| name.replace("browInnerUp", "browInnerUp_L"));
+    let (parts, spare) = (glb.open().parts.len(), glb.push("nodes", json!({ "mesh": 0 })));
+    glb.push("scenes", json!({ "nodes": [spare] }));
+    assert!(glb.open().report.can(BrowInnerUp) && glb.open().parts.len() == parts);
+}

@@ -182,6 +182,7 @@ fn speeches_in_awkward_places_are_read() {
         assert_eq!(lines(name, &text).first().map(String::as_str), Some(first), "{text}");
     }
     assert_eq!(lines("a.fountain", ["JOSÉ\nOlé, it".as_bytes(), b"\x92s me.\n"].concat()), ["JOSÉ: Olé, it’s me."]);
+    assert_eq!(lines("a.fountain", "ADA\nIt\u{92}s me.\n"), ["ADA: It’s me."]);
 }
 
 #[test]

@@ -41,6 +41,7 @@ pub fn build_glb(look: &Look) -> Result<Vec<u8>> {
     let head = Head {
         parts: patches.into_iter().map(|patch| body.wear(patch)).collect(),
         pivots: body.pivots(),
+        eye_turn: 1.0,
         report: Report::default(),
     };
     let mut writer = GlbWriter::default();

@@ -9,11 +9,12 @@ mod skeleton;
 
 pub(super) use meshes::strongest_four;
 
-use super::{Bone, Head};
+use super::{Bone, Head, Part};
 use crate::knowledge::Knowledge;
 use crate::storage::{folder_of, read_bytes};
 use crate::vocabulary::*;
 use anyhow::{Context, Result, ensure};
+use bevy::math::Vec3;
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -65,6 +66,15 @@ impl Head {
             shapes: drivers.found,
             stand_ins: drivers.stand_ins,
         };
-        Ok(Self { parts, pivots, report })
+        Ok(Self { eye_turn: eye_turn(&parts, pivots[Bone::LeftEye as usize]), parts, pivots, report })
     }
+}
+
+/// A cartoon's iris swings on a long arm, and at a human eye's angles it would leave its socket.
+fn eye_turn(parts: &[Part], pivot: Vec3) -> f32 {
+    const LARGEST_EYEBALL_RADIUS: f32 = 0.019;
+    let vertices = parts.iter().flat_map(|part| part.positions.iter().zip(&part.skin));
+    let of_the_eye = vertices.filter(|(_, skin)| skin[0].0 == Bone::LeftEye as u8 && skin[0].1 > 0.9);
+    let arm = of_the_eye.map(|(at, _)| at.distance(pivot)).fold(LARGEST_EYEBALL_RADIUS, f32::max);
+    (LARGEST_EYEBALL_RADIUS / arm).max(0.2)
 }
