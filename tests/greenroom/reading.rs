@@ -119,3 +119,15 @@ fn the_neural_reader_takes_any_text() {
         assert!(!reader.interpret(text, None, &KNOWLEDGE).unwrap().acts.is_empty(), "{text}");
     }
 }
+
+#[test]
+fn no_example_is_close_to_a_line_that_measures_the_readers() {
+    let words = |text: &str| plain_words(text).into_iter().collect::<std::collections::BTreeSet<_>>();
+    let examples: Vec<_> = KNOWLEDGE.examples.iter().map(|example| words(&example.text)).collect();
+    let held_out = include_str!("../../benches/held-out.lines").lines().filter(|line| !line.starts_with('#'));
+    for text in held_out.filter_map(|line| line.splitn(3, '|').nth(2)) {
+        let own = words(text);
+        let is_close = |example| own.intersection(example).count() * 2 >= own.union(example).count();
+        assert!(!examples.iter().any(is_close), "{text}");
+    }
+}
