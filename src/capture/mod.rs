@@ -1,6 +1,7 @@
 //! Pictures and video without a display.
 
 mod film;
+mod planes;
 mod readback;
 mod sheet;
 mod studio;

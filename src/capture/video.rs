@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 const NO_FFMPEG: &str =
     "ffmpeg is not installed: install it (sudo apt install ffmpeg), or record PNG frames into a folder";
+const COLOUR_TAGS: &str = "-colorspace bt709 -color_range tv -color_primaries bt709 -color_trc iec61966-2-1";
 
 pub fn ffmpeg_version() -> Result<String> {
     let output = Command::new("ffmpeg").arg("-version").stdin(Stdio::null()).output().context(NO_FFMPEG)?;
@@ -27,7 +28,7 @@ pub fn ffmpeg_version() -> Result<String> {
 fn codecs(extension: &str) -> Option<(&'static str, &'static str)> {
     Some(match extension {
         "mp4" => (
-            "-c:v libx264 -preset superfast -crf 19 -f mp4",
+            "-c:v libx264 -preset ultrafast -x264-params cabac=1:deblock=0,0:8x8dct=1:subme=1 -crf 20 -f mp4",
             "-c:v copy -c:a aac -b:a 160k -ar 48000 -c:s mov_text -movflags +faststart -f mp4",
         ),
         "webm" => (
@@ -107,16 +108,15 @@ pub fn record(
     let (mut studio, staged) = (Studio::open(film.size, film.quality, knowledge)?, Staged::new(output)?);
     let (width, height) = film.size;
     // Players expect colour at half resolution, which needs even sides.
-    let colour = match (extension.as_str(), width % 2 + height % 2) {
-        ("gif", _) => String::new(),
-        (_, odd) => format!(
-            "-vf scale=out_color_matrix=bt709:flags=fast_bilinear -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -pix_fmt {}",
-            if odd > 0 { "yuv444p" } else { "yuv420p" }
-        ),
+    let is_halved = extension != "gif" && width % 2 + height % 2 == 0;
+    let (fed, colour) = match extension.as_str() {
+        "gif" => ("rgba", String::new()),
+        _ if is_halved => ("yuv420p", COLOUR_TAGS.to_owned()),
+        _ => ("rgba", format!("-vf scale=out_color_matrix=bt709 -pix_fmt yuv444p {COLOUR_TAGS}")),
     };
     let mut ffmpeg = Ffmpeg::start(
         &format!(
-            "-f rawvideo -pix_fmt rgba -s {width}x{height} -r {}/{} -i - {colour} {picture} picture",
+            "-f rawvideo -pix_fmt {fed} -s {width}x{height} -r {}/{} -i - {colour} {picture} picture",
             film.rate.0, film.rate.1
         ),
         &staged,
@@ -129,7 +129,9 @@ pub fn record(
             write_wav(soundtrack, sample(frames.start)..sample(frames.end), None, &staged.beside("sound.wav"), &stop)
         });
         let shot = film.shoot(&mut studio, take, move |frame, image| {
-            pipe.write_all(&image).map_err(anyhow::Error::from).and_then(|()| report(frame))
+            pipe.write_all(&if is_halved { super::planes::yuv420(&image) } else { image.into_raw() })
+                .map_err(anyhow::Error::from)
+                .and_then(|()| report(frame))
         });
         stop.store(shot.is_err(), std::sync::atomic::Ordering::Relaxed);
         (shot, voicing.join())

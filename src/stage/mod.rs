@@ -7,6 +7,7 @@ mod painted;
 mod set;
 mod shaded;
 mod subtitles;
+mod vectors;
 
 pub use actors::{Twin, Wardrobe, Worn};
 pub use adapter::{Quality, find_adapter, has_display};
@@ -14,6 +15,7 @@ pub use painted::{Easel, Painting};
 pub use set::light_the_set;
 pub use shaded::{StageMaterial, mesh_of};
 pub use subtitles::{Subtitle, Subtitler, subtitle_spans};
+pub use vectors::with_wide_vectors;
 
 use crate::animation::{Animator, Lens};
 use crate::take::Cue;

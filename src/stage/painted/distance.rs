@@ -7,6 +7,7 @@ use crate::stage::set::Backdrop;
 use bevy::math::{Vec2, Vec3A, Vec4};
 use image::RgbaImage;
 
+#[inline(always)]
 pub fn paint(Backdrop(painting): &Backdrop, projector: &Projector, band: &Band, pixels: &mut [[u8; 4]]) {
     // Its sharpest edges are about three steps wide.
     let step = ((projector.focal_length / 250.0) as usize).clamp(1, 8);
@@ -28,11 +29,12 @@ pub fn paint(Backdrop(painting): &Backdrop, projector: &Projector, band: &Band, 
             above = std::mem::replace(&mut below, grid_row(row + step));
         }
         let (down, across) = ((row % step) as f32 / step as f32, 1.0 / step as f32);
-        for (cell, (pixels, nearness)) in pixels.chunks_mut(step).zip(nearness.chunks(step)).enumerate() {
-            if nearness.contains(&0.0) {
+        for cell in 0..width.div_ceil(step) {
+            let span = cell * step..width.min((cell + 1) * step);
+            if nearness[span.clone()].contains(&0.0) {
                 let mut colour = above[cell].lerp(below[cell], down);
                 let change = (above[cell + 1].lerp(below[cell + 1], down) - colour) * across;
-                for pixel in pixels {
+                for pixel in &mut pixels[span] {
                     *pixel = pack(colour);
                     colour += change;
                 }

@@ -1,6 +1,6 @@
 //! `draft`: the stage painted on the CPU, by a rasteriser that knows this one job.
 //!
-//! A software Vulkan driver takes over twice as long over the same picture. Here surfaces are lit at their vertices,
+//! A software Vulkan driver is too slow for real time on two cores, even with a lean shader. Here surfaces are lit at their vertices,
 //! hair is laid from the outside in until nothing more shows through, and only true edges are smoothed.
 
 mod distance;
@@ -21,6 +21,7 @@ use sheet::{Figure, Projector, Sheet};
 use std::cell::RefCell;
 use std::sync::Arc;
 use texture::Mipmaps;
+use wide::{f32x4, i16x8, i32x8, u8x16};
 
 /// Rows are shared among threads in bands of this many.
 const BAND: usize = 16;
@@ -113,8 +114,15 @@ fn paint(
             solids.iter().for_each(|sheet| sheet.paint(&mut band));
             nearness.copy_from_slice(band.nearest);
             veils.iter().for_each(|sheet| sheet.paint(&mut band));
-            backdrop.inspect(|backdrop| distance::paint(backdrop, &projector, &band, pixels));
-            dry(band, pixels);
+            super::with_wide_vectors(
+                #[inline(always)]
+                || {
+                    if let Some(backdrop) = backdrop {
+                        distance::paint(backdrop, &projector, &band, pixels);
+                    }
+                    dry(band, pixels);
+                },
+            );
         });
     });
     smoothing::smooth_edges(pixels, &easel.nearness, width);
@@ -122,6 +130,7 @@ fn paint(
 }
 
 /// Lays the band over the backdrop in `pixels`, and leaves it without veils for the next.
+#[inline(always)]
 fn dry(band: Band, pixels: &mut [[u8; 4]]) {
     for ((pixel, Wet { solid, veil }), nearness) in pixels.iter_mut().zip(band.wet).zip(band.nearest) {
         if *nearness > 0.0 || veil.w > 0.0 {
@@ -135,11 +144,13 @@ fn dry(band: Band, pixels: &mut [[u8; 4]]) {
 /// Adding this leaves a float's whole part in its low bits, which is much quicker than a cast.
 const ROUNDER: f32 = 12_582_912.0;
 
-/// An opaque pixel, from channels of 0 to 1.
+/// An opaque pixel, from channels of 0 to 1. Narrowing clamps them.
 #[inline(always)]
 fn pack(colour: Vec4) -> [u8; 4] {
-    let [red, green, blue, _] = (colour.clamp(Vec4::ZERO, Vec4::ONE) * 255.0 + ROUNDER).to_array();
-    (red.to_bits() & 0xff | (green.to_bits() & 0xff) << 8 | (blue.to_bits() & 0xff) << 16 | 0xff << 24).to_le_bytes()
+    let [red, green, blue, _] = f32x4::new((colour * 255.0).to_array()).fast_round_int().to_array();
+    let shorts = i16x8::from_i32x8_saturate(i32x8::new([red, green, blue, 255, 0, 0, 0, 0]));
+    let [red, green, blue, alpha, ..] = u8x16::narrow_i16x8(shorts, shorts).to_array();
+    [red, green, blue, alpha]
 }
 
 #[inline(always)]

@@ -131,6 +131,14 @@ impl<'a> Sheet<'a> {
 
     /// What is see-through must come after all that is solid, and from front to back.
     pub fn paint(&self, band: &mut Band) {
+        crate::stage::with_wide_vectors(
+            #[inline(always)]
+            || self.paint_by_finish(band),
+        );
+    }
+
+    #[inline(always)]
+    fn paint_by_finish(&self, band: &mut Band) {
         match (self.alpha, self.finish) {
             (Alpha::Blend, _) => self.each_pixel(
                 band,
@@ -141,17 +149,29 @@ impl<'a> Sheet<'a> {
                     *nearest = if veil.w > 1.0 - HIDDEN { f32::INFINITY } else { *nearest };
                 },
             ),
-            (_, Finish::LinedSkin) => self.paint_solid(band, |values, texel| {
-                let line = texel.w * 2.0 - 1.0;
-                let depth = line.max(0.0) * values.place.z - line.min(0.0) * values.place.w;
-                linear(texel) * (1.0 - Vec4::new(0.42, 0.52, 0.54, 0.0) * depth) * values.colour + values.gloss
-            }),
-            (_, Finish::Eye) => self.paint_solid(band, |values, texel| {
-                let (diffuse, gloss) =
-                    self.lamps.shade(Vec3A::from_vec4(values.gloss).normalize_or_zero(), Finish::Eye);
-                linear(texel) * values.colour * diffuse.extend(1.0) + gloss.extend(0.0) * values.colour.y
-            }),
-            _ => self.paint_solid(band, |values, texel| linear(texel) * values.colour + values.gloss),
+            (_, Finish::LinedSkin) => self.paint_solid(
+                band,
+                #[inline(always)]
+                |values, texel| {
+                    let line = texel.w * 2.0 - 1.0;
+                    let depth = line.max(0.0) * values.place.z - line.min(0.0) * values.place.w;
+                    linear(texel) * (1.0 - Vec4::new(0.42, 0.52, 0.54, 0.0) * depth) * values.colour + values.gloss
+                },
+            ),
+            (_, Finish::Eye) => self.paint_solid(
+                band,
+                #[inline(always)]
+                |values, texel| {
+                    let (diffuse, gloss) =
+                        self.lamps.shade(Vec3A::from_vec4(values.gloss).normalize_or_zero(), Finish::Eye);
+                    linear(texel) * values.colour * diffuse.extend(1.0) + gloss.extend(0.0) * values.colour.y
+                },
+            ),
+            _ => self.paint_solid(
+                band,
+                #[inline(always)]
+                |values, texel| linear(texel) * values.colour + values.gloss,
+            ),
         }
     }
 
