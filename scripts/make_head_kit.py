@@ -262,7 +262,7 @@ def lips_map(source: Source) -> Floats:
     uvs = np.stack([np.interp(down, *HEAD_DOWN[::-1]), np.interp(across, *HEAD_ACROSS[::-1])], axis=-1)
     picture = Image.fromarray((source.mask("lips", uvs) * 255).astype(np.uint8))
     ImageDraw.Draw(picture).rectangle((0, ATLAS * 0.92, ATLAS, ATLAS), fill=0)
-    return np.asarray(picture) / 255.0
+    return np.divide(np.asarray(picture, dtype=np.float64), 255.0)
 
 
 def gather_targets(source: Source) -> dict[str, Floats]:

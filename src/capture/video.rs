@@ -37,7 +37,7 @@ fn codecs(extension: &str) -> Option<(&'static str, &'static str)> {
         ),
         "gif" => (
             "-c:v ffv1 -f nut",
-            "-i palette.png -an -sn -lavfi [0:v][2:v]paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle -f gif",
+            "-i palette.png -an -sn -lavfi [0:v][2:v]paletteuse=dither=bayer:bayer_scale=3:diff_mode=rectangle -f gif",
         ),
         _ => return None,
     })
@@ -145,7 +145,7 @@ pub fn record(
     track.as_ref().map(|track| std::fs::write(staged.beside("words.srt"), track)).transpose()?;
     if extension == "gif" {
         // In one pass, ffmpeg would hold every frame until the palette was known.
-        Ffmpeg::start("-nostdin -i picture -vf palettegen=stats_mode=diff palette.png", &staged)?.finish()?;
+        Ffmpeg::start("-nostdin -i picture -vf palettegen palette.png", &staged)?.finish()?;
     }
     Ffmpeg::start(
         &format!(
