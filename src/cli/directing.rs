@@ -60,7 +60,7 @@ pub fn direct(mut production: Production, arguments: &DirectArgs) -> Result<Stri
             "this note has no such answer: give it without --answer to see its question"
         );
         let understood = production.note(beat.anchor.clone(), extent, Some(&actor), note, answer)?;
-        text += &format!("{actor} will {}.\n", understood.says.join("; "));
+        text += &(understood.reply(&actor) + "\n");
         if let Some(question) = understood.question.filter(|_| answer.is_none()) {
             text += &format!("{}\n", question.text.replace("{actor}", &actor));
             question
@@ -81,8 +81,10 @@ pub fn direct(mut production: Production, arguments: &DirectArgs) -> Result<Stri
     let now = after.beats.iter().find(|other| other.anchor == beat.anchor && other.actor == actor).unwrap_or(beat);
     Ok(if arguments.like {
         format!("Kept at {place}: {}.\n", summary(now))
+    } else if summary(beat) == summary(now) && arguments.note.is_some() {
+        text
     } else if summary(beat) == summary(now) {
-        format!("{text}As before, {}.\n", summary(now))
+        format!("As before, {}.\n", summary(now))
     } else {
         format!("{text}Before: {}.\nNow:    {}.\n", summary(beat), summary(now))
     })

@@ -21,7 +21,18 @@ pub struct Note {
     pub whenever: Option<Trigger>,
     /// How it was understood, to follow "will".
     pub says: Vec<String>,
+    /// Its clauses that meant nothing.
+    pub passed_over: Vec<String>,
     pub question: Option<Question>,
+}
+
+impl Note {
+    /// How it was understood, as a sentence or two.
+    pub fn reply(&self, who: &str) -> String {
+        let passed_over: String =
+            self.passed_over.iter().map(|clause| format!(" Not understood: “{clause}”.")).collect();
+        format!("{who} will {}.{passed_over}", self.says.join("; "))
+    }
 }
 
 /// The moments at which a standing order applies.
@@ -49,7 +60,12 @@ impl Trigger {
 const STANDING: [&str; 4] = ["whenever", "when", "if", "time"];
 const IMAGINING: [&str; 6] = ["imagine", "picture", "remember", "recall", "think", "like"];
 const LYING: [&str; 4] = ["lie", "lies", "lying", "lied"];
+const JOINTS: [&str; 6] = ["and", "but", "then", "until", "while", "because"];
 const ANYBODY: [&str; 6] = ["anybody", "anyone", "somebody", "someone", "they", "people"];
+
+fn joined(words: &[Token]) -> String {
+    words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
+}
 
 fn is_negated(words: &[Token]) -> bool {
     words
@@ -96,6 +112,18 @@ pub fn understand(
     listener.hear(order, answer, &mut note);
     if note.says.is_empty() {
         bail!("the actors do not understand “{text}”, so nothing has changed. Try {}", listener.suggestions(&words));
+    }
+    let breaks = |_: &Token, next: &Token| !next.opens_clause && !JOINTS.contains(&next.text.as_str());
+    let means_nothing = |clause: &&[Token]| {
+        let (mut alone, words) = (Note::default(), &clause[usize::from(JOINTS.contains(&clause[0].text.as_str()))..]);
+        listener.hear(words, None, &mut alone);
+        alone.says.is_empty() && words.len() > 2
+    };
+    let clauses: Vec<&[Token]> = order.chunk_by(breaks).collect();
+    note.passed_over = clauses.iter().copied().filter(means_nothing).map(joined).collect();
+    // A phrase that runs across its clauses has been understood whole.
+    if note.passed_over.len() == clauses.len() {
+        note.passed_over.clear();
     }
     if note.whenever.is_some() {
         note.says.push("do so every time that happens".to_owned());
@@ -183,7 +211,7 @@ impl Listener<'_> {
         if is_negated(deed) {
             return None;
         }
-        let text = format!("I {}", deed.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" "));
+        let text = format!("I {}", joined(deed));
         let as_said = [text.replace("s you", " you"), text].into_iter().find_map(|text| {
             self.knowledge
                 .matchers
@@ -236,8 +264,11 @@ impl Listener<'_> {
                 (Some((answer, _)), _) => {
                     format!("{} ({})", found.phrase.says, answer.trim_end_matches('.').to_lowercase())
                 }
-                (_, ..0.0) => strongest
-                    .map_or(format!("do anything but {}", found.phrase.says), |feeling| format!("feel less {feeling}")),
+                (_, ..0.0) => match strongest {
+                    Some(feeling) => format!("feel less {feeling}"),
+                    None if found.degree > -0.9 => format!("play it less “{}”", joined(&words[found.tokens.clone()])),
+                    None => format!("not {}", found.phrase.says),
+                },
                 (_, _)
                     if note.meaning.hides
                         && let Some(feeling) = &strongest =>
@@ -299,7 +330,7 @@ impl Listener<'_> {
         let mut near: Vec<(f64, &str)> = known
             .filter(|known| !known.contains(['*', '^']))
             .map(|known| (likeness(known), known.as_str()))
-            .filter(|near| near.0 > 0.65)
+            .filter(|near| near.0 > 0.75)
             .collect();
         near.sort_by(|a, b| b.0.total_cmp(&a.0));
         let usual = ["angrier", "hide your fear", "slowly", "look away", "this is a break-up"];

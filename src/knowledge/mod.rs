@@ -52,6 +52,7 @@ pub struct Knowledge {
     pub repertoire: BTreeMap<String, Action>,
     pub own_thoughts: BTreeMap<String, Vec<Thought>>,
     pub matchers: Matchers,
+    affinities: Weights<(Act, Tone)>,
 }
 
 impl std::ops::Deref for Knowledge {
@@ -85,6 +86,24 @@ fn files_in(folder: &Path, depth: usize, sources: &mut Vec<Source>) -> Result<()
         }
     }
     Ok(())
+}
+
+fn affinities(tallies: &Weights<(Act, Tone)>) -> Weights<(Act, Tone)> {
+    /// An act is taken to have this many more lines, whose tones are as usual.
+    const SMOOTHING: f32 = 5.0;
+    let (mut acts, mut tones) = (Weights::default(), Weights::default());
+    for ((act, tone), count) in tallies.iter() {
+        acts.add(act, count);
+        tones.add(tone, count);
+    }
+    let (acts, tones) = (&acts, &tones.normalised());
+    let affinity = move |act, tone| {
+        (tallies.get((act, tone)) / tones.get(tone).max(1e-6) + SMOOTHING) / (acts.get(act) + SMOOTHING)
+    };
+    Act::VARIANTS
+        .iter()
+        .flat_map(|&act| Tone::VARIANTS.iter().map(move |&tone| ((act, tone), affinity(act, tone))))
+        .collect()
 }
 
 /// Looks up a section that has an entry for every value of an enum.
@@ -127,7 +146,14 @@ impl Knowledge {
             objects: Matcher::new(book.objects.iter().map(|entry| &entry.words)),
             objectives: Matcher::new(book.objectives.iter().map(|entry| &entry.words)),
         };
-        Ok(Self { book, repertoire, own_thoughts, matchers })
+        let mut tallies = Weights::default();
+        book.examples.iter().for_each(|example| tallies.add((example.act, example.tone), 1.0));
+        Ok(Self { book, repertoire, own_thoughts, matchers, affinities: affinities(&tallies) })
+    }
+
+    /// How many times likelier a tone is with an act than at large, going by the example lines.
+    pub fn affinity(&self, act: Act, tone: Tone) -> f32 {
+        self.affinities.get((act, tone))
     }
 
     lore! {

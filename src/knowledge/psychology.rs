@@ -77,6 +77,9 @@ pub struct ToneLore {
     pub tone: Tone,
     pub feels: Feelings,
     pub shows: Display,
+    /// How good or bad it is to be told something in this tone, from −1 to 1.
+    #[serde(default)]
+    pub news: f32,
     pub voice: Prosody,
 }
 

@@ -51,6 +51,9 @@ pub fn appraise(situation: Res<Situation>, lore: Res<Lore>, mut actors: Query<Ap
             continue;
         }
         let mut impact = experience.impact(&lore).clone();
+        if experience.role == Role::Addressee && impact.for_target == 0.0 && experience.act != Act::Ask {
+            impact.for_target = experience.news(&lore);
+        }
         if experience.lie {
             impact.conduct = LIE_CONDUCT
                 * if experience.role == Role::Speaker {

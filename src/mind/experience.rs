@@ -65,6 +65,11 @@ impl Experience {
         self.event(knowledge).map_or(&knowledge.act(self.act).impact, |event| &event.impact)
     }
 
+    /// How good or bad the line sounds.
+    pub fn news(&self, knowledge: &Knowledge) -> f32 {
+        self.moment.line().map_or(0.0, |line| knowledge.tone(line.tone).news)
+    }
+
     pub fn speaks(&self) -> bool {
         self.role == Role::Speaker && self.stimulus == Stimulus::Speech
     }

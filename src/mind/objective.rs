@@ -51,7 +51,7 @@ pub fn pursue(
             (pursuit.failures, pursuit.tried, news) = (pursuit.failures + 1, false, "the last tactic has failed; ");
             let setback = [(Emotion::Disappointment, 0.35), (Emotion::Anger, 0.1 * pursuit.failures.min(4) as f32)];
             emotions.feel(&setback.into_iter().collect(), weight, "a setback", experience, &lore);
-        } else if answered && objective.advanced_by.contains(&experience.act) {
+        } else if answered && objective.advanced_by.contains(&experience.act) && experience.news(&lore) >= 0.0 {
             news = "it is working; ";
             emotions.feel(
                 &[(Emotion::Satisfaction, 0.45)].into_iter().collect(),

@@ -53,7 +53,10 @@ pub fn plan(
         let Choice { rule, candidates, filtered } = chooser.choose(offered.collect());
         let actions: Vec<Action> = rule.does.iter().filter_map(|name| lore.repertoire.get(name)).cloned().collect();
         let says = |action: &Action| {
-            let says = action.says.replace("{target}", experience.other.as_deref().unwrap_or("the others"));
+            let is_about_a_thing = experience.guidance.object.is_some() && experience.meaning.looks.is_some();
+            let target =
+                if is_about_a_thing { "{object}" } else { experience.other.as_deref().unwrap_or("the others") };
+            let says = action.says.replace("{target}", target);
             (
                 action.name.clone(),
                 says.replace("{object}", &format!("the {}", spaced(experience.object.as_deref().unwrap_or("thing"))))

@@ -46,7 +46,7 @@ fn give(desk: &mut Desk, entry: Entry) {
         let Instruction::Note { text, answer } = &entry.what else { return Ok(Reply::default()) };
         let note = production.note(entry.at.clone(), entry.extent.clone(), entry.actor.as_deref(), text, *answer)?;
         Ok(Reply {
-            said: format!("{} will {}.", entry.actor.as_deref().unwrap_or("Everybody"), note.says.join("; ")),
+            said: note.reply(entry.actor.as_deref().unwrap_or("Everybody")),
             question: note.question.filter(|_| answer.is_none()),
         })
     });

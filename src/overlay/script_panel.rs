@@ -50,17 +50,24 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 let mut add = |part: RichText| {
                     part.append_to(&mut text, ui.style(), egui::FontSelection::Default, egui::Align::Center)
                 };
+                let is_current = current.as_ref() == Some(&beat.anchor);
                 match line {
                     Some(line) => {
                         let is_directed = beats.iter().any(|other| other.directed && other.anchor == beat.anchor);
-                        add(RichText::new(format!("{}  {}\n", line.read.line, line.read.speaker))
-                            .small()
-                            .color(if is_directed { DIRECTED } else { ACCENT }));
+                        add(RichText::new(format!("{}  {}\n", line.read.line, line.read.speaker)).small().color(
+                            if is_directed {
+                                DIRECTED
+                            } else if is_current {
+                                Color32::WHITE
+                            } else {
+                                ACCENT
+                            },
+                        ));
                         add(RichText::new(&line.read.text).color(Color32::from_gray(220)));
                     }
                     None => add(RichText::new(beat.why.percept.trim_end_matches(" (unnoticed)")).italics().weak()),
                 }
-                let is_current = current.as_ref() == Some(&beat.anchor);
+
                 let response = ui
                     .with_layout(egui::Layout::top_down_justified(egui::Align::LEFT), |ui| {
                         ui.selectable_label(is_current, text)

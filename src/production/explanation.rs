@@ -40,7 +40,13 @@ pub fn explain(beat: &Beat, knowledge: &Knowledge) -> Vec<(&'static str, String)
         ("Wants", why.objective.clone()),
         (
             "Desires",
-            list(why.desires.ranked().iter().map(|(desire, urge)| format!("{} {urge:.2}", spaced(desire))).collect()),
+            list(
+                why.desires
+                    .ranked()
+                    .iter()
+                    .map(|(desire, urge)| format!("to {} {urge:.2}", knowledge.desire(*desire).aim))
+                    .collect(),
+            ),
         ),
         ("Intends", list(why.intentions.iter().take(1).map(intention).collect())),
         ("Not", list(why.intentions.iter().skip(1).map(intention).collect())),

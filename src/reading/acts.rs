@@ -45,13 +45,27 @@ impl Reader {
 
     /// `previous` is the act that this line may be answering.
     pub fn interpret(&self, text: &str, previous: Option<Act>, knowledge: &Knowledge) -> Result<Interpretation> {
+        self.interpret_gist(text, text, previous, knowledge)
+    }
+
+    /// The encoder is given only the `gist`: it would take a name for a word like it.
+    pub(super) fn interpret_gist(
+        &self,
+        text: &str,
+        gist: &str,
+        previous: Option<Act>,
+        knowledge: &Knowledge,
+    ) -> Result<Interpretation> {
         let tokens = tokens(text);
         let (mut acts, mut tones, keyword) = keyword_evidence(&tokens, knowledge);
         let marks = Punctuation::of(text, tokens.len());
         if let Some(neural) = &self.0 {
-            let (like_acts, like_tones) = neural.compare(text)?;
-            acts =
-                like_acts.iter().map(|(act, likeness)| (act, likeness * (1.0 + 9.0 * acts.get(act).powi(2)))).collect();
+            let (like_acts, like_tones) = neural.compare(gist)?;
+            // A keyword strengthens what the encoder sees, and can raise what it has missed.
+            acts = like_acts
+                .iter()
+                .map(|(act, likeness)| (act, likeness + (9.0 * likeness + 0.7) * acts.get(act).powi(2)))
+                .collect();
             tones = like_tones
                 .iter()
                 .map(|(tone, likeness)| (tone, likeness * (1.0 + 6.0 * tones.get(tone).powi(2))))
@@ -62,16 +76,15 @@ impl Reader {
             acts.stir(Act::Exclaim, if marks.exclaims && tokens.len() <= 3 { 0.4 } else { 0.0 });
             // Squared, one telling phrase outweighs several faint ones.
             acts = acts.iter().map(|(act, evidence)| (act, evidence * evidence)).collect();
-            let usual = |tone| {
-                acts.normalised().iter().filter(|(act, _)| knowledge.act(*act).tone == tone).map(|a| a.1).sum::<f32>()
-            };
-            let base = |tone| if tone == Tone::Neutral { 0.12 } else { 0.1 + 0.06 * usual(tone) };
+            let base = |tone| if tone == Tone::Neutral { 0.12 } else { 0.1 };
             tones = Tone::VARIANTS.iter().map(|&tone| (tone, base(tone) + 0.8 * tones.get(tone).powi(2))).collect();
         }
         tones.scale(|tone| marks.favours_tone(tone));
         let answers = previous.map_or(&[][..], |act| &knowledge.act(act).answers);
         acts.scale(|act| if answers.contains(&act) { 1.4 } else { 1.0 });
         let acts = acts.normalised();
+        // Nobody reproaches with joy.
+        tones.scale(|tone| acts.iter().map(|(act, weight)| weight * knowledge.affinity(act, tone)).sum::<f32>().sqrt());
         let plausible: Weights<Act> =
             acts.ranked().into_iter().take(4).filter(|act| act.1 >= acts.peak() * 0.25).collect();
         let tone = tones.strongest().map_or(Tone::Neutral, |(tone, _)| tone);
@@ -117,7 +130,8 @@ impl Punctuation {
     fn favours_act(&self, act: Act) -> f32 {
         match act {
             Act::Ask => mix(0.3, 4.0, f32::from(self.asks)),
-            Act::Inform => mix(2.5, 0.4, f32::from(self.asks)),
+            Act::Inform if self.asks => 0.4,
+            Act::Inform => mix(2.5, 1.0, f32::from(self.exclaims)),
             Act::Exclaim => mix(0.6, 1.5, f32::from(self.exclaims)),
             _ => 1.0,
         }

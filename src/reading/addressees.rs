@@ -57,3 +57,13 @@ pub fn infer(
         before.iter().rfind(present).or(after.filter(present)).map_or(others.to_vec(), |one| vec![one.clone()])
     }
 }
+
+/// A line without the names that it calls, unless it is nothing else.
+pub fn gist(text: &str, names: &Names) -> String {
+    let words = tokens(text);
+    let called = names.find(text, &words).into_iter().filter(|mention| is_vocative(&words, &mention.tokens));
+    let dropped: Vec<usize> = called.flat_map(|mention| &words[mention.tokens]).map(|token| token.word).collect();
+    let kept = text.split_whitespace().enumerate().filter(|(word, _)| !dropped.contains(word));
+    let gist = kept.map(|(_, word)| word).collect::<Vec<_>>().join(" ");
+    if gist.is_empty() { text.to_owned() } else { gist }
+}

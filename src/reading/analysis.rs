@@ -15,7 +15,7 @@ pub fn circumstances(
     let settings: Vec<_> =
         knowledge.matchers.settings.find(&words).iter().map(|hit| &knowledge.settings[hit.entry]).collect();
     let outside = words.first().is_some_and(|word| word.text == "ext");
-    let is_open = |place: &Place| matches!(place, Place::Street | Place::Outdoors);
+    let is_open = |place: &Place| matches!(place, Place::Street | Place::Outdoors | Place::Shore);
     let mut places = settings.iter().filter_map(|setting| setting.place);
     let place = match words.first().map(|word| word.text.as_str()) {
         _ if outside => places.rfind(is_open).or(Some(Place::Outdoors)),

@@ -173,10 +173,12 @@ impl Reading {
         let mut reading =
             Self { cast: casting::cast(script, knowledge)?, scenes: Vec::new(), warnings: script.warnings.clone() };
         scene::check_set(script, knowledge, &reading)?;
-        let texts =
-            script.speeches().flat_map(|(_, speech)| [speech.text()].into_iter().chain(speech.notes.means.clone()));
-        reader.prepare(texts.collect())?;
         let names = mentions::Names::new(reading.cast.iter().map(|part| part.name.as_str()));
+        let texts = script.speeches().flat_map(|(_, speech)| {
+            [addressees::gist(&speech.text(), &names)].into_iter().chain(speech.notes.means.clone())
+        });
+        reader.prepare(texts.collect())?;
+
         for (index, written) in script.scenes.iter().enumerate() {
             let context = scene::SceneContext { script, knowledge, reader, names: &names, reading: &reading };
             let (scene, warnings) = context.read(index + 1, written)?;
@@ -196,10 +198,12 @@ impl Reading {
         self.cast.iter().find(|part| part.name == name)
     }
 
-    /// A character's name as the script has it, or an error that says who there is.
+    /// A character's name as the script has it, from any word that is theirs alone, or an error that says who there is.
     pub fn name(&self, name: &str) -> Result<&str> {
         let unknown = || anyhow::anyhow!("the script has no character {name}: {}", self.nearest_name(name));
-        Ok(&self.part(name).ok_or_else(unknown)?.name)
+        let mut by_a_word = self.cast.iter().filter(|part| plain_words(&part.name).contains(&normalised(name)));
+        let only_one = by_a_word.next().filter(|_| by_a_word.next().is_none());
+        Ok(&self.part(name).or(only_one).ok_or_else(unknown)?.name)
     }
 
     fn nearest_name(&self, name: &str) -> String {

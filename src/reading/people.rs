@@ -100,7 +100,8 @@ impl Portrait {
             // "sits with her father" describes somebody else.
             let joins_another =
                 |token: &Token| ["with", "at", "to", "beside", "from", "opposite"].contains(&token.text.as_str());
-            let is_a_person = description.look.sex.is_some() || description.look.age.is_some();
+            let is_a_person =
+                (description.look.sex.is_some() || description.look.age.is_some()) && description.look.beard.is_none();
             if !(is_a_person && tokens[..hit.tokens.start].iter().any(joins_another)) {
                 self.look = self.look.or(&description.look);
                 self.personality = self.personality.or(&description.personality);
@@ -113,6 +114,24 @@ impl Portrait {
 fn stated_age(tokens: &[Token]) -> Option<f32> {
     const DECADES: [&str; 8] =
         ["twenties", "thirties", "forties", "fifties", "sixties", "seventies", "eighties", "nineties"];
+    const YEARS: [&str; 16] = [
+        "four",
+        "five",
+        "six",
+        "seven",
+        "eight",
+        "nine",
+        "ten",
+        "eleven",
+        "twelve",
+        "thirteen",
+        "fourteen",
+        "fifteen",
+        "sixteen",
+        "seventeen",
+        "eighteen",
+        "nineteen",
+    ];
     const BEFORE_AN_AGE: [&str; 15] = [
         "age", "aged", "of", "is", "about", "around", "maybe", "barely", "nearly", "early", "mid", "late", "his",
         "her", "their",
@@ -125,9 +144,11 @@ fn stated_age(tokens: &[Token]) -> Option<f32> {
         let stands_alone = tokens.get(at + 1).map_or(is_announced, |next| {
             is_announced && next.opens_clause || next.text.starts_with("year") || next.text == "yo"
         });
+        let in_words = YEARS.iter().position(|years| *years == token.text).map(|index| index as u8 + 4);
         let number = digits
             .parse::<u8>()
             .ok()
+            .or(in_words)
             .map(f32::from)
             .filter(|age| (2.0..110.0).contains(age) && (stands_alone || at < 2 && is_announced));
         let into_decade = match at.checked_sub(1).map(|before| tokens[before].text.as_str()) {

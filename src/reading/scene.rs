@@ -6,6 +6,7 @@ use crate::knowledge::{Context, tokens};
 use crate::script::{Content, Presence, Scene, Staging, Unit};
 
 const COMPANY_LIMIT: usize = 100;
+const ABSENCE: [&str; 8] = ["where", "where's", "no", "without", "lost", "stole", "stolen", "forgot"];
 
 pub(super) struct SceneContext<'a> {
     pub script: &'a Script,
@@ -192,7 +193,8 @@ impl SceneContext<'_> {
         let previous =
             progress.scene.moments.iter().rfind(|moment| moment.line().is_some() && moment.agents[0] != *speaker);
         let previous = previous.and_then(|moment| moment.acts.strongest()).map(|(act, _)| act);
-        let mut read = self.reader.interpret(&text, previous, self.knowledge)?;
+        let mut read =
+            self.reader.interpret_gist(&text, &addressees::gist(&text, self.names), previous, self.knowledge)?;
         let (mut meaning, mut turns) = (Meaning::default(), Vec::new());
         let asides =
             speech.asides.iter().map(|(word, aside)| (*word, self.knowledge.meaning_of(aside, Context::Aside)));
@@ -237,7 +239,11 @@ impl SceneContext<'_> {
                 ));
             }
         }
-        let objects = self.knowledge.matchers.objects.find(&words);
+        let mut objects = self.knowledge.matchers.objects.find(&words);
+        // "Where's the money?" says that it is not here.
+        objects.retain(|hit| {
+            !words[..hit.tokens.start].iter().rev().take(3).any(|word| ABSENCE.contains(&word.text.as_str()))
+        });
         let objects: Vec<_> =
             objects.iter().map(|hit| progress.place(&self.knowledge.objects[hit.entry].name, self.knowledge)).collect();
         let line = LineReading {

@@ -83,7 +83,11 @@ fn wishes(performance: &Performance, scene: &Staged, knowledge: &Knowledge) -> V
             .map(|beat| &beat.actor);
         let during_a_line = performance.lines.iter().any(|line| (line.start..line.end).contains(&first.time));
         if seen(&first.actor, first.time) && !during_a_line {
-            let framing = if doers == 1 && other.is_some() { Framing::TwoShot } else { Framing::Establishing };
+            let framing = match (doers, other) {
+                (1, _) if first.role == Role::Speaker && first.why.face.peak() > 0.5 => Framing::Close,
+                (1, Some(_)) => Framing::TwoShot,
+                _ => Framing::Establishing,
+            };
             wishes.push((first.time - CUT_AHEAD, shot(framing, &first.actor, other), false));
         }
     }

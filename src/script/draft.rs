@@ -228,6 +228,7 @@ impl Draft {
         self.script.scenes.retain(|scene| !scene.heading.is_empty() || !scene.units.is_empty());
         self.anchor_units();
         self.gather_cast();
+        self.guess_languages();
         if self.speeches == 0 && self.script.score.is_none() {
             let advice = "write a character's name in capitals after an empty line, and the speech straight below it";
             self.script.warnings.push(self.script.source.problem(0..0, NO_DIALOGUE, advice));
@@ -254,6 +255,33 @@ impl Draft {
                 let occurrence = count(&mut seen, (speaker.clone(), text.clone()));
                 unit.anchor = Anchor { speaker, text, occurrence, ..scene.anchor.clone() };
             }
+        }
+    }
+
+    fn guess_languages(&mut self) {
+        let (Script { scenes, cast, language, .. }, mut kanji) = (&mut self.script, None);
+        for unit in scenes.iter_mut().flat_map(|scene| &mut scene.units) {
+            let Content::Speech(speech) = &mut unit.content else { continue };
+            let text = speech.text();
+            let Some(guess) = alphabet::language_of(&text) else { continue };
+            let own = cast
+                .iter()
+                .find(|(name, _)| *name == speech.speaker)
+                .and_then(|(_, character)| character.language.as_ref());
+            let spoken = match own.or(language.as_ref()) {
+                Some(given) => speech.notes.language.as_ref().unwrap_or(given),
+                None => speech.notes.language.get_or_insert(guess.to_owned()),
+            };
+            if spoken == "ja" && alphabet::has_kanji(&text) && speech.notes.audio.is_none() {
+                kanji.get_or_insert(unit.span.clone());
+            }
+        }
+        if let Some(span) = kanji {
+            self.warn(
+                span,
+                "the voices cannot read kanji, here or in later lines",
+                "write the lines in kana, or record them",
+            );
         }
     }
 

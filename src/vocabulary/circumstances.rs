@@ -11,7 +11,7 @@ named! {
 named! {
     /// The kind of set. `Cell` is any bare official room; `Other` is a plain studio.
     #[derive(Default)]
-    Place { Home, Work, Street, Outdoors, Bar, Vehicle, Cell, Hospital, #[default] Other }
+    Place { Home, Work, Street, Outdoors, Shore, Bar, Vehicle, Cell, Hospital, #[default] Other }
 }
 
 named! {

@@ -152,3 +152,13 @@ fn no_command_writes_over_a_file_that_it_was_not_asked_to_replace() {
     sandbox.write(path, sandbox.read(path).replace("\"sam\"", "\"samuel\""));
     assert_says(sandbox.refuses("actor new sam"), &["is there already"]);
 }
+
+#[test]
+fn the_reply_to_a_note_names_what_was_not_understood() {
+    let sandbox = Sandbox::with(SPAT);
+    assert_says(
+        direct(&sandbox, "--line 2 --note look~away~until~the~last~word"),
+        &["Not understood: “until the last word”"],
+    );
+    assert!(!direct(&sandbox, "--line 2 --note angrier,~and~very~slowly").contains("Not understood"));
+}

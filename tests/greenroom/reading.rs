@@ -131,3 +131,26 @@ fn no_example_is_close_to_a_line_that_measures_the_readers() {
         assert!(!examples.iter().any(is_close), "{text}");
     }
 }
+
+#[test]
+fn bad_news_is_no_satisfaction() {
+    let take = play(
+        "ADA\nIs he awake? Can I see him?\n\nBEN\nYour husband died ten minutes ago. [[act: inform]] [[tone: sadness]]\n",
+    );
+    let heard = beat(&take, 2, "ADA");
+    assert_eq!((heard.display, heard.emotions.get(Emotion::Satisfaction)), (Display::Sadness, 0.0));
+}
+
+#[test]
+fn a_shout_takes_its_tone_from_its_act() {
+    let tone = |text| Reader::keywords().interpret(text, None, &KNOWLEDGE).unwrap().tone;
+    assert_eq!([tone("Get back here!"), tone("Well done!")], [Tone::Anger, Tone::Joy]);
+}
+
+#[test]
+fn an_introduction_gives_a_beard_and_an_age_in_words_and_a_missing_thing_stays_off_the_set() {
+    let script = "DR. FRANK, bald with a grey beard, sits. TOM, a boy of twelve, waits.\n\nDR. FRANK\nWhere's the money?\n\nTOM\nGone.\n";
+    let reading = production("a.fountain", script).reading;
+    assert_eq!((reading.cast[0].look.beard, reading.cast[1].age), (Some(Beard::Full), 12.0));
+    assert!(reading.scenes[0].props.is_empty() && reading.name("frank").unwrap() == "DR. FRANK");
+}

@@ -193,3 +193,11 @@ fn what_may_be_a_lost_speech_is_warned_of_and_warnings_are_limited() {
     assert_says(&parse("a.fdx", fdx).unwrap().warnings[0].message, &["`chant` is passed over"]);
     assert_eq!(warnings(&format!("ADA\nHello.\n\n{}", "/* a\n".repeat(5000))).lines().count(), 201);
 }
+
+#[test]
+fn another_alphabet_gives_a_line_its_language_and_kanji_a_warning() {
+    let script = parse("a.fountain", "ADA\nПривет.\n\nBEN\n今日は。\n\nADA\nSay да to him.\n").unwrap();
+    let languages: Vec<_> = script.speeches().map(|(_, speech)| speech.notes.language.as_deref()).collect();
+    assert_eq!(languages, [Some("ru"), Some("ja"), None]);
+    assert_says(&script.warnings[0].message, &["kanji"]);
+}

@@ -35,8 +35,8 @@ const POINTED: [Ring; 5] = [
     (-0.16, 0.04, 0.3, 0.1, 0.5),
     (-0.005, 0.15, 0.16, 0.1, 0.8),
     (0.05, 0.16, 0.16, 0.1, 1.0),
-    (0.11, -0.06, 0.46, 0.22, 1.0),
-    (0.02, -0.07, 0.46, 0.22, 0.45),
+    (0.085, -0.02, 0.42, 0.2, 1.0),
+    (0.02, -0.03, 0.42, 0.2, 0.45),
 ];
 
 /// The neckline's height at an angle from the front.
@@ -117,13 +117,27 @@ pub fn clothes(person: &Person) -> Patch {
             .map_or(y, |hit| hit.y);
         (axis + out * reach).with_y(rested) + (out + Vec3::Y * 0.5 * f32::from(off > 0.0)) * off
     };
+    let angle = |gap: f32, column: usize| mix(gap, TAU - gap, column as f32 / 36.0);
+    let lay = |&(off, height, gap, hang, _): &Ring| {
+        let place = |angle: f32| {
+            on_figure(
+                angle,
+                neckline(person.clothes, angle) + height - hang * ease(1.3, gap, PI - (angle - PI).abs()),
+                off,
+            )
+        };
+        // The figure's facets would show in the collar's edge.
+        (0..3).fold((0..37).map(|column| place(angle(gap, column))).collect(), |ring: Vec<Vec3>, _| {
+            let middle = ring.array_windows().map(|[before, own, after]| (*before + *own * 2.0 + *after) / 4.0);
+            [ring[0]].into_iter().chain(middle).chain([ring[36]]).collect()
+        })
+    };
+    let laid: Vec<Vec<Vec3>> = rings.iter().map(lay).collect();
     patch.grid(37, rings.len(), |column, row| {
-        let (off, height, gap, hang, light) = rings[row];
-        let angle = mix(gap, TAU - gap, column as f32 / 36.0);
-        let y = neckline(person.clothes, angle) + height - hang * ease(1.3, gap, PI - (angle - PI).abs());
+        let (_, _, gap, _, light) = rings[row];
         // A jacket hides what is under it, except at the front.
-        let uv = if person.clothes == Clothes::Jacket && angle.cos() < 0.55 { PLAIN } else { uv };
-        Vertex { uv, colour: Vec3::splat(light).extend(1.0), ..Vertex::near(on_figure(angle, y, off), &points) }
+        let uv = if person.clothes == Clothes::Jacket && angle(gap, column).cos() < 0.55 { PLAIN } else { uv };
+        Vertex { uv, colour: Vec3::splat(light).extend(1.0), ..Vertex::near(laid[row][column], &points) }
     });
     if matches!(person.clothes, Clothes::Jacket | Clothes::Suit) {
         // Each row's height, and the lapel's width there: the notch is where it suddenly narrows.
