@@ -1,6 +1,6 @@
 //! Understands a director's note in plain words.
 
-use crate::knowledge::{Context, Knowledge, Matcher, Meaning, Question, Token, tokens};
+use crate::knowledge::{Context, Knowledge, Matcher, Meaning, Question, Token, joined, tokens};
 use crate::reading::{Moment, Reading, pronoun_sex};
 use crate::vocabulary::*;
 use anyhow::{Result, bail};
@@ -62,10 +62,6 @@ const IMAGINING: [&str; 6] = ["imagine", "picture", "remember", "recall", "think
 const LYING: [&str; 4] = ["lie", "lies", "lying", "lied"];
 const JOINTS: [&str; 6] = ["and", "but", "then", "until", "while", "because"];
 const ANYBODY: [&str; 6] = ["anybody", "anyone", "somebody", "someone", "they", "people"];
-
-fn joined(words: &[Token]) -> String {
-    words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
-}
 
 fn is_negated(words: &[Token]) -> bool {
     words

@@ -112,3 +112,7 @@ impl Matcher {
         self.find_among(tokens, |_| true)
     }
 }
+
+pub fn joined(words: &[Token]) -> String {
+    words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
+}

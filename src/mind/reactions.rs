@@ -3,7 +3,7 @@
 use super::experience::Focus;
 use super::matching::{Standing, within};
 use super::*;
-use crate::knowledge::tokens;
+use crate::knowledge::{joined, tokens};
 use crate::vocabulary::{Display, *};
 
 /// From emotion memory and sense memory.
@@ -69,7 +69,7 @@ pub fn react(
             let words = tokens(&text);
             if let Some(hit) = persona.sense_words.find(&words).into_iter().min_by_key(|hit| hit.entry) {
                 let own = hit.entry < persona.senses.len() - lore.senses.len();
-                let cause = format!("sense memory of “{}”", words[hit.tokens.start].text);
+                let cause = format!("sense memory of “{}”", joined(&words[hit.tokens]));
                 emotions.feel(
                     &persona.senses[hit.entry].feels,
                     if own { strength.max(1.0) } else { strength },

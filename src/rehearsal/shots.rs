@@ -21,7 +21,9 @@ struct Shot {
 
 fn intensity(beat: &Beat, knowledge: &Knowledge) -> f32 {
     let impact = &knowledge.act(beat.act).impact;
-    beat.emotions.peak() * 0.6 + impact.for_target.abs().max(impact.for_agent.abs()).max(impact.surprise) * 0.5
+    let stakes = impact.for_target.abs().max(impact.for_agent.abs()).max(impact.surprise);
+    // A strong face is worth a close look, however plain the words.
+    (beat.emotions.peak() * 0.6 + stakes * 0.5).max(beat.why.face.peak() * 0.85)
 }
 
 /// The shots that each moment would like, with whether it insists.

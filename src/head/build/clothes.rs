@@ -35,7 +35,7 @@ const POINTED: [Ring; 5] = [
     (-0.16, 0.04, 0.3, 0.1, 0.5),
     (-0.005, 0.15, 0.16, 0.1, 0.8),
     (0.05, 0.16, 0.16, 0.1, 1.0),
-    (0.085, -0.02, 0.42, 0.2, 1.0),
+    (0.105, -0.02, 0.42, 0.2, 1.0),
     (0.02, -0.03, 0.42, 0.2, 0.45),
 ];
 
@@ -156,6 +156,12 @@ pub fn clothes(person: &Person) -> Patch {
             patch.grid(4, LAPEL.len(), |column, row| {
                 let (across, off, light) = [(0.0, 0.0, 0.5), (0.06, 0.085, 1.0), (1.0, 0.065, 0.9), (1.06, -0.01, 0.2)]
                     [if side > 0.0 { column } else { 3 - column }];
+                // Near the neck a suit's lapel lies flat, under the shirt's collar.
+                let off = if person.clothes == Clothes::Suit {
+                    off * mix(0.3, 1.0, ease(5.3, 4.7, LAPEL[row].0))
+                } else {
+                    off
+                };
                 let ray = Vec3::new(side * (opening(LAPEL[row].0) + LAPEL[row].1 * across), LAPEL[row].0, 4.0);
                 let on_chest = figure
                     .hit(ray, -Vec3::Z)
