@@ -19,7 +19,7 @@ pub struct Keywords {
     pub words: Vec<String>,
 }
 
-/// A labelled line, for the neural reader to compare with. Written `act | tone | text` in a `.lines` file.
+/// A labelled line, for the readers to learn from. Written `act | tone | text` in a `.lines` file.
 #[derive(Debug, Clone)]
 pub struct Example {
     pub act: Act,

@@ -11,6 +11,7 @@ mod phrasebook;
 mod psychology;
 mod rule_language;
 mod speaking;
+mod usage;
 mod validation;
 
 pub use book::Book;
@@ -23,6 +24,7 @@ pub use objects::*;
 pub use psychology::*;
 pub use rule_language::*;
 pub use speaking::*;
+pub use usage::Usage;
 
 use crate::storage::{Source, extension_of};
 use crate::vocabulary::*;
@@ -52,7 +54,7 @@ pub struct Knowledge {
     pub repertoire: BTreeMap<String, Action>,
     pub own_thoughts: BTreeMap<String, Vec<Thought>>,
     pub matchers: Matchers,
-    affinities: Weights<(Act, Tone)>,
+    pub usage: Usage,
 }
 
 impl std::ops::Deref for Knowledge {
@@ -86,24 +88,6 @@ fn files_in(folder: &Path, depth: usize, sources: &mut Vec<Source>) -> Result<()
         }
     }
     Ok(())
-}
-
-fn affinities(tallies: &Weights<(Act, Tone)>) -> Weights<(Act, Tone)> {
-    /// An act is taken to have this many more lines, whose tones are as usual.
-    const SMOOTHING: f32 = 5.0;
-    let (mut acts, mut tones) = (Weights::default(), Weights::default());
-    for ((act, tone), count) in tallies.iter() {
-        acts.add(act, count);
-        tones.add(tone, count);
-    }
-    let (acts, tones) = (&acts, &tones.normalised());
-    let affinity = move |act, tone| {
-        (tallies.get((act, tone)) / tones.get(tone).max(1e-6) + SMOOTHING) / (acts.get(act) + SMOOTHING)
-    };
-    Act::VARIANTS
-        .iter()
-        .flat_map(|&act| Tone::VARIANTS.iter().map(move |&tone| ((act, tone), affinity(act, tone))))
-        .collect()
 }
 
 /// Looks up a section that has an entry for every value of an enum.
@@ -146,14 +130,7 @@ impl Knowledge {
             objects: Matcher::new(book.objects.iter().map(|entry| &entry.words)),
             objectives: Matcher::new(book.objectives.iter().map(|entry| &entry.words)),
         };
-        let mut tallies = Weights::default();
-        book.examples.iter().for_each(|example| tallies.add((example.act, example.tone), 1.0));
-        Ok(Self { book, repertoire, own_thoughts, matchers, affinities: affinities(&tallies) })
-    }
-
-    /// How many times likelier a tone is with an act than at large, going by the example lines.
-    pub fn affinity(&self, act: Act, tone: Tone) -> f32 {
-        self.affinities.get((act, tone))
+        Ok(Self { usage: Usage::new(&book.examples), book, repertoire, own_thoughts, matchers })
     }
 
     lore! {
@@ -164,6 +141,13 @@ impl Knowledge {
         desire(desire: Desire) -> DesireLore, in desires;
         factor(factor: Trait) -> TraitLore, in traits;
         kin(kin: Kin) -> KinLore, in kinds;
+    }
+
+    /// The tone that goes with the face of the strongest feeling.
+    pub fn tone_of(&self, feelings: &Feelings) -> Option<Tone> {
+        let (emotion, _) = feelings.above(0.01).strongest()?;
+        let (display, _) = self.emotion(emotion).displays.strongest()?;
+        self.tones.iter().find(|lore| lore.shows == display).map(|lore| lore.tone)
     }
 
     /// The shared rules of deliberation, then the actor's own.

@@ -42,6 +42,9 @@ pub struct Prospect {
 #[serde(deny_unknown_fields)]
 pub struct ActLore {
     pub act: Act,
+    /// From 0 to 1: how much rarer it is in scripts than among the example lines.
+    #[serde(default)]
+    pub rarity: f32,
     /// To stand between two names: "mocks", "pleads with".
     pub verb: String,
     /// The tone in which it is usually said.

@@ -67,7 +67,7 @@ impl Experience {
 
     /// How good or bad the line sounds.
     pub fn news(&self, knowledge: &Knowledge) -> f32 {
-        self.moment.line().map_or(0.0, |line| knowledge.tone(line.tone).news)
+        self.moment.line().map_or(0.0, |line| knowledge.tone(line.sounds).news)
     }
 
     pub fn speaks(&self) -> bool {

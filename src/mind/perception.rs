@@ -62,6 +62,8 @@ fn take_in(
     let subtext = moment.line().and_then(|line| line.subtext.as_ref()).filter(|_| role == Role::Speaker);
     let (mut acts, act) =
         subtext.and_then(|(acts, _)| Some((acts.clone(), acts.strongest()?.0))).unwrap_or((moment.acts.clone(), act));
+    // A line that could be taken in several ways lands lightly.
+    let force = mix(0.6, 1.0, ease(0.25, 0.6, acts.get(act)));
     let top = acts.peak().max(f32::MIN_POSITIVE);
     acts.scale(|_| 0.6 / top);
     acts.set(act, 1.0);
@@ -80,7 +82,7 @@ fn take_in(
         other: guidance.target.as_ref().or(others.first()).filter(|other| *other != name).cloned(),
         object: guidance.object.clone().or(moment.object.clone()),
         lie: role == Role::Speaker && moment.line().is_some_and(|line| line.speech.notes.lie),
-        force: 1.0,
+        force,
         repeats: 0,
         chance: Chance::new(situation.seed ^ stable_hash(guidance.retake, &[]), &["beat", name, &moment.anchor.key()]),
         why: Why { percept, ..Why::default() },

@@ -49,7 +49,9 @@ pub fn react(
             memory.shows.iter().for_each(|(display, level)| emotions.startle.stir(display, level * force));
         }
         let moment = experience.moment.clone();
-        if let Some(line) = moment.line().filter(|_| experience.role == Role::Speaker) {
+        // A feeling that is asked for outranks one guessed from the words.
+        let is_left_open = experience.meaning.feels.peak() <= 0.0;
+        if let Some(line) = moment.line().filter(|_| experience.role == Role::Speaker && is_left_open) {
             let tone = lore.tone(line.subtext.as_ref().map_or(line.tone, |subtext| subtext.1));
             emotions.feel(&tone.feels, 0.8, &format!("the line's tone of {}", tone.tone), experience, &lore);
             if matches!(tone.shows, Display::Surprise | Display::Disgust) {
@@ -92,6 +94,12 @@ pub fn take_direction(situation: Res<Situation>, lore: Res<Lore>, mut actors: Qu
             emotions.fresh.scale(|emotion| if asked.get(emotion) > 0.0 { 1.0 } else { kept });
             emotions.felt.scale(|emotion| if asked.get(emotion) > 0.0 { 1.0 } else { mix(kept, 1.0, 0.4) });
             emotions.startle.scale(|_| kept);
+            // Even a mild one is not left under what remains of its opposite.
+            let is_pleasant = |emotion| lore.emotion(emotion).mood.pleasure() > 0.0;
+            let is_opposed =
+                |emotion| asked.above(0.01).iter().all(|(wanted, _)| is_pleasant(wanted) != is_pleasant(emotion));
+            emotions.fresh.scale(|emotion| if is_opposed(emotion) { 0.0 } else { 1.0 });
+            emotions.felt.scale(|emotion| if is_opposed(emotion) { 0.5 } else { 1.0 });
         }
         emotions.feel(&asked, 1.0, "the direction", experience, &lore);
         if let Some((wanted, share)) = experience.guidance.feelings.clone() {

@@ -1,7 +1,7 @@
-//! What a line does and how it sounds, from keywords, punctuation, the line before and, if it is there, the encoder.
+//! What a line does and how it sounds, from its words, its punctuation, the line before and any encoder.
 
 use super::neural::Neural;
-use crate::knowledge::{Knowledge, Token, tokens};
+use crate::knowledge::{Knowledge, Token, tokens as tokens_of};
 use crate::storage::Hub;
 use crate::vocabulary::*;
 use anyhow::Result;
@@ -21,6 +21,9 @@ pub struct Interpretation {
     /// The word of the most telling keyword.
     pub keyword: Option<usize>,
 }
+
+/// The share of the unlikely acts' weight that goes to the plain one.
+const DOUBT: f32 = 0.3;
 
 const NEGATIONS: [&str; 12] =
     ["not", "never", "don't", "doesn't", "didn't", "isn't", "wasn't", "aren't", "won't", "wouldn't", "ain't", "hardly"];
@@ -56,11 +59,14 @@ impl Reader {
         previous: Option<Act>,
         knowledge: &Knowledge,
     ) -> Result<Interpretation> {
-        let tokens = tokens(text);
+        let tokens = tokens_of(text);
         let (mut acts, mut tones, keyword) = keyword_evidence(&tokens, knowledge);
         let marks = Punctuation::of(text, tokens.len());
+        let commonness = |act| 1.0 - knowledge.act(act).rarity.clamp(0.0, 0.99);
         if let Some(neural) = &self.0 {
-            let (like_acts, like_tones) = neural.compare(gist)?;
+            let (mut like_acts, like_tones) = neural.compare(gist)?;
+            like_acts.scale(commonness);
+            let like_acts = like_acts.normalised();
             // A keyword strengthens what the encoder sees, and can raise what it has missed.
             acts = like_acts
                 .iter()
@@ -72,24 +78,35 @@ impl Reader {
                 .collect();
             acts.scale(|act| marks.favours_act(act));
         } else {
-            acts.stir(if marks.asks { Act::Ask } else { Act::Inform }, if marks.asks { 0.5 } else { 0.3 });
+            acts.stir(marks.plain_act(), if marks.asks { 0.5 } else { 0.3 });
             acts.stir(Act::Exclaim, if marks.exclaims && tokens.len() <= 3 { 0.4 } else { 0.0 });
-            // Squared, one telling phrase outweighs several faint ones.
-            acts = acts.iter().map(|(act, evidence)| (act, evidence * evidence)).collect();
+            // Squared, one telling phrase outweighs several faint ones. With none, the wording can still tell.
+            acts = Act::VARIANTS.iter().map(|&act| (act, acts.get(act).powi(2) + 0.01 * commonness(act))).collect();
             let base = |tone| if tone == Tone::Neutral { 0.12 } else { 0.1 };
             tones = Tone::VARIANTS.iter().map(|&tone| (tone, base(tone) + 0.8 * tones.get(tone).powi(2))).collect();
         }
-        tones.scale(|tone| marks.favours_tone(tone));
+        let (worded_acts, worded_tones) = knowledge.usage.of_words(&tokens_of(gist));
+        acts.scale(|act| worded_acts.find(act).unwrap_or(1.0));
+        tones.scale(|tone| worded_tones.find(tone).unwrap_or(1.0) * marks.favours_tone(tone));
         let answers = previous.map_or(&[][..], |act| &knowledge.act(act).answers);
         acts.scale(|act| if answers.contains(&act) { 1.4 } else { 1.0 });
         let acts = acts.normalised();
         // Nobody reproaches with joy.
-        tones.scale(|tone| acts.iter().map(|(act, weight)| weight * knowledge.affinity(act, tone)).sum::<f32>().sqrt());
-        let plausible: Weights<Act> =
-            acts.ranked().into_iter().take(4).filter(|act| act.1 >= acts.peak() * 0.25).collect();
+        tones.scale(|tone| {
+            acts.iter().map(|(act, weight)| weight * knowledge.usage.affinity(act, tone)).sum::<f32>().sqrt()
+        });
+        let mut plausible = likeliest(&acts);
+        if self.0.is_some() {
+            // A wrong threat spoils a scene more than a plain statement does, so doubt counts towards plainness.
+            plausible.add(marks.plain_act(), DOUBT * (1.0 - plausible.total()));
+        }
         let tone = tones.strongest().map_or(Tone::Neutral, |(tone, _)| tone);
-        Ok(Interpretation { acts: plausible.normalised().above(0.0), tone, keyword })
+        Ok(Interpretation { acts: likeliest(&plausible).normalised().above(0.0), tone, keyword })
     }
+}
+
+fn likeliest(acts: &Weights<Act>) -> Weights<Act> {
+    acts.ranked().into_iter().take(4).filter(|act| act.1 >= acts.peak() * 0.25).collect()
 }
 
 fn keyword_evidence(tokens: &[Token], knowledge: &Knowledge) -> (Weights<Act>, Weights<Tone>, Option<usize>) {
@@ -125,6 +142,10 @@ impl Punctuation {
             trails_off: text.contains("...") || text.contains('…'),
             short: words <= 2,
         }
+    }
+
+    fn plain_act(&self) -> Act {
+        if self.asks { Act::Ask } else { Act::Inform }
     }
 
     fn favours_act(&self, act: Act) -> f32 {

@@ -109,7 +109,10 @@ pub enum Happening {
 #[derive(Debug, Clone)]
 pub struct LineReading {
     pub speech: Speech,
+    /// What the words alone convey.
     pub tone: Tone,
+    /// The tone as it is said: a parenthetical can change it.
+    pub sounds: Tone,
     /// The word at which listeners understand what the line does.
     pub trigger: usize,
     /// Parentheticals after the first word, each with the index of the word that follows it.

@@ -206,6 +206,12 @@ impl SceneContext<'_> {
         for (word, asked) in asides.chain(pauses) {
             if word == 0 { meaning.absorb(&asked) } else { turns.push((word, asked)) }
         }
+        // The feeling in a parenthetical tells which of the plausible acts is meant.
+        let asked_tone = self.knowledge.tone_of(&meaning.feels);
+        if let Some(tone) = asked_tone {
+            read.acts.scale(|act| self.knowledge.usage.affinity(act, tone));
+            read.acts = read.acts.normalised();
+        }
         if let Some(act) = meaning.act {
             read.acts.scale(|_| 0.2);
             read.acts.add(act, 0.8);
@@ -249,6 +255,7 @@ impl SceneContext<'_> {
         let line = LineReading {
             speech: speech.clone(),
             tone: speech.notes.tone.unwrap_or(read.tone),
+            sounds: speech.notes.tone.or(asked_tone).unwrap_or(read.tone),
             trigger,
             turns,
             subtext: subtext.map(|subtext| (subtext.acts, subtext.tone)),

@@ -62,9 +62,10 @@ impl Speaker<'_> {
         let shown = self.persona.showing(self.situation.circumstances.style)
             * (0.8 * experience.meaning.size).exp2()
             * if self.plan.face.masked.is_some() { 0.4 } else { 1.0 };
-        let felt = Prosody::default()
-            .plus(prosody_of(self.temper()), shown)
-            .plus(company.knowledge.tone(line.tone).voice, 0.4);
+        let felt = Prosody::default().plus(prosody_of(self.temper()), shown).plus(
+            company.knowledge.tone(line.tone).voice,
+            if self.plan.experience.meaning.feels.peak() > 0.0 { 0.0 } else { 0.4 },
+        );
         let own = felt
             .plus(self.plan.voice, 0.5)
             .plus(self.bearing.voice, 0.6)

@@ -154,3 +154,16 @@ fn an_introduction_gives_a_beard_and_an_age_in_words_and_a_missing_thing_stays_o
     assert_eq!((reading.cast[0].look.beard, reading.cast[1].age), (Some(Beard::Full), 12.0));
     assert!(reading.scenes[0].props.is_empty() && reading.name("frank").unwrap() == "DR. FRANK");
 }
+
+#[test]
+fn the_offline_reader_learns_wording_from_examples() {
+    let sandbox = Sandbox::with("ADA\nGannets off the rock.\n");
+    let read = |flags: &str| {
+        let checked: serde_json::Value =
+            serde_json::from_str(&sandbox.run(&format!("check a.fountain --json {PLAIN}{flags}"))).unwrap();
+        (checked["lines"][0]["acts"]["warn"].as_f64().unwrap_or(0.0) > 0.5, checked["lines"][0]["tone"] == "fear")
+    };
+    let line = |when| format!("warn | fear | Gannets off the rock {when}.\n");
+    sandbox.write("lore/sea.lines", ["again", "today", "at dawn", "since noon", "all week"].map(line).concat());
+    assert_eq!([read(""), read(" --knowledge lore")], [(false, false), (true, true)]);
+}

@@ -79,3 +79,18 @@ fn what_an_actor_knows_how_to_do_enters_its_deliberation() {
     };
     assert!(takes_it_on("") && !takes_it_on(r#""square_up""#));
 }
+
+#[test]
+fn a_mild_parenthetical_outranks_a_guessed_tone_and_a_lingering_mood() {
+    let take = play(&scene("ADA\nYou are wonderful!\n\nBEN\n(nervous)\nWe had such a great time!"));
+    assert_eq!(beat(&take, 2, "BEN").display, Display::Fear);
+}
+
+#[test]
+fn a_listener_hears_the_parenthetical_rather_than_the_guessed_tone() {
+    let heard = |aside| {
+        let take = play(&scene(&format!("BEN\n{aside}\nWe had such a great time! [[act: inform]]\n\nADA\nOh.")));
+        beat(&take, 1, "ADA").emotions.get(Emotion::Joy)
+    };
+    assert!(heard("(to Ada)") > heard("(sadly)") + 0.02);
+}

@@ -1,0 +1,87 @@
+//! What the example lines show of how people speak: which words go with an act or a tone, and which tones with an act.
+
+use super::{Example, Token, tokens};
+use crate::vocabulary::*;
+use std::collections::{BTreeSet, HashMap};
+
+/// A word is taken to be in this many more lines, of the usual kinds, so that a rare one proves little.
+const ACT_SMOOTHING: f32 = 100.0;
+const TONE_SMOOTHING: f32 = 50.0;
+/// The words of a line are not independent witnesses: each counts for this much, and a long line as one of so many.
+const TRUST: f32 = 0.35;
+const MOST_WITNESSES: f32 = 20.0;
+
+/// How many lines have each label.
+#[derive(Debug, Default)]
+struct Tally {
+    acts: Weights<Act>,
+    tones: Weights<Tone>,
+}
+
+impl Tally {
+    fn count(&mut self, example: &Example) {
+        self.acts.add(example.act, 1.0);
+        self.tones.add(example.tone, 1.0);
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Usage {
+    all: Tally,
+    by_wording: HashMap<String, Tally>,
+    by_act: HashMap<Act, Tally>,
+}
+
+/// Each word, and each with the one before it in its clause.
+fn wordings(tokens: &[Token]) -> BTreeSet<String> {
+    let before = |at: usize| if tokens[at].opens_clause { "^" } else { &tokens[at - 1].text };
+    let both = |(at, token): (usize, &Token)| [token.text.clone(), format!("{} {}", before(at), token.text)];
+    tokens.iter().enumerate().flat_map(both).collect()
+}
+
+/// How many times likelier a label is in `some` lines than its usual `share` says.
+fn lift(count: f32, some: f32, share: f32, smoothing: f32) -> f32 {
+    (count / share.max(1e-6) + smoothing) / (some + smoothing)
+}
+
+/// Naive Bayes, without the prior.
+fn joint_lift<K: Ord + Copy>(witnesses: Vec<&Weights<K>>, all: &Weights<K>, smoothing: f32) -> Weights<K> {
+    let trust = TRUST / (witnesses.len() as f32 / MOST_WITNESSES).max(1.0);
+    let (shares, mut evidence) = (all.normalised(), Weights::default());
+    for witness in witnesses {
+        let lines = witness.total();
+        shares
+            .iter()
+            .for_each(|(label, share)| evidence.add(label, lift(witness.get(label), lines, share, smoothing).ln()));
+    }
+    shares.iter().map(|(label, _)| (label, (trust * evidence.get(label)).exp())).collect()
+}
+
+impl Usage {
+    pub(super) fn new(examples: &[Example]) -> Self {
+        let mut usage = Self::default();
+        for example in examples {
+            usage.all.count(example);
+            usage.by_act.entry(example.act).or_default().count(example);
+            for wording in wordings(&tokens(&example.text)) {
+                usage.by_wording.entry(wording).or_default().count(example);
+            }
+        }
+        usage
+    }
+
+    /// How many times likelier each act and each tone is with these words than at large.
+    pub fn of_words(&self, tokens: &[Token]) -> (Weights<Act>, Weights<Tone>) {
+        let known: Vec<_> = wordings(tokens).iter().filter_map(|wording| self.by_wording.get(wording)).collect();
+        (
+            joint_lift(known.iter().map(|tally| &tally.acts).collect(), &self.all.acts, ACT_SMOOTHING),
+            joint_lift(known.iter().map(|tally| &tally.tones).collect(), &self.all.tones, TONE_SMOOTHING),
+        )
+    }
+
+    /// How many times likelier a tone is with an act than at large.
+    pub fn affinity(&self, act: Act, tone: Tone) -> f32 {
+        let share = self.all.tones.get(tone) / self.all.tones.total();
+        self.by_act.get(&act).map_or(1.0, |tally| lift(tally.tones.get(tone), tally.tones.total(), share, 5.0))
+    }
+}
