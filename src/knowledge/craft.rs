@@ -88,8 +88,9 @@ named! {
 }
 
 named! {
-    /// What must hold for an action: somebody to aim at, a third person, an object, not speaking, or speaking.
-    Need { Target, Other, Object, Silence, Speech }
+    /// What must hold for an action: somebody to aim at, a third person, an object, not speaking, speaking, or
+    /// somebody who may be courted.
+    Need { Target, Other, Object, Silence, Speech, Romance }
 }
 
 named! {

@@ -69,7 +69,7 @@ pub fn appraise(situation: Res<Situation>, lore: Res<Lore>, mut actors: Query<Ap
         let liking = |names: &[String]| names.first().map_or(0.0, |name| relations.with(Some(name)).liking);
         let feelings =
             occ(&impact, experience.role, liking(&experience.moment.agents), liking(&experience.moment.targets));
-        let stake = impact.touches.map_or(1.0, |desire| 0.5 + desires.strength(desire));
+        let stake = impact.touches.map_or(1.0, |desire| 0.5 + desires.strength(experience.fitting(desire)));
         let mut felt = tempered(feelings, persona, relations.with(experience.other.as_ref()).status, &lore);
         let appeal = experience.object.as_ref().and_then(|name| lore.object(name)).map_or(0.0, |object| object.appeal);
         felt.stir(if appeal > 0.0 { Love } else { Hate }, appeal.abs() * 0.3);

@@ -175,9 +175,13 @@ pub fn deliberate(situation: Res<Situation>, lore: Res<Lore>, mut actors: Query<
             .map(|(desire, weight)| (desire, weight * if experience.speaks() { 1.0 } else { 0.5 }, "the objective"));
         let idle = urges.strongest().map(|(desire, _)| (desire, 0.02, "the strongest desire"));
         ranked.iter_mut().for_each(|ranked| ranked.pertinence *= 0.99);
+        let unfitting = ranked.iter().position(|ranked| experience.fitting(ranked.intention) != ranked.intention);
+        let fondness =
+            unfitting.map(|at| ranked.remove(at)).map(|ranked| (ranked.intention, ranked.pertinence, "fondness"));
         for (intention, weight, source) in
-            [idle, tactic, asked.map(|desire| (desire, 1.0, "the direction"))].into_iter().flatten()
+            [idle, fondness, tactic, asked.map(|desire| (desire, 1.0, "the direction"))].into_iter().flatten()
         {
+            let intention = experience.fitting(intention);
             let index = ranked.iter().position(|ranked| ranked.intention == intention).unwrap_or(ranked.len());
             ranked.extend((index == ranked.len()).then_some(Pertinence {
                 intention,

@@ -52,6 +52,8 @@ pub struct Experience {
     /// How often the same person has lately done the same.
     pub repeats: u32,
     pub chance: Chance,
+    /// False between family, and where either is a minor.
+    pub may_court: bool,
     pub why: Why,
 }
 
@@ -68,6 +70,11 @@ impl Experience {
     /// How good or bad the line sounds.
     pub fn news(&self, knowledge: &Knowledge) -> f32 {
         self.moment.line().map_or(0.0, |line| knowledge.tone(line.sounds).news)
+    }
+
+    /// Where there can be no romance, love is a wish for company.
+    pub fn fitting(&self, desire: Desire) -> Desire {
+        if desire == Desire::Sex && !self.may_court { Desire::PeerCompanionship } else { desire }
     }
 
     pub fn speaks(&self) -> bool {

@@ -23,7 +23,7 @@ pub fn perceive(
             continue;
         }
         let Some(percept) = inbox.pop_front() else { continue };
-        let mut experience = take_in(percept, persona, &situation, &lore);
+        let mut experience = take_in(percept, persona, relations, &situation, &lore);
         beliefs.fade();
         let mut reviser = Reviser { beliefs: &mut beliefs, name: &persona.name, formed: Vec::new() };
         if experience.force > 0.0 {
@@ -40,6 +40,7 @@ pub fn perceive(
 fn take_in(
     Percept { moment, act, guidance }: Percept,
     persona: &Persona,
+    relations: &Relations,
     situation: &Situation,
     lore: &Lore,
 ) -> Experience {
@@ -77,9 +78,14 @@ fn take_in(
         }
         _ => moment.text.clone(),
     };
+    let other = guidance.target.as_ref().or(others.first()).filter(|other| *other != name).cloned();
+    let is_barred = |who: &String| situation.minors.contains(who) || relations.with(Some(who)).kin.is_family();
+    // With nobody in particular, an action may fall on anybody present.
+    let barred = other.as_ref().map_or_else(|| situation.present.iter().any(is_barred), is_barred);
     let mut experience = Experience {
         time: situation.now,
-        other: guidance.target.as_ref().or(others.first()).filter(|other| *other != name).cloned(),
+        may_court: !barred && !situation.minors.contains(name),
+        other,
         object: guidance.object.clone().or(moment.object.clone()),
         lie: role == Role::Speaker && moment.line().is_some_and(|line| line.speech.notes.lie),
         force,

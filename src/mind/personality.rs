@@ -115,7 +115,9 @@ impl Desires {
         let strength = Desire::VARIANTS
             .iter()
             .map(|&desire| (desire, given.find(desire).unwrap_or(by_traits(desire)).clamp(0.0, 1.0)));
-        Self { strength: strength.collect(), satiation: Weights::default() }
+        let mut strength: Weights<Desire> = strength.collect();
+        strength.scale(|desire| f32::from(desire != Desire::Sex || part.age >= OF_AGE));
+        Self { strength, satiation: Weights::default() }
     }
 
     pub fn strength(&self, desire: Desire) -> f32 {

@@ -128,13 +128,14 @@ struct Choice {
 }
 
 /// Applicability.
-pub fn applies(action: &Action, experience: &Experience, situation: &Situation) -> bool {
+fn applies(action: &Action, experience: &Experience, situation: &Situation) -> bool {
     action.needs.iter().all(|need| match need {
         Need::Target => experience.other.is_some() || situation.present.len() > 1,
         Need::Other => situation.present.len() > 2,
         Need::Object => experience.object.is_some(),
         Need::Silence => !experience.speaks(),
         Need::Speech => experience.speaks(),
+        Need::Romance => experience.may_court,
     })
 }
 

@@ -26,6 +26,7 @@ pub struct Situation {
     pub tension: f32,
     pub present: BTreeSet<String>,
     pub unseen: BTreeSet<String>,
+    pub minors: BTreeSet<String>,
     /// Those who are narrating, and are not heard on the set.
     pub unheard: BTreeSet<String>,
     /// Each speaker's latest line, from its start to its end.

@@ -181,7 +181,7 @@ pub fn infer_kinship(reading: &mut Reading, knowledge: &Knowledge) {
             let age = |name: &str| reading.part(name).map_or(0.0, |part| part.age);
             let (speaker, other) = (age(&line.speech.speaker), age(addressee));
             // A grandmother's "darling" makes nobody her partner.
-            if kin != Kin::Partner || (speaker.min(other) >= 18.0 && (speaker - other).abs() < 20.0) {
+            if kin != Kin::Partner || (speaker.min(other) >= OF_AGE && (speaker - other).abs() < 20.0) {
                 found.push((line.speech.speaker.clone(), addressee.clone(), kin));
                 found.push((addressee.clone(), line.speech.speaker.clone(), kin.inverse()));
             }

@@ -67,6 +67,12 @@ pub fn rehearse(scene: &DirectedScene, minds: Vec<Mind>, company: &Company) -> R
         tension: knowledge.theme(reading.circumstances.theme).tension,
         present: reading.company.iter().filter(|name| !reading.latecomers.contains(*name)).cloned().collect(),
         unseen: reading.unseen.clone(),
+        minors: reading
+            .company
+            .iter()
+            .filter(|name| company.reading.part(name).is_some_and(|part| part.age < OF_AGE))
+            .cloned()
+            .collect(),
         unheard: reading
             .moments
             .iter()

@@ -53,6 +53,10 @@ named! {
 }
 
 impl Kin {
+    pub fn is_family(self) -> bool {
+        matches!(self, Self::Parent | Self::Child | Self::Sibling)
+    }
+
     /// What this person is to the other.
     pub fn inverse(self) -> Self {
         match self {

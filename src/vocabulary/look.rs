@@ -11,6 +11,9 @@ named! {
     AgeGroup { Child, Teenager, Adult, Elder }
 }
 
+/// The age at which a character stops being a minor.
+pub const OF_AGE: f32 = 18.0;
+
 impl AgeGroup {
     pub fn of(years: f32) -> Self {
         match years {

@@ -94,3 +94,19 @@ fn a_listener_hears_the_parenthetical_rather_than_the_guessed_tone() {
     };
     assert!(heard("(to Ada)") > heard("(sadly)") + 0.02);
 }
+
+#[test]
+fn nobody_courts_family_or_a_minor() {
+    let courts = |ada: &str, ben: &str| {
+        let units = units(&["ADA endear BEN, BEN endear ADA, ADA admire BEN"; 4].join(", "));
+        let cast = format!(r#""ADA": (actor: "dante", objective: "win a heart", {ada}), "BEN": ({ben})"#);
+        let take = play_ron(&format!("analysis: (theme: romance), cast: {{{cast}}}, {units}"));
+        take.beats.iter().any(|beat| beat.intention == Desire::Sex || ["flirt", "coy_glance"].contains(&&*beat.action))
+    };
+    let (adult, minor) = ("look: (age: 30)", "look: (age: 17)");
+    assert!(courts(adult, adult));
+    assert!(!courts(adult, minor) && !courts(minor, adult));
+    for kin in ["parent", "child", "sibling"] {
+        assert!(!courts(&format!(r#"relations: {{"BEN": (kin: {kin})}}"#), adult), "{kin}");
+    }
+}
