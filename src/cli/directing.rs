@@ -29,16 +29,6 @@ pub fn explain(mut production: Production, place: Place, actor: Option<&str>) ->
     Ok(text)
 }
 
-fn summary(beat: &Beat) -> String {
-    let does: Vec<&str> = beat.why.plan.iter().map(|(_, says)| says.as_str()).collect();
-    format!(
-        "{} {}, showing {}",
-        beat.actor,
-        if does.is_empty() { "keeps still".to_owned() } else { does.join(", then ") },
-        beat.display
-    )
-}
-
 pub fn direct(mut production: Production, arguments: &DirectArgs) -> Result<String> {
     let (place, take) = (arguments.place.place(), production.take()?);
     let actor = production.reading.name(&arguments.actor)?.to_owned();
@@ -80,12 +70,12 @@ pub fn direct(mut production: Production, arguments: &DirectArgs) -> Result<Stri
     let after = production.take()?;
     let now = after.beats.iter().find(|other| other.anchor == beat.anchor && other.actor == actor).unwrap_or(beat);
     Ok(if arguments.like {
-        format!("Kept at {place}: {}.\n", summary(now))
-    } else if summary(beat) == summary(now) && arguments.note.is_some() {
+        format!("Kept at {place}: {}.\n", now.summary())
+    } else if beat.summary() == now.summary() && arguments.note.is_some() {
         text
-    } else if summary(beat) == summary(now) {
-        format!("As before, {}.\n", summary(now))
+    } else if beat.summary() == now.summary() {
+        format!("As before, {}.\n", now.summary())
     } else {
-        format!("{text}Before: {}.\nNow:    {}.\n", summary(beat), summary(now))
+        format!("{text}Before: {}.\nNow:    {}.\n", beat.summary(), now.summary())
     })
 }

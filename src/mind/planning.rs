@@ -5,7 +5,7 @@ use super::deliberation::Intentions;
 use super::experience::{Experience, Focus};
 use super::matching::{Standing, within};
 use super::*;
-use crate::knowledge::{Action, Condition, Need, Rule};
+use crate::knowledge::{Action, Condition, Need, Quality, Rule};
 use crate::take::{Beat, Candidate};
 use crate::vocabulary::{Display, *};
 use std::borrow::Cow;
@@ -49,7 +49,8 @@ pub fn plan(
         let offered = objects
             .iter()
             .filter(|object| experience.object.as_ref() == Some(&object.name))
-            .flat_map(|object| affordances(object, &lore));
+            .flat_map(|object| affordances(object, &lore))
+            .chain(straight_faces(&lore).filter(|_| experience.meaning.hides));
         let Choice { rule, candidates, filtered } = chooser.choose(offered.collect());
         let actions: Vec<Action> = rule.does.iter().filter_map(|name| lore.repertoire.get(name)).cloned().collect();
         let says = |action: &Action| {
@@ -109,6 +110,17 @@ fn affordances(object: &SmartObject, lore: &Lore) -> Vec<Rule> {
     possible.map(rule).collect()
 }
 
+/// Whoever is asked to hide a feeling has these to fall back on.
+fn straight_faces(lore: &Lore) -> impl Iterator<Item = Rule> {
+    let straight = lore.repertoire.values().filter(|action| action.mask == Some(Display::Neutral));
+    straight.map(|action| Rule { favour: 0.65, ..plain_rule("hides-a-feeling".to_owned(), vec![action.name.clone()]) })
+}
+
+fn betrays_feeling(action: &Action) -> bool {
+    action.mask.is_none()
+        && (action.qualities.contains(&Quality::Big) || action.steps.iter().any(|step| step.show.is_some()))
+}
+
 fn plain_rule(id: String, does: Vec<String>) -> Rule {
     Rule { id, when: Condition::default(), does, manner: Effort::default(), voice: Prosody::default(), favour: 0.0 }
 }
@@ -142,7 +154,7 @@ fn applies(action: &Action, experience: &Experience, situation: &Situation) -> b
 impl Chooser<'_> {
     /// The personality filter: how far an action agrees with the character's desires, feelings and liking, from −1 to 1.
     fn coherence(&self, action: &Action) -> f32 {
-        use crate::knowledge::Quality::{Big, Cold, Warm};
+        use Quality::{Big, Cold, Warm};
         let has = |quality| f32::from(action.qualities.contains(&quality));
         let by_desire: f32 =
             action.serves.iter().map(|(desire, serves)| serves * (self.urges.get(desire) - 0.45)).sum();
@@ -166,7 +178,11 @@ impl Chooser<'_> {
         let possible = |rule: &Cow<Rule>| {
             first_action(rule).is_some_and(|action| {
                 applies(action, experience, situation) && !experience.guidance.avoid.contains(&action.name)
-            }) && rule.does.iter().filter_map(|name| self.lore.repertoire.get(name)).all(|action| persona.can(action))
+            }) && rule
+                .does
+                .iter()
+                .filter_map(|name| self.lore.repertoire.get(name))
+                .all(|action| persona.can(action) && !(experience.meaning.hides && betrays_feeling(action)))
         };
         let mut options: Vec<_> = known
             .filter(possible)

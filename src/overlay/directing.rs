@@ -53,9 +53,8 @@ fn give(desk: &mut Desk, entry: Entry) {
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
-    let does: Vec<&str> = beat.why.plan.iter().map(|(_, says)| says.as_str()).collect();
     ui.label(RichText::new(format!("As {} of {}", beat.role, Place::of(beat))).small().weak());
-    ui.label(RichText::new(format!("{} {}, showing {}.", beat.actor, does.join(", then "), beat.display)).strong());
+    ui.label(RichText::new(beat.summary() + ".").strong());
     ui.label(format!("Feels {}.", describe_feelings(&beat.emotions)));
     ui.horizontal(|ui| {
         for (label, hint, liked) in [

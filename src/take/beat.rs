@@ -26,6 +26,21 @@ pub struct Beat {
     pub why: Why,
 }
 
+impl Beat {
+    /// "BEN glares at ADA, showing anger".
+    pub fn summary(&self) -> String {
+        let does: Vec<&str> = self.why.plan.iter().map(|(_, says)| says.as_str()).collect();
+        let does = if does.is_empty() { "keeps still".to_owned() } else { does.join(", then ") };
+        let face = match (self.why.masked, self.display) {
+            (Some(hidden), Display::Neutral) => format!("hiding {hidden}"),
+            (Some(hidden), worn) => format!("hiding {hidden} behind {worn}"),
+            (None, Display::Neutral) => "showing nothing".to_owned(),
+            (None, shown) => format!("showing {shown}"),
+        };
+        format!("{} {does}, {face}", self.actor)
+    }
+}
+
 /// The chain from percept to action.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Why {

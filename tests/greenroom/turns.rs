@@ -110,3 +110,16 @@ fn nobody_courts_family_or_a_minor() {
         assert!(!courts(&format!(r#"relations: {{"BEN": (kin: {kin})}}"#), adult), "{kin}");
     }
 }
+
+#[test]
+fn whoever_hides_a_feeling_does_not_act_it_out() {
+    let acts_it_out = |note| {
+        ["You are a stupid idiot.", "I hate you!", "You lied to me, you coward.", "Shut up, you moron!"].map(|line| {
+            let take = noted(&format!("ADA\n{line}\n\nBEN\nQuite."), note);
+            let plan = &beat(&take, 1, "BEN").why.plan;
+            plan.iter().any(|(action, _)| KNOWLEDGE.repertoire[action].steps.iter().any(|step| step.show.is_some()))
+        })
+    };
+    assert!(acts_it_out("angrier").contains(&true));
+    assert_eq!(acts_it_out("hide your anger"), [false; 4]);
+}
