@@ -23,7 +23,7 @@ pub struct Interpretation {
 }
 
 /// The share of the unlikely acts' weight that goes to the plain one.
-const DOUBT: f32 = 0.3;
+const DOUBT: f32 = 0.5;
 
 const NEGATIONS: [&str; 12] =
     ["not", "never", "don't", "doesn't", "didn't", "isn't", "wasn't", "aren't", "won't", "wouldn't", "ain't", "hardly"];
