@@ -92,7 +92,9 @@ fn a_director_seeks_dislikes_notes_undoes_quits_and_finds_it_all_kept() {
 
 #[test]
 fn play_speaks_through_a_real_speech_dispatcher_and_answers_its_keys() {
-    let (sandbox, screen) = (Sandbox::with(SPAT), Screen::start());
+    // On a slow machine a short script would be over, and Space would start it again rather than pause it.
+    let script = SPAT.to_owned() + &"\nBEN\n[[pause: 60s]] Well.\n".repeat(4);
+    let (sandbox, screen) = (Sandbox::with(&script), Screen::start());
     let settings = "AudioOutputMethod \"libao\"\nAddModule \"espeak-ng\" \"sd_espeak-ng\" \"espeak-ng.conf\"\nDefaultModule espeak-ng\nDisableAutoSpawn\n";
     sandbox.write("speechd/speechd.conf", settings);
     sandbox.write(".libao", "default_driver=null\n");
