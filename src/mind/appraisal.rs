@@ -122,6 +122,9 @@ fn read_face(
             bond.liking,
             0.0,
         )
+    } else if experience.harm_done(lore) > 0.0 {
+        // Whoever means to hurt is not moved by the hurt.
+        return;
     } else {
         occ(&Impact { for_agent: degree, ..Impact::default() }, Role::Bystander, bond.liking, 0.0)
     };

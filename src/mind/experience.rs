@@ -67,6 +67,13 @@ impl Experience {
         self.event(knowledge).map_or(&knowledge.act(self.act).impact, |event| &event.impact)
     }
 
+    /// How much the actor's own line or deed hurts its target, from 0 to 1.
+    pub fn harm_done(&self, knowledge: &Knowledge) -> f32 {
+        const SLIGHT: f32 = 0.2;
+        let is_own = self.role == Role::Speaker && self.stimulus != Stimulus::Event;
+        Some(-self.impact(knowledge).for_target).filter(|harm| is_own && *harm > SLIGHT).unwrap_or(0.0)
+    }
+
     /// How good or bad the line sounds.
     pub fn news(&self, knowledge: &Knowledge) -> f32 {
         self.moment.line().map_or(0.0, |line| knowledge.tone(line.sounds).news)

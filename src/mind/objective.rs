@@ -53,8 +53,10 @@ pub fn pursue(
             emotions.feel(&setback.into_iter().collect(), weight, "a setback", experience, &lore);
         } else if answered && objective.advanced_by.contains(&experience.act) && experience.news(&lore) >= 0.0 {
             news = "it is working; ";
+            // Merely being told something is too little to smile about.
+            let is_slight = experience.act == Act::Inform && experience.news(&lore) == 0.0;
             emotions.feel(
-                &[(Emotion::Satisfaction, 0.45)].into_iter().collect(),
+                &[(Emotion::Satisfaction, if is_slight { 0.1 } else { 0.45 })].into_iter().collect(),
                 weight,
                 "a step towards the objective",
                 experience,

@@ -162,7 +162,9 @@ impl Chooser<'_> {
         let by_size = has(Big)
             * (0.15 * self.standing.persona.traits.lean(Trait::Extraversion)
                 + 0.4 * (self.standing.felt.peak() - 0.55));
-        (0.8 * by_desire + by_feeling + by_size).clamp(-1.0, 1.0)
+        // Nobody looks kindly on somebody while insulting them.
+        let by_line = has(Warm) * 1.5 * self.standing.experience.harm_done(self.lore);
+        (0.8 * by_desire + by_feeling + by_size - by_line).clamp(-1.0, 1.0)
     }
 
     fn choose(&self, offered: Vec<Rule>) -> Choice {

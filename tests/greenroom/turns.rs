@@ -123,3 +123,16 @@ fn whoever_hides_a_feeling_does_not_act_it_out() {
     assert!(acts_it_out("angrier").contains(&true));
     assert_eq!(acts_it_out("hide your anger"), [false; 4]);
 }
+
+#[test]
+fn even_the_kindest_actor_is_not_warm_while_it_insults() {
+    for actor in &KNOWLEDGE.actors {
+        let units = units("BEN lament ADA, BEN plead ADA, ADA insult BEN, BEN plead ADA, ADA threaten BEN");
+        let take = play_ron(&format!(r#"cast: {{"ADA": (actor: "{}"), "BEN": ()}}, {units}"#, actor.name));
+        for beat in [beat(&take, 3, "ADA"), beat(&take, 5, "ADA")] {
+            let is_warm =
+                KNOWLEDGE.repertoire[&beat.action].qualities.iter().any(|quality| quality.to_string() == "warm");
+            assert!(!is_warm, "{} {}", actor.name, beat.action);
+        }
+    }
+}
