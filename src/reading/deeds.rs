@@ -10,8 +10,33 @@ use crate::vocabulary::*;
 struct Reference {
     at: usize,
     who: Vec<String>,
-    /// False for "her" and "him", and for a possessive.
+    /// False for "her" and "him", and for a possessive of anything but the body.
     can_act: bool,
+}
+
+const BODY: [&str; 18] = [
+    "eyes",
+    "eyebrows",
+    "brow",
+    "brows",
+    "face",
+    "jaw",
+    "mouth",
+    "lip",
+    "lips",
+    "smile",
+    "grin",
+    "cheeks",
+    "chin",
+    "head",
+    "shoulders",
+    "gaze",
+    "expression",
+    "voice",
+];
+
+fn opens_clause(words: &[Token], at: usize) -> bool {
+    words[at].opens_clause || ["and", "as", "but", "while", "then"].contains(&&*words[at - 1].text)
 }
 
 fn sentences(text: &str) -> Vec<String> {
@@ -63,13 +88,16 @@ impl SceneContext<'_> {
         let mut references: Vec<Reference> = Vec::new();
         for (at, word) in words.iter().enumerate() {
             let mention = mentions.iter().find(|mention| mention.tokens.start == at);
+            // "Her face falls" is her doing.
+            let owned = words.get(mention.map_or(at + 1, |mention| mention.tokens.end));
+            let is_embodied = opens_clause(words, at) && owned.is_some_and(|owned| BODY.contains(&owned.text.as_str()));
             let (who, can_act) = match (mention, word.text.as_str()) {
-                (Some(mention), _) => (vec![mention.name.clone()], !mention.possessive),
+                (Some(mention), _) => (vec![mention.name.clone()], !mention.possessive || is_embodied),
                 (_, "they" | "both" | "everyone" | "everybody" | "men" | "women" | "pair") => {
                     (progress.present(), true)
                 }
-                (_, pronoun @ ("he" | "she" | "him" | "her")) => {
-                    let is_subject = matches!(pronoun, "he" | "she");
+                (_, pronoun @ ("he" | "she" | "him" | "her" | "his")) if pronoun != "his" || is_embodied => {
+                    let is_subject = matches!(pronoun, "he" | "she") || is_embodied;
                     let doer = references.iter().rfind(|reference| reference.can_act).map_or(&[][..], |doer| &doer.who);
                     let fits = |name: &&String| {
                         self.reading.part(name).map(|part| part.sex) == pronoun_sex(pronoun)
@@ -111,13 +139,10 @@ impl SceneContext<'_> {
     ) -> Vec<Moment> {
         let mut moments: Vec<Moment> = Vec::new();
         for found in self.knowledge.understand(words, Context::Action) {
-            let opens_clause = |at: usize| {
-                words[at].opens_clause || ["and", "as", "but", "while", "then"].contains(&&*words[at - 1].text)
-            };
             let mut doers =
                 references.iter().filter(|reference| reference.can_act && reference.at < found.tokens.start);
             let first = doers.next();
-            let doer = doers.rfind(|reference| opens_clause(reference.at)).or(first);
+            let doer = doers.rfind(|reference| opens_clause(words, reference.at)).or(first);
             // "is slapped" is not the doing of whoever is named before it.
             let is_passive = found.tokens.start > 0
                 && matches!(words[found.tokens.start - 1].text.as_str(), "is" | "was" | "gets" | "are")

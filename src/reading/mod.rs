@@ -7,6 +7,7 @@ mod casting;
 mod classes;
 mod deeds;
 mod encoder;
+mod kinship;
 mod mentions;
 mod neural;
 mod people;
@@ -189,7 +190,7 @@ impl Reading {
             reading.warnings.extend(warnings);
         }
         reading.warnings.extend(script.missing_files());
-        people::infer_kinship(&mut reading, knowledge);
+        kinship::infer_kinship(&mut reading, script, &names, knowledge);
         if let Some(score) = &script.score {
             score::read(score, script, knowledge, &mut reading);
         }

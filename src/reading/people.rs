@@ -1,7 +1,5 @@
-//! What a script says of its people, in their names, their introductions and the way they address each other.
+//! What a script says of its people, in their names and their introductions.
 
-use super::Reading;
-use super::addressees::is_vocative;
 use super::mentions::{Names, pronoun_sex};
 use crate::knowledge::{Knowledge, Token, tokens};
 use crate::script::{Content, Script};
@@ -30,19 +28,29 @@ pub fn portraits(script: &Script, knowledge: &Knowledge) -> BTreeMap<String, Por
         let mentions = names.find(text, &tokens);
         for (index, mention) in mentions.iter().enumerate().filter(|(_, mention)| !mention.possessive) {
             let Some(portrait) = portraits.get_mut(&mention.name) else { continue };
-            let next = mentions.get(index + 1).map_or(tokens.len(), |next| next.tokens.start.max(mention.tokens.end));
-            let after = &tokens[mention.tokens.end..next];
-            let alone = mentions.iter().all(|other| other.name == mention.name);
-            // "his" and "her" are too often somebody else's, where there is somebody else.
-            let own = |token: &&Token| alone && token.text != "him" || matches!(token.text.as_str(), "he" | "she");
-            after
+            let next = mentions[index + 1..]
                 .iter()
-                .filter(own)
-                .filter_map(|token| pronoun_sex(&token.text))
-                .take(1)
-                .for_each(|sex| portrait.pronouns.add(sex, 1.0));
+                .find(|next| !next.possessive)
+                .map_or(tokens.len(), |next| next.tokens.start.max(mention.tokens.end));
+            let after = &tokens[mention.tokens.end..next];
+            let sentence_end =
+                |from: usize| from + tokens[from..].iter().take_while(|token| !token.opens_sentence).count();
+            let sentence = tokens[..=mention.tokens.start].iter().rposition(|token| token.opens_sentence).unwrap_or(0)
+                ..sentence_end(mention.tokens.end);
+            let alone =
+                mentions.iter().all(|other| other.name == mention.name || !sentence.contains(&other.tokens.start));
+            // "his" and "her" are too often somebody else's, where there is somebody else.
+            let own = |(at, token): &(usize, &Token)| match token.text.as_str() {
+                "he" | "she" | "himself" | "herself" => true,
+                "him" => false,
+                _ => alone && sentence.contains(&(mention.tokens.end + at)),
+            };
+            let sex = after.iter().enumerate().filter(own).find_map(|(_, token)| pronoun_sex(&token.text));
+            sex.inspect(|sex| portrait.pronouns.add(*sex, 1.0));
             if !std::mem::replace(&mut portrait.introduced, true) {
                 let length = after.iter().take(INTRODUCTION_WORDS).take_while(|token| !token.opens_sentence).count();
+                let is_run_on = length == after.len() && tokens.get(next).is_some_and(|token| !token.opens_sentence);
+                let length = if is_run_on { before_another(after) } else { length };
                 let before =
                     &tokens[index.checked_sub(1).map_or(0, |last| mentions[last].tokens.end).min(mention.tokens.start)
                         ..mention.tokens.start];
@@ -97,17 +105,36 @@ impl Portrait {
         let wanted = |entry: usize| knowledge.descriptions[entry].name == first_names;
         for hit in knowledge.matchers.descriptions.find_among(tokens, wanted) {
             let description = &knowledge.descriptions[hit.entry];
-            // "sits with her father" describes somebody else.
-            let joins_another =
-                |token: &Token| ["with", "at", "to", "beside", "from", "opposite"].contains(&token.text.as_str());
             let is_a_person =
                 (description.look.sex.is_some() || description.look.age.is_some()) && description.look.beard.is_none();
-            if !(is_a_person && tokens[..hit.tokens.start].iter().any(joins_another)) {
+            if !(is_a_person && is_of_another(&tokens[..hit.tokens.start])) {
                 self.look = self.look.or(&description.look);
                 self.personality = self.personality.or(&description.personality);
             }
         }
     }
+}
+
+fn is_possessive(token: &Token) -> bool {
+    ["his", "her", "their"].contains(&token.text.as_str()) || token.text.ends_with("'s")
+}
+
+fn is_determiner(token: &Token) -> bool {
+    ["a", "an", "the", "another"].contains(&token.text.as_str()) || is_possessive(token)
+}
+
+/// How many of the words that run up to another name are not about its owner, as those of "and old Alf" are.
+fn before_another(words: &[Token]) -> usize {
+    let starts_theirs = |at: &usize| is_possessive(&words[*at]) || words[*at].text == "and";
+    (0..words.len()).rev().take(3).find(starts_theirs).unwrap_or(words.len())
+}
+
+/// Whether a person named after these words is somebody else: "sits with her father", "watches the old woman".
+fn is_of_another(before: &[Token]) -> bool {
+    let joins = |token: &Token| ["with", "at", "to", "beside", "from", "opposite"].contains(&token.text.as_str());
+    let links = |token: &Token| ["is", "was", "in", "of"].contains(&token.text.as_str());
+    let is_an_object = |at: usize| at > 0 && !before[at].opens_clause && !links(&before[at - 1]);
+    before.iter().any(joins) || before.iter().rposition(is_determiner).is_some_and(is_an_object)
 }
 
 /// "(34)", ", 60s," or "in her late forties".
@@ -158,38 +185,4 @@ fn stated_age(tokens: &[Token]) -> Option<f32> {
         };
         Some(written.or(number)? + if token.text.ends_with('s') { into_decade } else { 0.0 })
     })
-}
-
-/// Whoever is called "Mum" is a parent. A relation known one way is known the other way too.
-pub fn infer_kinship(reading: &mut Reading, knowledge: &Knowledge) {
-    let mut found = Vec::new();
-    for part in &reading.cast {
-        found.extend(
-            part.relations.iter().map(|(other, relation)| (other.clone(), part.name.clone(), relation.kin.inverse())),
-        );
-    }
-    for (_, moment, line) in reading.lines() {
-        let [addressee] = &moment.targets[..] else { continue };
-        let tokens = tokens(&moment.text);
-        let hits =
-            knowledge.matchers.descriptions.find_among(&tokens, |entry| knowledge.descriptions[entry].kin.is_some());
-        for kin in hits
-            .iter()
-            .filter(|hit| is_vocative(&tokens, &hit.tokens))
-            .filter_map(|hit| knowledge.descriptions[hit.entry].kin)
-        {
-            let age = |name: &str| reading.part(name).map_or(0.0, |part| part.age);
-            let (speaker, other) = (age(&line.speech.speaker), age(addressee));
-            // A grandmother's "darling" makes nobody her partner.
-            if kin != Kin::Partner || (speaker.min(other) >= OF_AGE && (speaker - other).abs() < 20.0) {
-                found.push((line.speech.speaker.clone(), addressee.clone(), kin));
-                found.push((addressee.clone(), line.speech.speaker.clone(), kin.inverse()));
-            }
-        }
-    }
-    for (name, other, kin) in found {
-        if let Some(part) = reading.cast.iter_mut().find(|part| part.name == name) {
-            part.relations.entry(other).or_insert(Relation { kin, ..Relation::default() });
-        }
-    }
 }

@@ -167,3 +167,41 @@ fn the_offline_reader_learns_wording_from_examples() {
     sandbox.write("lore/sea.lines", ["again", "today", "at dawn", "since noon", "all week"].map(line).concat());
     assert_eq!([read(""), read(" --knowledge lore")], [(false, false), (true, true)]);
 }
+
+#[test]
+fn an_introduction_gives_kinship_and_describes_only_its_own_person() {
+    let read = |action: &str| {
+        let reading = production("a.fountain", &format!("{action}\n\nMARTIN\nWell.\n\nZIP\nWell.\n")).reading;
+        let (martin, zip) = (reading.part("MARTIN").unwrap(), reading.part("ZIP").unwrap());
+        assert!(martin.sex == Sex::Male && martin.age < 60.0, "{action}");
+        let kin = martin.relations.get("ZIP").map(|relation| relation.kin);
+        assert_eq!(zip.relations.get("MARTIN").map(|relation| relation.kin.inverse()), kin);
+        (kin, zip.sex)
+    };
+    assert_eq!(read("Enter MARTIN, 40, and his daughter ZIP, 9."), (Some(Kin::Child), Sex::Female));
+    assert_eq!(read("MARTIN hugs his elder brother, ZIP."), (Some(Kin::Sibling), Sex::Male));
+    assert_eq!(read("MARTIN waits. ZIP, his wife, does not."), (Some(Kin::Partner), Sex::Female));
+    assert_eq!(read("ZIP (70s, Martin's mother) knits."), (Some(Kin::Parent), Sex::Female));
+    assert_eq!(read("MARTIN watches the old woman. ZIP is a young man."), (None, Sex::Male));
+    assert_eq!(read("Enter MARTIN and old ZIP. Zip rolls her eyes."), (None, Sex::Female));
+    assert_eq!(read("MARTIN phones his mother. ZIP, a girl, waits."), (None, Sex::Female));
+}
+
+#[test]
+fn a_plain_answer_is_nothing_to_smile_about() {
+    let exchange = "ADA\nWhere was it? [[wants: the truth]]\n\nBEN\nIn the hall. [[act: inform]] [[tone: neutral]]\n\n";
+    assert!(
+        play(&exchange.repeat(4)).beats.iter().all(|beat| beat.actor != "ADA" || beat.display != Display::Happiness)
+    );
+}
+
+#[test]
+fn what_a_part_of_the_body_does_its_owner_does() {
+    let doers = |action: &str| {
+        let reading = production("a.fountain", &format!("ADA\nHi.\n\nBEN\nHi.\n\n{action}\n")).reading;
+        reading.scenes[0].moments[2..].iter().flat_map(|moment| moment.agents.clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(doers("Ben's eyes fill with tears. Her face falls. His jaw drops."), ["BEN", "ADA", "BEN"]);
+    assert_eq!(doers("Ada smiles, and Ben's shoulders slump."), ["ADA", "BEN"]);
+    assert!(doers("Ben's dog yawns. Her cat frowns.").is_empty());
+}
