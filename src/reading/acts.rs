@@ -25,8 +25,10 @@ pub struct Interpretation {
 /// The share of the unlikely acts' weight that goes to the plain one.
 const DOUBT: f32 = 0.5;
 
-const NEGATIONS: [&str; 12] =
-    ["not", "never", "don't", "doesn't", "didn't", "isn't", "wasn't", "aren't", "won't", "wouldn't", "ain't", "hardly"];
+const NEGATIONS: [&str; 13] = [
+    "not", "never", "don't", "doesn't", "didn't", "isn't", "wasn't", "aren't", "won't", "wouldn't", "ain't", "hardly",
+    "nobody",
+];
 
 impl Reader {
     pub fn keywords() -> Self {

@@ -47,7 +47,10 @@ pub fn infer(
     let calls_all = |at: usize| {
         let after_you =
             at > 0 && words[at - 1].text == "you" && matches!(words[at].text.as_str(), "both" | "all" | "two" | "guys");
-        after_you || (EVERYBODY.contains(&words[at].text.as_str()) && is_vocative(&words, &(at..at + 1)))
+        let of_you = words
+            .get(at..at + 3)
+            .is_some_and(|run| matches!([&*run[0].text, &*run[1].text, &*run[2].text], ["both" | "all", "of", "you"]));
+        after_you || of_you || (EVERYBODY.contains(&words[at].text.as_str()) && is_vocative(&words, &(at..at + 1)))
     };
     if !called.is_empty() {
         called

@@ -12,6 +12,8 @@ struct Reference {
     who: Vec<String>,
     /// False for "her" and "him", and for a possessive of anything but the body.
     can_act: bool,
+    /// Named as the owner of a part of the body.
+    is_embodied: bool,
 }
 
 const BODY: [&str; 18] = [
@@ -88,9 +90,10 @@ impl SceneContext<'_> {
         let mut references: Vec<Reference> = Vec::new();
         for (at, word) in words.iter().enumerate() {
             let mention = mentions.iter().find(|mention| mention.tokens.start == at);
-            // "Her face falls" is her doing.
+            // "Her face falls" is her doing, and so is "A smile crosses her face".
             let owned = words.get(mention.map_or(at + 1, |mention| mention.tokens.end));
-            let is_embodied = opens_clause(words, at) && owned.is_some_and(|owned| BODY.contains(&owned.text.as_str()));
+            let is_embodied = (opens_clause(words, at) || references.is_empty())
+                && owned.is_some_and(|owned| BODY.contains(&owned.text.as_str()));
             let (who, can_act) = match (mention, word.text.as_str()) {
                 (Some(mention), _) => (vec![mention.name.clone()], !mention.possessive || is_embodied),
                 (_, "they" | "both" | "everyone" | "everybody" | "men" | "women" | "pair") => {
@@ -124,7 +127,7 @@ impl SceneContext<'_> {
                     last.who.extend(new);
                 }
                 _ if who.is_empty() => {}
-                _ => references.push(Reference { at, who, can_act }),
+                _ => references.push(Reference { at, who, can_act, is_embodied }),
             }
         }
         references
@@ -138,11 +141,15 @@ impl SceneContext<'_> {
         blank: &impl Fn(Happening, Act) -> Moment,
     ) -> Vec<Moment> {
         let mut moments: Vec<Moment> = Vec::new();
+        let described = self.knowledge.matchers.descriptions.find(words);
         for found in self.knowledge.understand(words, Context::Action) {
             let mut doers =
                 references.iter().filter(|reference| reference.can_act && reference.at < found.tokens.start);
             let first = doers.next();
-            let doer = doers.rfind(|reference| opens_clause(words, reference.at)).or(first);
+            // "A branch slaps her face" is no attack of hers.
+            let is_expression = found.meaning.act.is_none() && found.meaning.moves.is_none();
+            let owner = references.first().filter(|reference| reference.is_embodied && is_expression);
+            let doer = doers.rfind(|reference| opens_clause(words, reference.at)).or(first).or(owner);
             // "is slapped" is not the doing of whoever is named before it.
             let is_passive = found.tokens.start > 0
                 && matches!(words[found.tokens.start - 1].text.as_str(), "is" | "was" | "gets" | "are")
@@ -158,7 +165,13 @@ impl SceneContext<'_> {
                 && words[..found.tokens.start]
                     .last()
                     .is_some_and(|word| ["almost", "nearly"].contains(&word.text.as_str()));
-            if is_passive || is_left_undone || meaning == Meaning::default() {
+            // "VANE, a sinister man," threatens nobody yet.
+            let is_an_epithet = described.iter().any(|hit| hit.tokens == found.tokens)
+                && words[..found.tokens.start]
+                    .iter()
+                    .skip(1)
+                    .any(|word| word.opens_clause && ["a", "an"].contains(&&*word.text));
+            if is_passive || is_left_undone || is_an_epithet || meaning == Meaning::default() {
                 continue;
             }
             let near = |at: usize| (found.tokens.start..found.tokens.end + 4).contains(&at);

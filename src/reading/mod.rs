@@ -10,6 +10,7 @@ mod encoder;
 mod kinship;
 mod mentions;
 mod neural;
+mod passage;
 mod people;
 mod scene;
 mod score;

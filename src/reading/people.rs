@@ -1,6 +1,7 @@
 //! What a script says of its people, in their names and their introductions.
 
-use super::mentions::{Names, pronoun_sex};
+use super::mentions::Names;
+use super::passage::{Passage, is_of_another};
 use crate::knowledge::{Knowledge, Token, tokens};
 use crate::script::{Content, Script};
 use crate::vocabulary::*;
@@ -14,9 +15,6 @@ pub struct Portrait {
     pronouns: Weights<Sex>,
 }
 
-/// An introduction runs for at most this many words after the name.
-const INTRODUCTION_WORDS: usize = 18;
-
 pub fn portraits(script: &Script, knowledge: &Knowledge) -> BTreeMap<String, Portrait> {
     let names = Names::new(script.cast.iter().map(|(name, _)| name.as_str()));
     let mut portraits: BTreeMap<_, _> =
@@ -28,42 +26,12 @@ pub fn portraits(script: &Script, knowledge: &Knowledge) -> BTreeMap<String, Por
         let mentions = names.find(text, &tokens);
         for (index, mention) in mentions.iter().enumerate().filter(|(_, mention)| !mention.possessive) {
             let Some(portrait) = portraits.get_mut(&mention.name) else { continue };
-            let next = mentions[index + 1..]
-                .iter()
-                .find(|next| !next.possessive)
-                .map_or(tokens.len(), |next| next.tokens.start.max(mention.tokens.end));
-            let after = &tokens[mention.tokens.end..next];
-            let sentence_end =
-                |from: usize| from + tokens[from..].iter().take_while(|token| !token.opens_sentence).count();
-            let sentence = tokens[..=mention.tokens.start].iter().rposition(|token| token.opens_sentence).unwrap_or(0)
-                ..sentence_end(mention.tokens.end);
-            let alone =
-                mentions.iter().all(|other| other.name == mention.name || !sentence.contains(&other.tokens.start));
-            // "his" and "her" are too often somebody else's, where there is somebody else.
-            let own = |(at, token): &(usize, &Token)| match token.text.as_str() {
-                "he" | "she" | "himself" | "herself" => true,
-                "him" => false,
-                _ => alone && sentence.contains(&(mention.tokens.end + at)),
-            };
-            let sex = after.iter().enumerate().filter(own).find_map(|(_, token)| pronoun_sex(&token.text));
-            sex.inspect(|sex| portrait.pronouns.add(*sex, 1.0));
+            let passage = Passage::about(index, &mentions, &tokens);
+            passage.pronoun().inspect(|sex| portrait.pronouns.add(*sex, 1.0));
             if !std::mem::replace(&mut portrait.introduced, true) {
-                let length = after.iter().take(INTRODUCTION_WORDS).take_while(|token| !token.opens_sentence).count();
-                let is_run_on = length == after.len() && tokens.get(next).is_some_and(|token| !token.opens_sentence);
-                let length = if is_run_on { before_another(after) } else { length };
-                let before =
-                    &tokens[index.checked_sub(1).map_or(0, |last| mentions[last].tokens.end).min(mention.tokens.start)
-                        ..mention.tokens.start];
-                let adjectives = before
-                    .iter()
-                    .rev()
-                    .take(2)
-                    .take_while(|token| !matches!(token.text.as_str(), "and" | "with"))
-                    .count();
-                portrait.look.age = stated_age(&after[..length]).or(portrait.look.age);
-                portrait.describe(&after[..length], knowledge, false);
-                if !tokens[mention.tokens.start].opens_sentence {
-                    portrait.describe(&before[before.len() - adjectives..], knowledge, false);
+                portrait.look.age = stated_age(passage.introduction()).or(portrait.look.age);
+                for words in [passage.introduction(), passage.adjectives(), passage.group()] {
+                    portrait.describe(words, knowledge, false);
                 }
             }
         }
@@ -113,28 +81,6 @@ impl Portrait {
             }
         }
     }
-}
-
-fn is_possessive(token: &Token) -> bool {
-    ["his", "her", "their"].contains(&token.text.as_str()) || token.text.ends_with("'s")
-}
-
-fn is_determiner(token: &Token) -> bool {
-    ["a", "an", "the", "another"].contains(&token.text.as_str()) || is_possessive(token)
-}
-
-/// How many of the words that run up to another name are not about its owner, as those of "and old Alf" are.
-fn before_another(words: &[Token]) -> usize {
-    let starts_theirs = |at: &usize| is_possessive(&words[*at]) || words[*at].text == "and";
-    (0..words.len()).rev().take(3).find(starts_theirs).unwrap_or(words.len())
-}
-
-/// Whether a person named after these words is somebody else: "sits with her father", "watches the old woman".
-fn is_of_another(before: &[Token]) -> bool {
-    let joins = |token: &Token| ["with", "at", "to", "beside", "from", "opposite"].contains(&token.text.as_str());
-    let links = |token: &Token| ["is", "was", "in", "of"].contains(&token.text.as_str());
-    let is_an_object = |at: usize| at > 0 && !before[at].opens_clause && !links(&before[at - 1]);
-    before.iter().any(joins) || before.iter().rposition(is_determiner).is_some_and(is_an_object)
 }
 
 /// "(34)", ", 60s," or "in her late forties".

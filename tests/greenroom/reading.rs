@@ -203,5 +203,16 @@ fn what_a_part_of_the_body_does_its_owner_does() {
     };
     assert_eq!(doers("Ben's eyes fill with tears. Her face falls. His jaw drops."), ["BEN", "ADA", "BEN"]);
     assert_eq!(doers("Ada smiles, and Ben's shoulders slump."), ["ADA", "BEN"]);
-    assert!(doers("Ben's dog yawns. Her cat frowns.").is_empty());
+    assert_eq!(doers("Tears stream down Ada's face. A smile creeps across his lips."), ["ADA", "BEN"]);
+    assert!(doers("BEN, a thin, sinister man, is by the window.").is_empty());
+    assert!(doers("Ben's dog yawns. Her cat frowns. A branch slaps her face.").is_empty());
+}
+
+#[test]
+fn what_is_said_of_a_group_holds_for_each_of_it() {
+    let script =
+        "Two teenagers, ZOE and AMIR, wait. RUTH, 50, nods.\n\nZOE\nHi.\n\nAMIR\nHi.\n\nRUTH\nHush, both of you.\n";
+    let reading = production("a.fountain", script).reading;
+    assert_eq!(reading.cast.iter().map(|part| part.age).collect::<Vec<_>>(), [16.0, 16.0, 50.0]);
+    assert_eq!(reading.lines().last().unwrap().1.targets, ["ZOE", "AMIR"]);
 }
