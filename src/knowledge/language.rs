@@ -134,7 +134,7 @@ pub struct Description {
     pub words: Vec<String>,
     pub look: Look,
     pub personality: Traits,
-    /// What a speaker who calls somebody this ("Mum", "sir", "darling") takes them to be.
+    /// What somebody is to whoever calls them this ("Mum", "sir"), or has them as this ("her uncle").
     pub kin: Option<Kin>,
     /// A first name: it counts in the character's own name only, and yields to any other evidence.
     pub name: bool,

@@ -18,13 +18,14 @@ pub struct Token {
 pub fn tokens(text: &str) -> Vec<Token> {
     let (mut tokens, mut opens_sentence, mut opens_clause) = (Vec::new(), true, true);
     for (word, written) in text.split_whitespace().enumerate() {
+        opens_clause |= written.starts_with('(');
         for text in plain_words(written) {
             tokens.push(Token { text, word, opens_sentence, opens_clause });
             (opens_sentence, opens_clause) = (false, false);
         }
         let ending = written.trim_end_matches(['"', '”', '’', '\'', ')']);
         opens_sentence |= ending.ends_with(['.', '!', '?', '…', '—']) || ending.ends_with("--");
-        opens_clause |= opens_sentence || ending.ends_with([',', ';', ':']);
+        opens_clause |= opens_sentence || ending.ends_with([',', ';', ':']) || written.ends_with(')');
     }
     tokens
 }

@@ -1,6 +1,7 @@
 //! Who a line is said to.
 
 use super::mentions::Names;
+use super::passage::ends_clause;
 use crate::knowledge::{Token, tokens};
 use crate::script::Speech;
 use std::ops::Range;
@@ -10,8 +11,7 @@ pub fn is_vocative(tokens: &[Token], name: &Range<usize>) -> bool {
     let greeted = |at: usize| {
         ["hi", "hey", "hello", "oh", "dear", "thanks", "sorry", "bye", "please"].contains(&&*tokens[at].text)
     };
-    (tokens[name.start].opens_clause || greeted(name.start - 1))
-        && tokens.get(name.end).is_none_or(|next| next.opens_clause)
+    (tokens[name.start].opens_clause || greeted(name.start - 1)) && ends_clause(tokens, name)
 }
 
 const EVERYBODY: [&str; 8] = ["everyone", "everybody", "all", "both", "guys", "folks", "ladies", "gentlemen"];

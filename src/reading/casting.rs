@@ -1,6 +1,7 @@
 //! Gives each character an actor and a look: the same at every run, and each different from the others.
 
 use super::Part;
+use super::passage::Passage;
 use super::people::{Portrait, portraits};
 use crate::knowledge::{Actor, Knowledge, parse_belief};
 use crate::script::{Character, Script};
@@ -19,8 +20,8 @@ struct Caster<'a> {
     faces_worn: Vec<String>,
 }
 
-pub fn cast(script: &Script, knowledge: &Knowledge) -> Result<Vec<Part>, Problem> {
-    let portraits = portraits(script, knowledge);
+pub fn cast(script: &Script, passages: &[Passage], knowledge: &Knowledge) -> Result<Vec<Part>, Problem> {
+    let portraits = portraits(script, passages, knowledge);
     let promised = script.cast.iter().filter_map(|(_, character)| Some((character.actor.as_ref()?.to_lowercase(), 1)));
     let mut caster = Caster { script, knowledge, roles: promised.collect(), faces_worn: Vec::new() };
     script.cast.iter().map(|(name, character)| caster.part(name, character, &portraits[name])).collect()

@@ -1,6 +1,7 @@
 //! Understands action lines: who does what to whom, and what befalls the objects.
 
 use super::mentions::pronoun_sex;
+use super::passage::PASSAGE_WORDS;
 use super::scene::{Progress, SceneContext};
 use super::{Happening, Moment};
 use crate::knowledge::{Context, Matcher, Meaning, Movement, Token, tokens};
@@ -16,7 +17,7 @@ struct Reference {
     is_embodied: bool,
 }
 
-const BODY: [&str; 18] = [
+const BODY: [&str; 17] = [
     "eyes",
     "eyebrows",
     "brow",
@@ -34,7 +35,6 @@ const BODY: [&str; 18] = [
     "shoulders",
     "gaze",
     "expression",
-    "voice",
 ];
 
 fn opens_clause(words: &[Token], at: usize) -> bool {
@@ -45,7 +45,25 @@ fn sentences(text: &str) -> Vec<String> {
     const TITLES: [&str; 6] = ["mr.", "mrs.", "ms.", "dr.", "st.", "det."];
     let words: Vec<&str> = text.split_whitespace().collect();
     let ends = |word: &&str| word.ends_with(['.', '!', '?']) && !TITLES.contains(&word.to_lowercase().as_str());
-    words.split_inclusive(ends).map(|sentence| sentence.join(" ")).collect()
+    words
+        .split_inclusive(ends)
+        .flat_map(|sentence| sentence.chunks(PASSAGE_WORDS))
+        .map(|sentence| sentence.join(" "))
+        .collect()
+}
+
+/// Who does the deed named at `at`. A face can show things, but cannot leave or attack.
+fn doer_of<'a>(at: usize, is_expression: bool, words: &[Token], references: &'a [Reference]) -> Option<&'a Reference> {
+    let able = || references.iter().filter(|one| one.can_act && (is_expression || !one.is_embodied));
+    let earlier = || able().filter(|one| one.at < at);
+    let subject = earlier().rfind(|one| opens_clause(words, one.at)).or(earlier().next());
+    match subject {
+        // "Ada's smile makes Ben blush."
+        Some(owner) if owner.is_embodied => earlier().rfind(|one| one.at + 1 == at).or(subject),
+        Some(_) => subject,
+        // "Tears stream down her face."
+        None => able().next().filter(|one| one.is_embodied),
+    }
 }
 
 impl SceneContext<'_> {
@@ -121,7 +139,7 @@ impl SceneContext<'_> {
                     if last.can_act
                         && can_act
                         && (at == last.at + 1 || at == last.at + 2 && words[at - 1].text == "and")
-                        && last.at < 2 =>
+                        && (last.at < 2 || opens_clause(words, last.at)) =>
                 {
                     let new: Vec<String> = who.into_iter().filter(|name| !last.who.contains(name)).collect();
                     last.who.extend(new);
@@ -143,13 +161,8 @@ impl SceneContext<'_> {
         let mut moments: Vec<Moment> = Vec::new();
         let described = self.knowledge.matchers.descriptions.find(words);
         for found in self.knowledge.understand(words, Context::Action) {
-            let mut doers =
-                references.iter().filter(|reference| reference.can_act && reference.at < found.tokens.start);
-            let first = doers.next();
-            // "A branch slaps her face" is no attack of hers.
             let is_expression = found.meaning.act.is_none() && found.meaning.moves.is_none();
-            let owner = references.first().filter(|reference| reference.is_embodied && is_expression);
-            let doer = doers.rfind(|reference| opens_clause(words, reference.at)).or(first).or(owner);
+            let doer = doer_of(found.tokens.start, is_expression, words, references);
             // "is slapped" is not the doing of whoever is named before it.
             let is_passive = found.tokens.start > 0
                 && matches!(words[found.tokens.start - 1].text.as_str(), "is" | "was" | "gets" | "are")

@@ -2,9 +2,9 @@
 
 use super::Reading;
 use super::addressees::is_vocative;
-use super::mentions::Names;
+use super::mentions::{Mention, pronoun_sex};
+use super::passage::{Passage, ends_clause, is_among, is_determiner};
 use crate::knowledge::{Knowledge, Token, tokens};
-use crate::script::{Content, Script};
 use crate::vocabulary::*;
 use std::ops::Range;
 
@@ -12,15 +12,16 @@ use std::ops::Range;
 type Tie = (String, String, Kin);
 
 /// A relation known one way is known the other way too. What is written outranks what is inferred.
-pub fn infer_kinship(reading: &mut Reading, script: &Script, names: &Names, knowledge: &Knowledge) {
+pub fn infer_kinship(reading: &mut Reading, passages: &[Passage], knowledge: &Knowledge) {
     let written = reading.cast.iter().flat_map(|part| {
         part.relations.iter().map(|(other, relation)| (part.name.clone(), other.clone(), relation.kin))
     });
-    let actions = script.scenes.iter().flat_map(|scene| &scene.units).filter_map(|unit| match &unit.content {
-        Content::Action(text) => Some(introduced(text, names, knowledge)),
-        _ => None,
-    });
-    let ties: Vec<Tie> = written.chain(actions.flatten()).chain(addressed(reading, knowledge)).collect();
+    let sex_of = |name: &str| reading.part(name).map(|part| part.sex);
+    let mut inferred: Vec<Tie> = passages.iter().flat_map(|passage| introduced(passage, &sex_of, knowledge)).collect();
+    inferred.extend(addressed(reading, knowledge));
+    // A sister may call her brother "darling".
+    inferred.sort_by_key(|(.., kin)| !kin.is_family());
+    let ties: Vec<Tie> = written.chain(inferred).collect();
     for (name, other, kin) in ties {
         for (name, other, kin) in [(&name, &other, kin), (&other, &name, kin.inverse())] {
             if let Some(part) = reading.cast.iter_mut().find(|part| part.name == *name) {
@@ -36,23 +37,42 @@ fn kin_words(tokens: &[Token], knowledge: &Knowledge) -> Vec<(Range<usize>, Kin)
 }
 
 /// "Ada and her elder brother BEN", or "BEN, 40, Ada's brother".
-fn introduced(text: &str, names: &Names, knowledge: &Knowledge) -> Vec<Tie> {
-    let tokens = tokens(text);
-    let mentions = names.find(text, &tokens);
-    let tie = |(words, kin): (Range<usize>, Kin)| {
-        let owning = |at: usize| mentions.iter().find(|mention| mention.possessive && mention.tokens.end == at + 1);
-        let is_possessive = |at: &usize| matches!(tokens[*at].text.as_str(), "his" | "her") || owning(*at).is_some();
-        let possessive = (0..words.start).rev().take(2).find(is_possessive)?;
-        let start = owning(possessive).map_or(possessive, |owner| owner.tokens.start);
-        let mut earlier = mentions.iter().rev().filter(|mention| mention.tokens.end <= start);
-        let follows =
-            mentions.iter().find(|mention| mention.tokens.start == words.end && !tokens[words.end].opens_sentence);
-        let in_apposition = tokens[start].opens_clause && !tokens[start].opens_sentence;
-        let relative = follows.or_else(|| earlier.clone().next().filter(|_| in_apposition))?;
-        let owner = owning(possessive).or_else(|| earlier.find(|mention| mention.name != relative.name))?;
-        (owner.name != relative.name).then(|| (owner.name.clone(), relative.name.clone(), kin))
-    };
-    kin_words(&tokens, knowledge).into_iter().filter_map(tie).collect()
+pub fn introduced(passage: &Passage, sex_of: &dyn Fn(&str) -> Option<Sex>, knowledge: &Knowledge) -> Vec<Tie> {
+    let mut ties: Vec<Tie> = Vec::new();
+    for (words, kin) in kin_words(&passage.tokens, knowledge) {
+        let Some((possessive, relative)) = relative_named(passage, &words) else { continue };
+        let pronoun = passage.tokens[possessive].text.as_str();
+        let earlier = passage.mentions.iter().rev().filter(|mention| mention.tokens.end <= possessive + 1);
+        let may_own = |mention: &&Mention| match pronoun {
+            "their" => true,
+            "his" | "her" => {
+                let is_a_relative = ties.iter().any(|(_, other, _)| *other == mention.name);
+                !is_a_relative && sex_of(&mention.name).is_none_or(|sex| Some(sex) == pronoun_sex(pronoun))
+            }
+            _ => mention.possessive && mention.tokens.end == possessive + 1,
+        };
+        let owners = earlier.filter(|mention| mention.name != relative.name).filter(may_own);
+        let owners: Vec<_> = owners.take(if pronoun == "their" { 2 } else { 1 }).collect();
+        ties.extend(owners.into_iter().map(|owner| (owner.name.clone(), relative.name.clone(), kin)));
+    }
+    ties
+}
+
+/// The possessive before a word of kinship, and the person whom that word names.
+fn relative_named<'a>(passage: &'a Passage, words: &Range<usize>) -> Option<(usize, &'a Mention)> {
+    let Passage { tokens, mentions, .. } = passage;
+    let bounds = |at: &usize| is_determiner(&tokens[*at]) || is_among(&tokens[*at], &["ex", "former"]);
+    let possessive = (0..words.start).rev().take(5).take_while(|at| !tokens[at + 1].opens_clause).find(bounds)?;
+    let follows = mentions.iter().find(|mention| {
+        let first = &tokens[mention.tokens.start];
+        let is_apposed = !first.opens_clause || !first.opens_sentence && ends_clause(tokens, &mention.tokens);
+        mention.tokens.start == words.end && !mention.possessive && is_apposed
+    });
+    let owner = mentions.iter().find(|mention| mention.tokens.contains(&possessive));
+    let start = owner.map_or(possessive, |owner| owner.tokens.start);
+    let is_apposed = tokens[start].opens_clause && !tokens[start].opens_sentence && ends_clause(tokens, words);
+    let precedes = mentions.iter().rfind(|mention| is_apposed && mention.tokens.end <= start);
+    Some((possessive, follows.or(precedes)?))
 }
 
 /// Whoever is called "Mum" is a parent.

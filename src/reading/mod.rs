@@ -175,10 +175,14 @@ impl Moment {
 
 impl Reading {
     pub fn new(script: &Script, knowledge: &Knowledge, reader: &Reader) -> Result<Self> {
-        let mut reading =
-            Self { cast: casting::cast(script, knowledge)?, scenes: Vec::new(), warnings: script.warnings.clone() };
+        let names = mentions::Names::new(script.cast.iter().map(|(name, _)| name.as_str()));
+        let passages = passage::Passage::all(script, &names, knowledge);
+        let mut reading = Self {
+            cast: casting::cast(script, &passages, knowledge)?,
+            scenes: Vec::new(),
+            warnings: script.warnings.clone(),
+        };
         scene::check_set(script, knowledge, &reading)?;
-        let names = mentions::Names::new(reading.cast.iter().map(|part| part.name.as_str()));
         let texts = script.speeches().flat_map(|(_, speech)| {
             [addressees::gist(&speech.text(), &names)].into_iter().chain(speech.notes.means.clone())
         });
@@ -191,7 +195,7 @@ impl Reading {
             reading.warnings.extend(warnings);
         }
         reading.warnings.extend(script.missing_files());
-        kinship::infer_kinship(&mut reading, script, &names, knowledge);
+        kinship::infer_kinship(&mut reading, &passages, knowledge);
         if let Some(score) = &script.score {
             score::read(score, script, knowledge, &mut reading);
         }

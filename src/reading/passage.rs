@@ -1,95 +1,130 @@
 //! Which words of an action line are about the character that it names.
 
-use super::mentions::{Mention, pronoun_sex};
-use crate::knowledge::Token;
+use super::mentions::{Mention, Names, pronoun_sex};
+use crate::knowledge::{Knowledge, Token, tokens};
+use crate::script::{Content, Script};
 use crate::vocabulary::Sex;
 use std::ops::Range;
 
+/// Longer runs of words are read in parts, so that the cost stays in proportion to the text.
+pub const PASSAGE_WORDS: usize = 300;
 /// An introduction runs for at most this many words after the name.
 const INTRODUCTION_WORDS: usize = 18;
+const COUNTS: [&str; 5] = ["two", "three", "four", "five", "six"];
 
-/// The surroundings of one mention. Ranges are of tokens.
-pub struct Passage<'a> {
-    tokens: &'a [Token],
-    mentions: &'a [Mention],
-    own: &'a Mention,
-    sentence: Range<usize>,
-    /// From the name before, and up to the next that is not a possessive.
-    before: Range<usize>,
-    after: Range<usize>,
+/// An action line. Its methods take the index of a mention.
+pub struct Passage {
+    pub tokens: Vec<Token>,
+    pub mentions: Vec<Mention>,
+    /// For each token, whether it is one that describes people.
+    describes: Vec<bool>,
 }
 
-fn is_among(token: &Token, words: &[&str]) -> bool {
+pub fn is_among(token: &Token, words: &[&str]) -> bool {
     words.contains(&token.text.as_str())
 }
 
-fn is_possessive(token: &Token) -> bool {
+pub fn is_possessive(token: &Token) -> bool {
     is_among(token, &["his", "her", "their"]) || token.text.ends_with("'s")
 }
 
-impl<'a> Passage<'a> {
-    pub fn about(index: usize, mentions: &'a [Mention], tokens: &'a [Token]) -> Self {
-        let own = &mentions[index];
-        let Range { start, end } = own.tokens;
-        let next = mentions[index + 1..].iter().find(|next| !next.possessive);
-        let opening = tokens[..=start].iter().rposition(|token| token.opens_sentence).unwrap_or(0);
-        Self {
-            tokens,
-            mentions,
-            own,
-            sentence: opening..end + tokens[end..].iter().take_while(|token| !token.opens_sentence).count(),
-            before: mentions[..index].last().map_or(0, |last| last.tokens.end).clamp(opening, start)..start,
-            after: end..next.map_or(tokens.len(), |next| next.tokens.start.max(end)),
+pub fn is_determiner(token: &Token) -> bool {
+    is_among(token, &["a", "an", "the", "another"]) || is_possessive(token)
+}
+
+pub fn ends_clause(tokens: &[Token], words: &Range<usize>) -> bool {
+    tokens.get(words.end).is_none_or(|next| next.opens_clause)
+}
+
+/// Whether the person that `noun` names is somebody else: "sits with her father", "watches the old woman".
+pub fn is_of_another(tokens: &[Token], noun: &Range<usize>) -> bool {
+    let before = &tokens[..noun.start];
+    let joins = |token: &Token| is_among(token, &["with", "at", "to", "beside", "from", "opposite"]);
+    let is_apart = |at: usize| {
+        let is_an_object = at > 0 && !before[at].opens_clause && !is_among(&before[at - 1], &["is", "was", "in", "of"]);
+        // "her mother" is who she is, and "her mother watching" is not.
+        is_an_object || is_possessive(&before[at]) && !ends_clause(tokens, noun)
+    };
+    before.iter().any(joins) || before.iter().rposition(is_determiner).is_some_and(is_apart)
+}
+
+impl Passage {
+    pub fn all(script: &Script, names: &Names, knowledge: &Knowledge) -> Vec<Self> {
+        let mut passages = Vec::new();
+        for unit in script.scenes.iter().flat_map(|scene| &scene.units) {
+            let Content::Action(text) = &unit.content else { continue };
+            let words: Vec<&str> = text.split_whitespace().collect();
+            passages.extend(words.chunks(PASSAGE_WORDS).map(|words| Self::new(&words.join(" "), names, knowledge)));
         }
+        passages
     }
 
-    fn in_sentence(&self) -> impl Iterator<Item = &Mention> {
-        self.mentions.iter().filter(|mention| self.sentence.contains(&mention.tokens.start))
+    fn new(text: &str, names: &Names, knowledge: &Knowledge) -> Self {
+        let tokens = tokens(text);
+        let counts_years = |at: usize| tokens.get(at + 1).is_some_and(|next| is_among(next, &["year", "years"]));
+        let mut describes: Vec<bool> = (0..tokens.len()).map(counts_years).collect();
+        for hit in knowledge.matchers.descriptions.find_among(&tokens, |entry| !knowledge.descriptions[entry].name) {
+            describes[hit.tokens].fill(true);
+        }
+        let mentions = names.find(text, &tokens);
+        mentions.iter().for_each(|mention| describes[mention.tokens.clone()].fill(false));
+        Self { tokens, mentions, describes }
+    }
+
+    fn sentence(&self, index: usize) -> Range<usize> {
+        let Range { start, end } = self.mentions[index].tokens;
+        let opening = self.tokens[..=start].iter().rposition(|token| token.opens_sentence).unwrap_or(0);
+        opening..end + self.tokens[end..].iter().take_while(|token| !token.opens_sentence).count()
+    }
+
+    /// The mentions in the same sentence, this one among them.
+    fn neighbours(&self, index: usize) -> impl Iterator<Item = usize> {
+        let sentence = self.sentence(index);
+        (0..self.mentions.len()).filter(move |other| sentence.contains(&self.mentions[*other].tokens.start))
+    }
+
+    /// The describing words just before the name: "old ALF", "her ten-year-old son, BEN".
+    fn lead(&self, index: usize) -> Range<usize> {
+        let (name, opening) = (&self.mentions[index].tokens, self.sentence(index).start);
+        let start = (opening..name.start).rev().take_while(|at| self.describes[*at]).last().unwrap_or(name.start);
+        let determiner =
+            self.tokens[opening..start].iter().rposition(is_determiner).map(|at| &self.tokens[opening + at]);
+        // Across a comma they may be the last person's ("ADA, a nurse, BEN"), or end a clause of their own.
+        let is_first = self.neighbours(index).next() == Some(index);
+        let is_apposed = ends_clause(&self.tokens, name) || self.tokens[name.end].text == "and";
+        let carries = is_apposed && (is_first || determiner.is_some_and(is_possessive));
+        if carries || !self.tokens[name.start].opens_clause { start..name.start } else { name.start..name.start }
+    }
+
+    /// From the name up to the next person's description or name.
+    fn after(&self, index: usize) -> Range<usize> {
+        let end = self.mentions[index].tokens.end;
+        let next = (index + 1..self.mentions.len()).find(|next| !self.mentions[*next].possessive);
+        end..next.map_or(self.tokens.len(), |next| self.lead(next).start.max(end))
     }
 
     /// The sex of the first pronoun that is surely this character's.
-    pub fn pronoun(&self) -> Option<Sex> {
-        let alone = self.in_sentence().all(|other| other.name == self.own.name);
+    pub fn pronoun(&self, index: usize) -> Option<Sex> {
+        let sentence = self.sentence(index);
+        let alone = self.neighbours(index).all(|other| self.mentions[other].name == self.mentions[index].name);
         // "his" and "her" are too often somebody else's, where there is somebody else.
         let is_own = |at: &usize| match self.tokens[*at].text.as_str() {
             "he" | "she" | "himself" | "herself" => true,
             "him" => false,
-            _ => alone && self.sentence.contains(at),
+            _ => alone && sentence.contains(at),
         };
-        self.after.clone().filter(is_own).find_map(|at| pronoun_sex(&self.tokens[at].text))
+        self.after(index).filter(is_own).find_map(|at| pronoun_sex(&self.tokens[at].text))
     }
 
-    /// The words after the name, less those that lead up to another: "and old Alf", "his daughter Lily".
-    pub fn introduction(&self) -> &'a [Token] {
-        let mut end = self.after.end.min(self.sentence.end);
-        if end < self.sentence.end {
-            let leads = |at: &usize| is_possessive(&self.tokens[*at]) || self.tokens[*at].text == "and";
-            end = (self.after.start..end).rev().take(3).find(leads).unwrap_or(end);
-        }
-        &self.tokens[self.after.start..end.min(self.after.start + INTRODUCTION_WORDS)]
+    /// What follows the name, what leads up to it, and what is said of its group: "Two teenagers, Zoe and Amir".
+    pub fn descriptions(&self, index: usize) -> [&[Token]; 3] {
+        let after = self.after(index);
+        let end = after.end.min(self.sentence(index).end).min(after.start + INTRODUCTION_WORDS);
+        let first = self.neighbours(index).next().unwrap_or(index);
+        let group = self.lead(first);
+        let count =
+            self.tokens[..group.start].last().and_then(|word| COUNTS.iter().position(|count| *count == word.text));
+        let group = if count.is_some_and(|count| index - first < count + 2) { group } else { 0..0 };
+        [after.start..end, self.lead(index), group].map(|words| &self.tokens[words])
     }
-
-    /// The word or two before the name.
-    pub fn adjectives(&self) -> &'a [Token] {
-        let before = &self.tokens[self.before.clone()];
-        let count = before.iter().rev().take(2).take_while(|token| !is_among(token, &["and", "with"])).count();
-        &before[before.len() - count..]
-    }
-
-    /// What is said of everybody in a list: "Two teenagers, Zoe and Amir".
-    pub fn group(&self) -> &'a [Token] {
-        let counts = is_among(&self.tokens[self.sentence.start], &["two", "three", "four", "five", "six"]);
-        let list = self.in_sentence().next().map(|first| first.tokens.start);
-        list.filter(|list| counts && self.tokens[*list].opens_clause)
-            .map_or(&[], |list| &self.tokens[self.sentence.start..list])
-    }
-}
-
-/// Whether a person named after these words is somebody else: "sits with her father", "watches the old woman".
-pub fn is_of_another(before: &[Token]) -> bool {
-    let joins = |token: &Token| is_among(token, &["with", "at", "to", "beside", "from", "opposite"]);
-    let is_determiner = |token: &Token| is_among(token, &["a", "an", "the", "another"]) || is_possessive(token);
-    let is_an_object =
-        |at: usize| at > 0 && !before[at].opens_clause && !is_among(&before[at - 1], &["is", "was", "in", "of"]);
-    before.iter().any(joins) || before.iter().rposition(is_determiner).is_some_and(is_an_object)
 }

@@ -1,6 +1,6 @@
 //! What a script says of its people, in their names and their introductions.
 
-use super::mentions::Names;
+use super::kinship::introduced;
 use super::passage::{Passage, is_of_another};
 use crate::knowledge::{Knowledge, Token, tokens};
 use crate::script::{Content, Script};
@@ -15,24 +15,20 @@ pub struct Portrait {
     pronouns: Weights<Sex>,
 }
 
-pub fn portraits(script: &Script, knowledge: &Knowledge) -> BTreeMap<String, Portrait> {
-    let names = Names::new(script.cast.iter().map(|(name, _)| name.as_str()));
+const GENERATION_YEARS: f32 = 28.0;
+
+pub fn portraits(script: &Script, passages: &[Passage], knowledge: &Knowledge) -> BTreeMap<String, Portrait> {
     let mut portraits: BTreeMap<_, _> =
         script.cast.iter().map(|(name, _)| (name.clone(), Portrait::default())).collect();
     portraits.iter_mut().for_each(|(name, portrait)| portrait.describe(&tokens(name), knowledge, false));
-    for unit in script.scenes.iter().flat_map(|scene| &scene.units) {
-        let Content::Action(text) = &unit.content else { continue };
-        let tokens = tokens(text);
-        let mentions = names.find(text, &tokens);
-        for (index, mention) in mentions.iter().enumerate().filter(|(_, mention)| !mention.possessive) {
+    for passage in passages {
+        for (index, mention) in passage.mentions.iter().enumerate().filter(|(_, mention)| !mention.possessive) {
             let Some(portrait) = portraits.get_mut(&mention.name) else { continue };
-            let passage = Passage::about(index, &mentions, &tokens);
-            passage.pronoun().inspect(|sex| portrait.pronouns.add(*sex, 1.0));
+            passage.pronoun(index).inspect(|sex| portrait.pronouns.add(*sex, 1.0));
             if !std::mem::replace(&mut portrait.introduced, true) {
-                portrait.look.age = stated_age(passage.introduction()).or(portrait.look.age);
-                for words in [passage.introduction(), passage.adjectives(), passage.group()] {
-                    portrait.describe(words, knowledge, false);
-                }
+                let descriptions = passage.descriptions(index);
+                portrait.look.age = descriptions.into_iter().find_map(stated_age).or(portrait.look.age);
+                descriptions.into_iter().for_each(|words| portrait.describe(words, knowledge, false));
             }
         }
     }
@@ -55,7 +51,26 @@ pub fn portraits(script: &Script, knowledge: &Knowledge) -> BTreeMap<String, Por
         by_name.look.sex.inspect(|sex| portrait.pronouns.add(*sex, 1.5));
         portrait.look.sex = portrait.look.sex.or(portrait.pronouns.strongest().map(|(sex, _)| sex));
     }
+    part_generations(&mut portraits, passages, knowledge);
     portraits
+}
+
+/// A parent or child whose age is not given is a generation from the other.
+fn part_generations(portraits: &mut BTreeMap<String, Portrait>, passages: &[Passage], knowledge: &Knowledge) {
+    let sex_of = |name: &str| portraits[name].look.sex;
+    let ties: Vec<_> = passages.iter().flat_map(|passage| introduced(passage, &sex_of, knowledge)).collect();
+    for (name, other, kin) in ties {
+        let (parent, child) = match kin {
+            Kin::Child => (name, other),
+            Kin::Parent => (other, name),
+            _ => continue,
+        };
+        let by_child = portraits[&child].look.age.map(|age| (age + GENERATION_YEARS).min(90.0));
+        let elder = portraits[&parent].look.age.or(by_child).unwrap_or(50.0);
+        for (name, age) in [(parent, elder), (child, (elder - GENERATION_YEARS).max(6.0))] {
+            portraits.entry(name).or_default().look.age.get_or_insert(age);
+        }
+    }
 }
 
 /// "The men" and "both women" speak of everybody there.
@@ -75,7 +90,7 @@ impl Portrait {
             let description = &knowledge.descriptions[hit.entry];
             let is_a_person =
                 (description.look.sex.is_some() || description.look.age.is_some()) && description.look.beard.is_none();
-            if !(is_a_person && is_of_another(&tokens[..hit.tokens.start])) {
+            if !(is_a_person && is_of_another(tokens, &hit.tokens)) {
                 self.look = self.look.or(&description.look);
                 self.personality = self.personality.or(&description.personality);
             }

@@ -49,12 +49,12 @@ impl Traits {
 named! {
     /// What the other person is to this one.
     #[derive(Default)]
-    Kin { #[default] Acquaintance, Stranger, Friend, Rival, Parent, Child, Sibling, Partner, Boss, Employee }
+    Kin { #[default] Acquaintance, Stranger, Friend, Rival, Parent, Child, Sibling, Relative, Partner, Boss, Employee }
 }
 
 impl Kin {
     pub fn is_family(self) -> bool {
-        matches!(self, Self::Parent | Self::Child | Self::Sibling)
+        matches!(self, Self::Parent | Self::Child | Self::Sibling | Self::Relative)
     }
 
     /// What this person is to the other.

@@ -184,6 +184,11 @@ fn an_introduction_gives_kinship_and_describes_only_its_own_person() {
     assert_eq!(read("ZIP (70s, Martin's mother) knits."), (Some(Kin::Parent), Sex::Female));
     assert_eq!(read("MARTIN watches the old woman. ZIP is a young man."), (None, Sex::Male));
     assert_eq!(read("Enter MARTIN and old ZIP. Zip rolls her eyes."), (None, Sex::Female));
+    assert_eq!(read("MARTIN waits. ZIP, a man, his wife asleep upstairs, reads."), (None, Sex::Male));
+    assert_eq!(read("MARTIN meets his ex-wife ZIP."), (None, Sex::Female));
+    assert_eq!(read("MARTIN waits. ZIP, a man, his sister's husband, reads."), (None, Sex::Male));
+    assert_eq!(read("MARTIN and ZIP (his niece) wait."), (Some(Kin::Relative), Sex::Female));
+    assert_eq!(read("MARTIN and ZIP, a girl. While Martin phones his mother, Zip waits."), (None, Sex::Female));
     assert_eq!(read("MARTIN phones his mother. ZIP, a girl, waits."), (None, Sex::Female));
 }
 
@@ -205,6 +210,8 @@ fn what_a_part_of_the_body_does_its_owner_does() {
     assert_eq!(doers("Ada smiles, and Ben's shoulders slump."), ["ADA", "BEN"]);
     assert_eq!(doers("Tears stream down Ada's face. A smile creeps across his lips."), ["ADA", "BEN"]);
     assert!(doers("BEN, a thin, sinister man, is by the window.").is_empty());
+    assert_eq!(doers("Ben stands, Ada's eyes on him, and exits."), ["BEN"]);
+    assert_eq!(doers("As it rains, Ada and Ben laugh."), ["ADA", "BEN"]);
     assert!(doers("Ben's dog yawns. Her cat frowns. A branch slaps her face.").is_empty());
 }
 
@@ -215,4 +222,29 @@ fn what_is_said_of_a_group_holds_for_each_of_it() {
     let reading = production("a.fountain", script).reading;
     assert_eq!(reading.cast.iter().map(|part| part.age).collect::<Vec<_>>(), [16.0, 16.0, 50.0]);
     assert_eq!(reading.lines().last().unwrap().1.targets, ["ZOE", "AMIR"]);
+}
+
+#[test]
+fn an_age_belongs_to_the_person_whom_it_stands_by() {
+    let read = |action: &str| {
+        let script = format!("{action}\n\nADA\nHi.\n\nTOM\nHi.\n\nLILY\nHi.\n");
+        production("a.fountain", &script).reading.cast.clone()
+    };
+    let ages = |action| read(action).iter().map(|part| part.age).collect::<Vec<_>>();
+    assert_eq!(ages("ADA sits with her ten-year-old son TOM and her 12-year-old daughter, LILY."), [38.0, 10.0, 12.0]);
+    assert_eq!(ages("A 12-year-old, LILY, sits. ADA, 40, and her son TOM stand."), [40.0, 12.0, 12.0]);
+    assert!(
+        ages("Three kids in tow, ADA meets TOM. The old woman sees LILY.").iter().all(|age| (20.0..60.0).contains(age))
+    );
+    let lily = read("ADA sits with her son TOM and her daughter LILY.").remove(2);
+    assert_eq!(lily.relations.keys().collect::<Vec<_>>(), ["ADA"]);
+}
+
+#[test]
+fn no_phrase_is_listed_twice_or_is_an_actions_name() {
+    for phrase in &KNOWLEDGE.phrases {
+        let distinct: std::collections::BTreeSet<_> =
+            phrase.words.iter().filter(|words| !words.contains('_')).collect();
+        assert_eq!(distinct.len(), phrase.words.len(), "{}", phrase.says);
+    }
 }
