@@ -122,7 +122,7 @@ impl Knowledge {
         let checker = validation::Checker { book: &book, sources: &sources };
         checker.check_names()?;
         let (repertoire, own_thoughts) = (checker.repertoire()?, checker.own_thoughts()?);
-        let matchers = Matchers {
+        let matchers = || Matchers {
             keywords: Matcher::new(book.keywords.iter().map(|entry| &entry.words)),
             phrases: Matcher::new(book.phrases.iter().map(|entry| &entry.words)),
             descriptions: Matcher::new(book.descriptions.iter().map(|entry| &entry.words)),
@@ -130,7 +130,8 @@ impl Knowledge {
             objects: Matcher::new(book.objects.iter().map(|entry| &entry.words)),
             objectives: Matcher::new(book.objectives.iter().map(|entry| &entry.words)),
         };
-        Ok(Self { usage: Usage::new(&book.examples), book, repertoire, own_thoughts, matchers })
+        let (usage, matchers) = rayon::join(|| Usage::new(&book.examples), matchers);
+        Ok(Self { usage, book, repertoire, own_thoughts, matchers })
     }
 
     lore! {
