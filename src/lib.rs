@@ -35,16 +35,16 @@ pub mod internal {
     pub use crate::direction::{Direction, Entry, Extent, Instruction, Pin, Spot, understand};
     pub use crate::head::{Bone, Deformed, Head, build_glb, ray_hit};
     pub use crate::knowledge::{
-        Action, Actor, Condition, Knowledge, Quality as ActionQuality, parse_belief, parse_thoughts, viseme_of,
+        Action, CompanyActor, Condition, Knowledge, Quality as ActionQuality, parse_belief, parse_thoughts, viseme_of,
     };
     pub use crate::mind::{Standpoint, weigh_intentions};
     pub use crate::overlay::{Desk, News, Reply, carry_out, show};
-    pub use crate::production::{Options, Place, Production, Shelf, sample_at};
+    pub use crate::production::{BeatNumber, Options, Production, SavedDirection, sample_at};
     pub use crate::reading::{Reader, ReaderKind, Reading};
     pub use crate::script::{Presence, Script};
     pub use crate::stage::{Quality, StageMaterial, Twin, View, Worn, mesh_of};
     pub use crate::storage::{Cache, Folders, Hub, Source};
-    pub use crate::take::{Beat, Cue, Take};
+    pub use crate::take::{Beat, Cue, CueKind, Take};
     pub use crate::vocabulary::*;
     pub use crate::voice::{Audition, SAMPLE_RATE, VoiceEngine, Voices, cast_voices};
 }

@@ -45,7 +45,7 @@ fn trial(workshop: &Workshop, approves: fn(&Action, Role) -> bool, seed: u64) ->
         let beat = &take.beats[turn * take.beats.len() / VERDICTS];
         training.judge(beat, likes(&beat.action, beat.role), true)?;
     }
-    unseen.shelf.learning = training.shelf.learning;
+    unseen.saved.learning = training.saved.learning;
     let by_chance = |beat: &Beat| {
         let offered: Vec<_> = knowledge
             .rules

@@ -1,7 +1,7 @@
 //! Frames each shot. The camera stays on the house's side of the cast, and so never crosses the line.
 
 use super::Animator;
-use crate::take::{Cue, Mark, Staged, TABLE_TOP};
+use crate::take::{Cue, CueKind, Mark, StagedScene, TABLE_TOP};
 use crate::vocabulary::*;
 use bevy::prelude::{Quat, Transform, Vec3};
 
@@ -39,7 +39,7 @@ impl Animator {
         let on_set = |name: &String| scene.mark(name).filter(|mark| !mark.seen.is_empty());
         let (subject, other) = (on_set(&shot.actor), shot.other.as_ref().and_then(|name| scene.mark(name)));
         let mut lens = match (
-            shot.name.parse().unwrap_or(Framing::Establishing),
+            if let CueKind::Shot(framing) = shot.kind { framing } else { Framing::Establishing },
             subject,
             other.filter(|other| !other.seen.is_empty()),
         ) {
@@ -77,7 +77,7 @@ fn group(marks: &[&Mark], aspect: f32, looseness: f32) -> Lens {
     Lens::on(target, 0.0, 4.0, (height * aspect.max(1.0) * 1.9).clamp(2.6, 4.6), height)
 }
 
-fn single(framing: Framing, subject: &Mark, other: Option<&Mark>, scene: &Staged, aspect: f32) -> Lens {
+fn single(framing: Framing, subject: &Mark, other: Option<&Mark>, scene: &StagedScene, aspect: f32) -> Lens {
     let eyes = Vec3::from(subject.position);
     let towards = other.map(|other| Vec3::from(other.position) - eyes);
     let bearing = towards.map_or(subject.facing * 0.5, |way| way.x.atan2(way.z.max(0.0)).to_degrees());

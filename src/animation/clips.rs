@@ -35,7 +35,7 @@ fn envelope(cue: &Cue, clip: &Clip, elapsed: f32) -> f32 {
     let release = (clip.release.max(0.02) * (-0.5 * time - 0.4 * flow).exp2()).min(2.8);
     let swing = (0.06 - 0.2 * flow).max(0.0)
         * (PI * ease(0.4 * onset, 2.4 * onset, elapsed)).sin()
-        * f32::from(cue.channel != Channel::Blink);
+        * f32::from(cue.channel() != Channel::Blink);
     (ease(0.0, onset, elapsed) + swing) * ease(length + release, length, elapsed)
 }
 
@@ -45,7 +45,7 @@ fn add_clip(pose: &mut Pose, cue: &Cue, clip: &Clip, time: f64, stream: u64) -> 
     let luck = scatter(stream, cue.start.0);
     // No face is even, and one that is put on is less so.
     let lopsided = (0.07 * scatter(stream, 0) + 0.04 * luck + 0.14 * f32::from(cue.put_on))
-        * f32::from(cue.channel == Channel::Face);
+        * f32::from(cue.channel() == Channel::Face);
     let mut add = |control: Control, value: f32| {
         let side = SIDES.with(|sides| sides[control as usize]);
         pose[control] += value * (1.0 + lopsided * side);
@@ -70,7 +70,8 @@ fn add_clip(pose: &mut Pose, cue: &Cue, clip: &Clip, time: f64, stream: u64) -> 
         presence = (PI * progress).sin().max(0.0).powi(2);
     }
     // Indirect movement takes a winding way.
-    let winding = (-effort.space + 0.15).max(0.0) * presence * cue.strength * f32::from(cue.channel != Channel::Blink);
+    let winding =
+        (-effort.space + 0.15).max(0.0) * presence * cue.strength * f32::from(cue.channel() != Channel::Blink);
     add(HeadRoll, winding * 2.4 * (elapsed * 2.6 + 3.0 * luck).sin());
     add(HeadYaw, winding * 2.0 * (elapsed * 1.9 + 3.0 * luck).cos());
     add(TorsoRoll, winding * 0.6 * (elapsed * 1.3 + luck).sin());
@@ -90,7 +91,7 @@ pub fn blend<'a>(playing: impl Iterator<Item = (&'a Cue, &'a Clip)>, time: f64, 
     for (cue, clip) in playing.filter(|(cue, _)| cue.start.seconds() <= time) {
         let mut own = Pose::default();
         let presence = add_clip(&mut own, cue, clip, time, stream);
-        if cue.channel == Channel::Blink {
+        if cue.channel() == Channel::Blink {
             blink = blink.max(own[EyeBlinkLeft]);
             continue;
         }
@@ -112,7 +113,7 @@ pub fn blend<'a>(playing: impl Iterator<Item = (&'a Cue, &'a Clip)>, time: f64, 
         let layers = [displays[0][control] + displays[1][control], held[0][control] + held[1][control], pose[control]];
         let is_shape = (control as usize) < SHAPE_COUNT;
         pose[control] = if is_shape {
-            layers.into_iter().map(|value| value.clamp(0.0, 1.0)).fold(0.0, either)
+            layers.into_iter().map(|value| value.clamp(0.0, 1.0)).fold(0.0, fuzzy_or)
         } else {
             layers.iter().sum()
         };
@@ -128,7 +129,7 @@ pub fn still_pose(clip: &Clip, strength: f32) -> Pose {
     let cue = Cue {
         strength,
         effort: Effort { space: 0.15, ..Effort::default() },
-        ..Cue::new("", clip.channel, "", Millis::ZERO, Millis(10_000))
+        ..Cue::new("", crate::take::CueKind::playing(clip.channel, &clip.name), Millis::ZERO, Millis(10_000))
     };
     let (mut pose, blink) = blend([(&cue, clip)].into_iter(), 4.0, 1);
     (pose[EyeYaw], pose[EyePitch]) = (-pose[HeadYaw], -pose[HeadPitch]);

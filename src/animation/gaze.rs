@@ -1,6 +1,6 @@
 //! Gaze: the eyes go first, then the head, then the shoulders, and the lids follow the eyes.
 
-use crate::take::{Cue, Staged};
+use crate::take::{Cue, StagedScene};
 use crate::vocabulary::{Control::*, *};
 use bevy::math::{Vec2, Vec3};
 
@@ -11,7 +11,7 @@ const SETTLED: f64 = 2.5;
 
 /// Degrees from straight ahead, left and up, for each of the three that turn.
 #[derive(Clone, Copy, Default)]
-pub struct Look {
+pub struct GazeShift {
     start: Millis,
     eyes: Vec2,
     head: Vec2,
@@ -20,12 +20,12 @@ pub struct Look {
     pace: f32,
 }
 
-impl Look {
-    pub fn of(cue: &Cue, scene: &Staged) -> Option<Self> {
+impl GazeShift {
+    pub fn of(cue: &Cue, scene: &StagedScene) -> Option<Self> {
         let mark = scene.mark(&cue.actor)?;
-        let subject = scene.position_of(&cue.name).or(cue.other.as_ref().and_then(|other| scene.position_of(other)));
+        let subject = scene.position_of(&cue.name()).or(cue.other.as_ref().and_then(|other| scene.position_of(other)));
         // Somebody who is off the set is heard from the wings.
-        let is_off = scene.mark(&cue.name).is_some_and(|other| !other.seen.is_empty() && !other.is_seen(cue.start));
+        let is_off = scene.mark(&cue.name()).is_some_and(|other| !other.seen.is_empty() && !other.is_seen(cue.start));
         let subject = subject.map(|[x, y, z]| [if is_off { x + 2.0_f32.copysign(x) } else { x }, y, z]);
         let towards = subject.map_or(Vec2::new(-mark.facing * 0.6, 0.0), |subject| {
             let way = Vec3::from(subject) - Vec3::from(mark.position);
@@ -50,11 +50,11 @@ impl Look {
     }
 }
 
-pub fn add(pose: &mut Pose, looks: &[Look], scene_start: Millis, time: f64, stream: u64) {
+pub fn add(pose: &mut Pose, looks: &[GazeShift], scene_start: Millis, time: f64, stream: u64) {
     let looks = &looks[looks.partition_point(|look| look.start < scene_start)..];
     let looks = &looks[..looks.partition_point(|look| look.start.seconds() <= time).max(1).min(looks.len())];
     let looks = &looks[looks.partition_point(|look| look.start.seconds() < time - SETTLED).saturating_sub(1)..];
-    let Look { mut eyes, mut head, mut torso, .. } = looks.first().copied().unwrap_or_default();
+    let GazeShift { mut eyes, mut head, mut torso, .. } = looks.first().copied().unwrap_or_default();
     for [from, to] in looks.array_windows() {
         let (elapsed, degrees) = ((time - to.start.seconds()) as f32, from.eyes.distance(to.eyes));
         // A saccade lasts 25 ms and 2.4 ms a degree.
@@ -91,7 +91,7 @@ pub fn move_lids(mut pose: Pose, blink: f32) -> Pose {
         ),
     ];
     for (shut, looks, lids) in sides {
-        pose[shut] = either(pose[shut], blink);
+        pose[shut] = fuzzy_or(pose[shut], blink);
         let open = 1.0 - pose[shut];
         looks
             .into_iter()

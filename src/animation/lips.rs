@@ -134,7 +134,7 @@ impl Mouth {
             .for_each(|control| pose[*control] *= (1.0 - 0.15 * self.activity) * (1.0 - 0.6 * self.rounding));
         Control::shapes()
             .iter()
-            .for_each(|control| pose[*control] = either(pose[*control].clamp(0.0, 1.0), self.shape[*control]));
+            .for_each(|control| pose[*control] = fuzzy_or(pose[*control].clamp(0.0, 1.0), self.shape[*control]));
         PARTING
             .iter()
             .for_each(|control| pose[*control] *= 1.0 - self.seal * if *control == JawOpen { 0.5 } else { 1.0 });

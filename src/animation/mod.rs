@@ -13,7 +13,7 @@ pub use gaze::move_lids;
 pub use lips::viseme_pose;
 pub use placement::{place_actor, place_prop};
 
-use crate::take::{Cue, Take};
+use crate::take::{Cue, CueKind, Take};
 use crate::vocabulary::*;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -34,7 +34,7 @@ pub struct Animator {
 struct Track {
     /// For each second, the clip cues that may be moving in it.
     clips: BTreeMap<i64, Vec<usize>>,
-    gazes: Vec<gaze::Look>,
+    gazes: Vec<gaze::GazeShift>,
     sounds: Vec<lips::Sound>,
     keys: BTreeMap<Control, Vec<(f64, f32)>>,
     stream: u64,
@@ -48,10 +48,11 @@ impl Animator {
         for (index, cue) in take.cues.iter().enumerate() {
             let Some(track) = tracks.get_mut(&cue.actor) else { continue };
             let scene = take.staged_at(cue.start);
-            match cue.channel {
-                Channel::Speech | Channel::Camera => {}
-                Channel::Gaze => track.gazes.extend(gaze::Look::of(cue, scene)),
-                _ => (cue.start.0 / 1000..=(cue.end + AFTERMATH).min(scene.end).0 / 1000)
+            match cue.kind {
+                CueKind::Speech { .. } | CueKind::Shot(_) => {}
+                CueKind::Gaze(_) => track.gazes.extend(gaze::GazeShift::of(cue, scene)),
+                CueKind::Display(_) | CueKind::Clip { .. } => (cue.start.0 / 1000
+                    ..=(cue.end + AFTERMATH).min(scene.end).0 / 1000)
                     .for_each(|second| track.clips.entry(second).or_default().push(index)),
             }
         }
@@ -67,7 +68,7 @@ impl Animator {
                 .into_iter()
                 .for_each(|track| track.keys.entry(key.control).or_default().push((key.time.seconds(), key.value)));
         }
-        Self { shots: take.cues.iter().filter(|cue| cue.channel == Channel::Camera).cloned().collect(), take, tracks }
+        Self { shots: take.cues.iter().filter(|cue| cue.channel() == Channel::Camera).cloned().collect(), take, tracks }
     }
 
     /// The layers, from the bottom: clips, breath and sway, gaze, lips, the director's keys, and lids.
@@ -80,7 +81,7 @@ impl Animator {
         let cues = track.clips.get(&(time as i64)).into_iter().flatten().map(|index| &self.take.cues[*index]);
         let playing = cues
             .filter(|cue| (scene.start..scene.end).contains(&cue.start))
-            .filter_map(|cue| Some((cue, self.take.clips.get(&cue.name)?)));
+            .filter_map(|cue| Some((cue, self.take.clips.get(cue.kind.clip()?)?)));
         let (mut pose, blink) = clips::blend(playing, time, track.stream);
         let mouth = lips::Mouth::at(&track.sounds, &self.take.visemes, time);
         life::add(&mut pose, time, track.stream, mouth.activity);

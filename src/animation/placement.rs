@@ -1,6 +1,6 @@
 //! Where actors and props are at a time: on their marks, walking on or off, or knocked over.
 
-use crate::take::{Mark, PlacedProp, Staged};
+use crate::take::{Mark, PlacedProp, StagedScene};
 use crate::vocabulary::*;
 use bevy::prelude::{Quat, Transform, Vec3};
 use std::f32::consts::{FRAC_PI_2, PI};
@@ -10,7 +10,7 @@ const WALK_SECONDS: f32 = 1.1;
 const WALK_METRES: f32 = 1.5;
 
 /// `None` while the actor is off the set.
-pub fn place_actor(mark: &Mark, scene: &Staged, time: f64) -> Option<Transform> {
+pub fn place_actor(mark: &Mark, scene: &StagedScene, time: f64) -> Option<Transform> {
     let (from, to) =
         mark.seen.iter().find(|(from, to)| from.seconds() <= time && (time <= to.seconds() || *to >= scene.end))?;
     let walking = |edge: &Millis, is_cut: bool| {

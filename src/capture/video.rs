@@ -6,7 +6,7 @@ use super::{Film, Studio};
 use crate::export::{png, subtitles_srt, write_wav};
 use crate::knowledge::Knowledge;
 use crate::production::Soundtrack;
-use crate::storage::{Staged, extension_of, write_atomically};
+use crate::storage::{PendingFile, extension_of, write_atomically};
 use crate::vocabulary::Millis;
 use crate::voice::{SAMPLE_RATE, VoiceEngine};
 use anyhow::{Context, Result, bail, ensure};
@@ -46,11 +46,11 @@ fn codecs(extension: &str) -> Option<(&'static str, &'static str)> {
 /// A running ffmpeg, which is stopped if it is dropped.
 struct Ffmpeg<'a> {
     child: Child,
-    staged: &'a Staged,
+    staged: &'a PendingFile,
 }
 
 impl<'a> Ffmpeg<'a> {
-    fn start(arguments: &str, staged: &'a Staged) -> Result<Self> {
+    fn start(arguments: &str, staged: &'a PendingFile) -> Result<Self> {
         let mut command = Command::new("ffmpeg");
         command.current_dir(staged.beside("")).args(["-v", "error", "-y"]).args(arguments.split_whitespace());
         let child = command
@@ -105,7 +105,7 @@ pub fn record(
         "a GIF cannot hold a subtitle track: use --subtitles to burn them in"
     );
     ffmpeg_version()?;
-    let (mut studio, staged) = (Studio::open(film.size, film.quality, knowledge)?, Staged::new(output)?);
+    let (mut studio, staged) = (Studio::open(film.size, film.quality, knowledge)?, PendingFile::new(output)?);
     let (width, height) = film.size;
     // Players expect colour at half resolution, which needs even sides.
     let is_halved = extension != "gif" && width % 2 + height % 2 == 0;

@@ -2,7 +2,7 @@
 
 use super::arguments::ActorCommand;
 use super::wrote;
-use crate::knowledge::{Actor, Condition, Learning, Verdict};
+use crate::knowledge::{CompanyActor, Condition, Learning, Verdict};
 use crate::production::{Options, actor_path, save_actor, user_knowledge};
 use crate::vocabulary::*;
 use anyhow::{Context, Result, ensure};
@@ -18,17 +18,17 @@ pub fn run(command: ActorCommand) -> Result<String> {
             )
         })
     };
-    let create = |name: &str, model: Actor| {
+    let create = |name: &str, model: CompanyActor| {
         ensure!(knowledge.actor(name).is_none(), "the company already has an actor `{name}`: choose another name");
         let path = actor_path(folders, name)?;
         ensure!(!path.exists(), "{} is there already: choose another name", path.display());
-        save_actor(folders, &Actor { name: name.to_lowercase(), ..model }).map(|path| wrote(&path))
+        save_actor(folders, &CompanyActor { name: name.to_lowercase(), ..model }).map(|path| wrote(&path))
     };
     let _lock = (!matches!(command, ActorCommand::List)).then(|| folders.lock()).transpose()?;
     match command {
         ActorCommand::List => {
             let learning = Learning::load(folders)?;
-            let verdicts = |actor: &Actor| {
+            let verdicts = |actor: &CompanyActor| {
                 learning
                     .verdicts
                     .iter()
@@ -51,7 +51,10 @@ pub fn run(command: ActorCommand) -> Result<String> {
         }
         ActorCommand::New { name } => create(
             &name,
-            Actor { personality: Trait::VARIANTS.iter().map(|factor| (*factor, 0.5)).collect(), ..Actor::default() },
+            CompanyActor {
+                personality: Trait::VARIANTS.iter().map(|factor| (*factor, 0.5)).collect(),
+                ..CompanyActor::default()
+            },
         ),
         ActorCommand::Copy { from, name } => {
             let (model, mut learning) = (find(&from)?, Learning::load(folders)?);

@@ -1,7 +1,7 @@
 //! The command line's grammar.
 
 use crate::capture::{Film, Rate, SIZE_LIMIT};
-use crate::production::{Options, Place};
+use crate::production::{BeatNumber, Options};
 use crate::reading::ReaderKind;
 use crate::stage::Quality;
 use crate::vocabulary::{Beard, Clothes, Glasses, Hair, Sex};
@@ -192,8 +192,8 @@ pub struct PlaceArgs {
 }
 
 impl PlaceArgs {
-    pub fn place(&self) -> Place {
-        self.line.map_or(Place::Moment(self.moment.unwrap_or(0)), Place::Line)
+    pub fn place(&self) -> BeatNumber {
+        self.line.map_or(BeatNumber::Moment(self.moment.unwrap_or(0)), BeatNumber::Line)
     }
 }
 

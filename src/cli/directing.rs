@@ -2,11 +2,11 @@
 
 use super::arguments::DirectArgs;
 use crate::direction::Extent;
-use crate::production::{self, Place, Production};
+use crate::production::{self, BeatNumber, Production};
 use crate::take::Beat;
 use anyhow::{Result, ensure};
 
-pub fn explain(mut production: Production, place: Place, actor: Option<&str>) -> Result<String> {
+pub fn explain(mut production: Production, place: BeatNumber, actor: Option<&str>) -> Result<String> {
     let take = production.take()?;
     let beats = place.beats(&take, actor.map(|name| production.reading.name(name)).transpose()?)?;
     let mut text = String::new();
@@ -17,7 +17,7 @@ pub fn explain(mut production: Production, place: Place, actor: Option<&str>) ->
             .for_each(|(step, said)| text += &format!("  {step:<14} {said}\n"));
         text += "\n";
     }
-    if let Place::Line(number) = place {
+    if let BeatNumber::Line(number) = place {
         let (from, to) = (take.line(number - 1).map(|line| line.start), take.line(number + 1).map(|line| line.start));
         let is_near = |beat: &&Beat| {
             beat.line.is_none() && from.is_none_or(|from| beat.time > from) && to.is_none_or(|to| beat.time < to)
@@ -37,7 +37,7 @@ pub fn direct(mut production: Production, arguments: &DirectArgs) -> Result<Stri
     if let Some(note) = &arguments.note {
         let until = arguments
             .until
-            .map(|line| Place::Line(line).beats(&take, None).map(|beats| Extent::Until(beats[0].anchor.clone())))
+            .map(|line| BeatNumber::Line(line).beats(&take, None).map(|beats| Extent::Until(beats[0].anchor.clone())))
             .transpose()?;
         let (extent, answer) = (
             until.unwrap_or(if arguments.whole_scene { Extent::Scene } else { Extent::Moment }),

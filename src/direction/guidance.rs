@@ -137,7 +137,7 @@ impl DirectedScene {
         index: usize,
         actor: Option<&str>,
         what: &Instruction,
-        note: Option<&Note>,
+        note: Option<&UnderstoodNote>,
         knowledge: &Knowledge,
     ) -> Option<()> {
         let moment = &mut self.reading.moments[index];
@@ -217,7 +217,7 @@ impl DirectedScene {
 }
 
 impl Guidance {
-    fn take(&mut self, what: &Instruction, note: Option<&Note>) {
+    fn take(&mut self, what: &Instruction, note: Option<&UnderstoodNote>) {
         self.is_given = true;
         match what {
             Instruction::Pin(pin) => self.pin = Some(pin.clone()),

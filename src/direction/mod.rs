@@ -6,7 +6,7 @@ mod notes;
 
 pub use attachment::{Attachments, Surroundings};
 pub use guidance::{DirectedScene, Guidance, apply};
-pub use notes::{Note, understand};
+pub use notes::{UnderstoodNote, understand};
 
 use crate::knowledge::{Learning, is_default};
 use crate::reading::ReaderKind;

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 /// A note, understood.
 #[derive(Debug, Clone, Default)]
-pub struct Note {
+pub struct UnderstoodNote {
     pub meaning: Meaning,
     /// A prop to do it with.
     pub object: Option<String>,
@@ -26,7 +26,7 @@ pub struct Note {
     pub question: Option<Question>,
 }
 
-impl Note {
+impl UnderstoodNote {
     /// How it was understood, as a sentence or two.
     pub fn reply(&self, who: &str) -> String {
         let passed_over: String =
@@ -82,10 +82,10 @@ pub fn understand(
     actor: Option<&str>,
     reading: &Reading,
     knowledge: &Knowledge,
-) -> Result<Note> {
+) -> Result<UnderstoodNote> {
     let listener = Listener { knowledge, reading, actor };
     let words = tokens(text);
-    let mut note = Note::default();
+    let mut note = UnderstoodNote::default();
     let mut order = &words[..];
     if let Some(at) = words
         .iter()
@@ -111,7 +111,8 @@ pub fn understand(
     }
     let breaks = |_: &Token, next: &Token| !next.opens_clause && !JOINTS.contains(&next.text.as_str());
     let means_nothing = |clause: &&[Token]| {
-        let (mut alone, words) = (Note::default(), &clause[usize::from(JOINTS.contains(&clause[0].text.as_str()))..]);
+        let (mut alone, words) =
+            (UnderstoodNote::default(), &clause[usize::from(JOINTS.contains(&clause[0].text.as_str()))..]);
         listener.hear(words, None, &mut alone);
         alone.says.is_empty() && words.len() > 2
     };
@@ -131,7 +132,7 @@ impl Listener<'_> {
     /// The character that a word names. "He" and "her" are the first other character who fits.
     fn person(&self, word: &Token) -> Option<String> {
         let sex = pronoun_sex(&word.text);
-        let fits = |part: &&crate::reading::Part| match sex {
+        let fits = |part: &&crate::reading::CastMember| match sex {
             Some(sex) => part.sex == sex && Some(part.name.as_str()) != self.actor,
             None if word.text == "you" => Some(part.name.as_str()) == self.actor,
             None => {
@@ -229,7 +230,7 @@ impl Listener<'_> {
         Some((who, wronged.then_some(Act::Attack).or_else(|| self.act(deed)).or(as_said)?, rest))
     }
 
-    fn hear(&self, mut words: &[Token], answer: Option<usize>, note: &mut Note) {
+    fn hear(&self, mut words: &[Token], answer: Option<usize>, note: &mut UnderstoodNote) {
         while let Some((who, act, rest)) = self.fact(words) {
             note.says.push(format!(
                 "believe that {who} {} them",

@@ -37,10 +37,10 @@ pub fn bml(take: &Take, actor: Option<&str>) -> String {
         );
     }
     for (index, cue) in cues(take, actor).enumerate() {
-        let (name, amount) = (escaped(&cue.name), cue.strength.min(1.0));
-        let (element, attributes) = match cue.channel {
+        let (name, amount) = (escaped(&cue.name()), cue.strength.min(1.0));
+        let (element, attributes) = match cue.channel() {
             Channel::Speech | Channel::Camera => continue,
-            Channel::Gaze if cue.name == AWAY => {
+            Channel::Gaze if cue.name() == AWAY => {
                 let (left, up) = cue.aside;
                 let direction = if up.abs() > left.abs() {
                     ["DOWN", "UP"][usize::from(up > 0.0)]
@@ -61,7 +61,7 @@ pub fn bml(take: &Take, actor: Option<&str>) -> String {
                 ("head", format!("lexeme=\"NOD\" amount=\"{amount}\""))
             }
             Channel::Head if name.contains("shake") => ("head", format!("lexeme=\"SHAKE\" amount=\"{amount}\"")),
-            Channel::Face if cue.name.parse::<Display>().is_ok() => {
+            Channel::Face if cue.name().parse::<Display>().is_ok() => {
                 ("faceLexeme", format!("lexeme=\"{}\" amount=\"{amount}\"", name.to_uppercase()))
             }
             // The core standard has no words for the other clips.
@@ -103,11 +103,11 @@ pub fn timeline(take: &Take, actor: Option<&str>) -> String {
                 escaped(&line.read.text)
             );
         }
-        for cue in cues(take, Some(&performer.name)).filter(|cue| cue.channel != Channel::Speech) {
+        for cue in cues(take, Some(&performer.name)).filter(|cue| cue.channel() != Channel::Speech) {
             text += &format!(
                 "    <animation channel=\"{}\" name=\"{}\" strength=\"{}\" {}/>\n",
-                cue.channel,
-                escaped(&cue.name),
+                cue.channel(),
+                escaped(&cue.name()),
                 cue.strength,
                 times(cue.start, cue.end)
             );

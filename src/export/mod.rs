@@ -13,7 +13,7 @@ use crate::animation::Animator;
 use crate::capture::Rate;
 use crate::knowledge::Knowledge;
 use crate::production::{Soundtrack, sample_at};
-use crate::storage::{Staged, extension_of, write_atomically};
+use crate::storage::{PendingFile, extension_of, write_atomically};
 use crate::vocabulary::*;
 use anyhow::{Result, anyhow, bail, ensure};
 use image::ImageEncoder;
@@ -68,7 +68,7 @@ pub fn export(
                 take.engines.voice != crate::voice::VoiceEngine::System,
                 "the system's voices give no samples to export: use --voice piper or espeak"
             );
-            let staged = Staged::new(output)?;
+            let staged = PendingFile::new(output)?;
             write_wav(soundtrack, 0..sample_at(take.duration), actor, &staged.path(), &false.into())?;
             return staged.finish();
         }

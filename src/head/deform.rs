@@ -1,6 +1,6 @@
 //! Deforms a head on the CPU: sparse morph targets, then the bones.
 
-use super::{Finish, Head, Part, smooth_normals, weld};
+use super::{Finish, Head, MeshPart, smooth_normals, weld};
 use crate::vocabulary::{Control::*, *};
 use bevy::math::{Affine3A, Mat3A, Vec3, Vec3A};
 
@@ -21,7 +21,7 @@ pub struct PosedPart {
 
 impl Deformed {
     pub fn new(head: &Head) -> Self {
-        let prepare = |part: &Part| {
+        let prepare = |part: &MeshPart| {
             let welded = if part.targets.is_empty() { Vec::new() } else { weld(&part.positions) };
             let geometric = if part.targets.is_empty() {
                 Vec::new()
@@ -42,7 +42,7 @@ impl Deformed {
 }
 
 impl PosedPart {
-    fn pose(&mut self, part: &Part, pose: &Pose, bones: &[Affine3A]) {
+    fn pose(&mut self, part: &MeshPart, pose: &Pose, bones: &[Affine3A]) {
         let morphed = (!part.targets.is_empty()).then(|| {
             let mut positions = part.positions.clone();
             for (target, weight) in part

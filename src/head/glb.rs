@@ -1,6 +1,6 @@
 //! Writes standard binary glTF.
 
-use super::{Alpha, BONE_COUNT, Bone, Finish, Head, Part, Surface};
+use super::{Alpha, BONE_COUNT, Bone, Finish, Head, MeshPart, Surface};
 use crate::vocabulary::VariantArray;
 use anyhow::Result;
 use bevy::math::{Mat4, Vec3};
@@ -139,7 +139,7 @@ impl GlbWriter {
         Ok(self.add("materials", material))
     }
 
-    fn mesh(&mut self, part: &Part) -> Result<usize> {
+    fn mesh(&mut self, part: &MeshPart) -> Result<usize> {
         let joints = self.view(
             part.skin.iter().flatten().map(|(bone, weight)| if *weight > 0.0 { *bone } else { 0 }),
             Some(VERTEX_DATA),

@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 #[derive(Debug, Clone)]
 pub struct Head {
-    pub parts: Vec<Part>,
+    pub parts: Vec<MeshPart>,
     pub pivots: [Vec3; BONE_COUNT],
     /// The share of a gaze's angle by which the eyes turn.
     pub eye_turn: f32,
@@ -32,7 +32,7 @@ pub struct Head {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Part {
+pub struct MeshPart {
     pub name: String,
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,

@@ -1,7 +1,7 @@
 //! What actors know. It is data in `knowledge/`, embedded in the binary; users' folders extend it.
 
-mod book;
-mod craft;
+mod acting_rules;
+mod file;
 mod language;
 mod learning;
 mod matcher;
@@ -14,8 +14,8 @@ mod speaking;
 mod usage;
 mod validation;
 
-pub use book::Book;
-pub use craft::*;
+pub use acting_rules::*;
+pub use file::KnowledgeFile;
 pub use language::*;
 pub use learning::*;
 pub use matcher::*;
@@ -50,7 +50,7 @@ pub struct Matchers {
 /// Validated knowledge. It dereferences to its sections.
 #[derive(Debug)]
 pub struct Knowledge {
-    book: Book,
+    merged: KnowledgeFile,
     pub repertoire: BTreeMap<String, Action>,
     pub own_thoughts: BTreeMap<String, Vec<Thought>>,
     pub matchers: Matchers,
@@ -58,10 +58,10 @@ pub struct Knowledge {
 }
 
 impl std::ops::Deref for Knowledge {
-    type Target = Book;
+    type Target = KnowledgeFile;
 
-    fn deref(&self) -> &Book {
-        &self.book
+    fn deref(&self) -> &KnowledgeFile {
+        &self.merged
     }
 }
 
@@ -83,7 +83,7 @@ fn files_in(folder: &Path, depth: usize, sources: &mut Vec<Source>) -> Result<()
     {
         if path.is_dir() && depth > 0 {
             files_in(path, depth - 1, sources)?;
-        } else if Book::EXTENSIONS.contains(&extension_of(path).as_str()) {
+        } else if KnowledgeFile::EXTENSIONS.contains(&extension_of(path).as_str()) {
             sources.push(Source::read(path)?);
         }
     }
@@ -97,10 +97,10 @@ macro_rules! lore {
             &self.$section[$key as usize]
         })*
 
-        fn order_lore(book: &mut Book) -> Result<()> {
-            $(book.$section.sort_by_key(|lore| lore.$key);
-            book.$section.dedup_by_key(|lore| lore.$key);
-            anyhow::ensure!(book.$section.len() == <$kind>::VARIANTS.len(), "the knowledge lacks some {}", stringify!($section));)*
+        fn order_lore(merged: &mut KnowledgeFile) -> Result<()> {
+            $(merged.$section.sort_by_key(|lore| lore.$key);
+            merged.$section.dedup_by_key(|lore| lore.$key);
+            anyhow::ensure!(merged.$section.len() == <$kind>::VARIANTS.len(), "the knowledge lacks some {}", stringify!($section));)*
             Ok(())
         }
     };
@@ -113,25 +113,29 @@ impl Knowledge {
         built_in(&BUILT_IN, &mut sources);
         sources.sort_by(|a, b| a.path.cmp(&b.path));
         folders.iter().try_for_each(|folder| files_in(folder, 4, &mut sources))?;
-        let mut book = Book::default();
-        let mut parts =
-            sources.par_iter().map(Book::parse).collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, _>>()?;
+        let mut merged = KnowledgeFile::default();
+        let mut parts = sources
+            .par_iter()
+            .map(KnowledgeFile::parse)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .collect::<Result<Vec<_>, _>>()?;
         parts.sort_by_key(|part| part.precedence);
-        parts.into_iter().for_each(|part| book.extend(part));
-        Self::order_lore(&mut book)?;
-        let checker = validation::Checker { book: &book, sources: &sources };
+        parts.into_iter().for_each(|part| merged.extend(part));
+        Self::order_lore(&mut merged)?;
+        let checker = validation::Checker { merged: &merged, sources: &sources };
         checker.check_names()?;
         let (repertoire, own_thoughts) = (checker.repertoire()?, checker.own_thoughts()?);
         let matchers = || Matchers {
-            keywords: Matcher::new(book.keywords.iter().map(|entry| &entry.words)),
-            phrases: Matcher::new(book.phrases.iter().map(|entry| &entry.words)),
-            descriptions: Matcher::new(book.descriptions.iter().map(|entry| &entry.words)),
-            settings: Matcher::new(book.settings.iter().map(|entry| &entry.words)),
-            objects: Matcher::new(book.objects.iter().map(|entry| &entry.words)),
-            objectives: Matcher::new(book.objectives.iter().map(|entry| &entry.words)),
+            keywords: Matcher::new(merged.keywords.iter().map(|entry| &entry.words)),
+            phrases: Matcher::new(merged.phrases.iter().map(|entry| &entry.words)),
+            descriptions: Matcher::new(merged.descriptions.iter().map(|entry| &entry.words)),
+            settings: Matcher::new(merged.settings.iter().map(|entry| &entry.words)),
+            objects: Matcher::new(merged.objects.iter().map(|entry| &entry.words)),
+            objectives: Matcher::new(merged.objectives.iter().map(|entry| &entry.words)),
         };
-        let (usage, matchers) = rayon::join(|| Usage::new(&book.examples), matchers);
-        Ok(Self { usage, book, repertoire, own_thoughts, matchers })
+        let (usage, matchers) = rayon::join(|| Usage::new(&merged.examples), matchers);
+        Ok(Self { usage, merged, repertoire, own_thoughts, matchers })
     }
 
     lore! {
@@ -164,7 +168,7 @@ impl Knowledge {
         self.objects.iter().find(|object| same_name(&object.name, &name.replace(' ', "_")))
     }
 
-    pub fn actor(&self, name: &str) -> Option<&Actor> {
+    pub fn actor(&self, name: &str) -> Option<&CompanyActor> {
         self.actors.iter().find(|actor| same_name(&actor.name, name))
     }
 

@@ -4,7 +4,7 @@ use super::*;
 use crate::storage::{Problem, Source};
 
 pub struct Checker<'a> {
-    pub book: &'a Book,
+    pub merged: &'a KnowledgeFile,
     pub sources: &'a [Source],
 }
 
@@ -30,16 +30,16 @@ impl Checker<'_> {
     }
 
     fn action(&self, name: &str) -> Result<(), Problem> {
-        self.known(name, "action", self.book.actions.iter().map(|action| &action.name))
+        self.known(name, "action", self.merged.actions.iter().map(|action| &action.name))
     }
 
     fn clip(&self, name: &str) -> Result<(), Problem> {
-        self.known(name, "clip", self.book.clips.iter().map(|clip| &clip.name))
+        self.known(name, "clip", self.merged.clips.iter().map(|clip| &clip.name))
     }
 
     pub fn check_names(&self) -> Result<(), Problem> {
-        let book = self.book;
-        for action in &book.actions {
+        let merged = self.merged;
+        for action in &merged.actions {
             action.parent.iter().chain(&action.otherwise).try_for_each(|name| self.action(name))?;
             for step in &action.steps {
                 step.play.iter().try_for_each(|clip| self.clip(clip))?;
@@ -50,25 +50,26 @@ impl Checker<'_> {
                 }
             }
         }
-        for rule in book.rules.iter().chain(book.actors.iter().flat_map(|actor| &actor.rules)) {
+        for rule in merged.rules.iter().chain(merged.actors.iter().flat_map(|actor| &actor.rules)) {
             rule.does.iter().try_for_each(|name| self.action(name))?;
             if rule.does.is_empty() {
                 return Err(self.problem(&rule.id, "this rule does nothing".into(), "name an action in `does`".into()));
             }
         }
-        book.actors.iter().flat_map(|actor| &actor.never).try_for_each(|name| self.action(name))?;
-        for phrase in &book.phrases {
+        merged.actors.iter().flat_map(|actor| &actor.never).try_for_each(|name| self.action(name))?;
+        for phrase in &merged.phrases {
             let answers = phrase.asks.iter().flat_map(|question| &question.answers).map(|answer| &answer.1);
             answers.chain([&phrase.means]).flat_map(|meaning| &meaning.does).try_for_each(|name| self.action(name))?;
         }
-        for object in &book.objects {
+        for object in &merged.objects {
             object.affords.iter().try_for_each(|affordance| self.action(&affordance.action))?;
             let events = object.events.iter().map(|event| &event.name);
             let mut consequences = object.events.iter().flat_map(|event| &event.causes);
             consequences.try_for_each(|(name, _)| self.known(name, "event", events.clone()))?;
         }
-        book.mannerisms.iter().try_for_each(|mannerism| self.clip(&mannerism.clip))?;
-        book.patterns
+        merged.mannerisms.iter().try_for_each(|mannerism| self.clip(&mannerism.clip))?;
+        merged
+            .patterns
             .iter()
             .flat_map(|pattern| pattern.posture.iter().chain(&pattern.head))
             .try_for_each(|name| self.clip(name))
@@ -76,7 +77,7 @@ impl Checker<'_> {
 
     /// Every action, with what it inherits filled in.
     pub fn repertoire(&self) -> Result<BTreeMap<String, Action>, Problem> {
-        let written: BTreeMap<_, _> = self.book.actions.iter().map(|action| (&action.name, action)).collect();
+        let written: BTreeMap<_, _> = self.merged.actions.iter().map(|action| (&action.name, action)).collect();
         let complete = |action: &Action| {
             let (mut whole, mut ancestor) = (action.clone(), action);
             while let Some(parent) = ancestor.parent.as_ref().and_then(|name| written.get(name)) {
@@ -89,15 +90,15 @@ impl Checker<'_> {
             }
             Ok((action.name.clone(), whole))
         };
-        self.book.actions.iter().map(complete).collect()
+        self.merged.actions.iter().map(complete).collect()
     }
 
     /// Each actor's own rules of deliberation.
     pub fn own_thoughts(&self) -> Result<BTreeMap<String, Vec<Thought>>, Problem> {
-        let parse = |actor: &Actor| {
+        let parse = |actor: &CompanyActor| {
             let source = Source::new(format!("the `thinks` of {}", actor.name), &actor.thinks);
             Ok((actor.name.clone(), parse_thoughts(&source)?))
         };
-        self.book.actors.iter().map(parse).collect()
+        self.merged.actors.iter().map(parse).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! Carries out a plan: its actions in order, each one's steps side by side on their channels.
 
-use super::countenance::Face;
 use super::experience::Experience;
+use super::expression::Face;
 use super::*;
 use crate::knowledge::{Action, Need, Signal, Step};
 use crate::take::Cue;
@@ -122,7 +122,7 @@ impl Agenda {
     }
 }
 
-type Player<'a> = (&'a Persona, &'a mut Agenda, &'a mut Attention, &'a mut Countenance, &'a mut blinking::Lids);
+type Player<'a> = (&'a Persona, &'a mut Agenda, &'a mut Attention, &'a mut Expression, &'a mut blinking::Lids);
 
 pub fn act(
     situation: Res<Situation>,
@@ -132,14 +132,14 @@ pub fn act(
     mut actors: Query<Player>,
 ) {
     let now = situation.now;
-    for (persona, agenda, mut attention, mut countenance, mut lids) in &mut actors {
+    for (persona, agenda, mut attention, mut expression, mut lids) in &mut actors {
         let (agenda, name) = (agenda.into_inner(), &persona.name);
         while let Some(index) = agenda.waiting.iter().position(|plan| plan.begins.is_some_and(|begins| begins <= now)) {
             let mut plan = agenda.waiting.remove(index);
             // A reaction that has been overtaken is too late.
             agenda.waiting.retain(|other| other.experience.speaks() || other.beat > plan.beat);
             agenda.stop(&mut record, now);
-            countenance.wear(plan.face.clone(), now);
+            expression.wear(plan.face.clone(), now);
             attention.begin(&mut plan.experience, plan.effort, now);
             lids.reseed(&mut plan.experience.chance);
             agenda.current = Some(plan);
@@ -218,12 +218,12 @@ pub fn act(
                 // A beat that is only kept asks no more of the eyes than it did.
                 attention.lead(sight, now, until, plan.experience.directed && plan.experience.guidance.pin.is_none());
             } else if let Some(display) = step.show {
-                countenance.flash(display, strength, until, now);
+                expression.flash(display, strength, until, now);
             } else if let Some(cue) = step.play.as_ref().and_then(|clip| lore.cue(name, clip, now, effort)) {
-                let is_held = lore.clip(&cue.name).is_some_and(|clip| clip.keys.0.is_empty());
+                let is_held = lore.clip(&cue.name()).is_some_and(|clip| clip.keys.0.is_empty());
                 let cue =
                     Cue { end: step.hold.map_or(cue.end, held), strength, directed: plan.experience.directed, ..cue };
-                let channel = cue.channel;
+                let channel = cue.channel();
                 let index = record.add(if channel == Channel::Blink { Cue { strength: 1.0, ..cue } } else { cue });
                 running.cues.extend(is_held.then_some(index));
                 // One held position of the head or torso replaces another.

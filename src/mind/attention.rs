@@ -2,7 +2,7 @@
 
 use super::experience::Experience;
 use super::*;
-use crate::take::{AWAY, Cue};
+use crate::take::{AWAY, Cue, CueKind, GazeTarget};
 use crate::vocabulary::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, strum::VariantArray)]
@@ -165,7 +165,7 @@ pub fn look(
             // Eyes that are on nothing wander on.
             let wanders = subject.is_none() && now > until + Millis(900);
             if current_sight == sight
-                && record.cues[index].name == subject.as_deref().unwrap_or(AWAY)
+                && record.cues[index].name() == subject.as_deref().unwrap_or(AWAY)
                 && !wanders
                 && (record.cues[index].directed && current == interest || !directed)
             {
@@ -189,9 +189,9 @@ pub fn look(
             ),
         };
         let dwell = if subject.is_some() { 1.7 + 0.8 * draw(3) } else { 0.85 + 0.3 * draw(3) };
-        let cue = Cue::new(name, Channel::Gaze, subject.as_deref().unwrap_or(AWAY), now, OPEN);
+        let cue = Cue::new(name, CueKind::Gaze(subject.clone().map_or(GazeTarget::Away, GazeTarget::At)), now, OPEN);
         let other = attention.subject(Sight::Target, name, &situation).filter(|_| subject.is_none());
-        situation.gazes.insert(name.clone(), (cue.name.clone(), now));
+        situation.gazes.insert(name.clone(), (cue.name().into_owned(), now));
         attention.last_thing = subject.clone().filter(|_| sight == Sight::Object).or(attention.last_thing.take());
         let index = record.add(Cue {
             effort: attention.effort,

@@ -3,7 +3,7 @@
 use super::Persona;
 use super::objective::Pursuit;
 use crate::knowledge::{Knowledge, MemoryKind};
-use crate::reading::Part;
+use crate::reading::CastMember;
 use crate::vocabulary::*;
 use bevy::prelude::Component;
 use std::collections::BTreeMap;
@@ -24,7 +24,7 @@ const KEPT_EACH_BEAT: f32 = 0.45;
 pub const FORGOTTEN_BELOW: f32 = 0.1;
 
 impl Beliefs {
-    pub fn of(part: &Part, persona: &Persona, knowledge: &Knowledge) -> Self {
+    pub fn of(part: &CastMember, persona: &Persona, knowledge: &Knowledge) -> Self {
         let mut beliefs: Self = part.beliefs.iter().cloned().collect();
         let mut know = |kind, term| beliefs.hold(kind, term, 1.0, Span::Lasting);
         know(MemoryKind::Semantic, Term::of("agent", &[&"self", &"age", &persona.age]));

@@ -146,7 +146,7 @@ pub fn weigh_intentions<'a>(
         let best = &rules[..rules.len().min(RULES_JOINED)];
         Pertinence {
             intention: best[0].0,
-            pertinence: best.iter().map(|rule| rule.1).fold(0.0, either),
+            pertinence: best.iter().map(|rule| rule.1).fold(0.0, fuzzy_or),
             rules: best.iter().map(|rule| rule.2.to_owned()).collect(),
         }
     };
@@ -188,7 +188,7 @@ pub fn deliberate(situation: Res<Situation>, lore: Res<Lore>, mut actors: Query<
                 pertinence: 0.0,
                 rules: Vec::new(),
             }));
-            ranked[index].pertinence = either(ranked[index].pertinence, weight);
+            ranked[index].pertinence = fuzzy_or(ranked[index].pertinence, weight);
             ranked[index].rules.extend((weight > 0.1).then(|| source.to_owned()));
         }
         ranked.sort_by(|a, b| b.pertinence.total_cmp(&a.pertinence));

@@ -8,7 +8,7 @@ use super::{Persona, Situation};
 use crate::knowledge::Condition;
 use crate::vocabulary::*;
 
-pub struct Standing<'a> {
+pub struct RuleContext<'a> {
     pub experience: &'a Experience,
     pub persona: &'a Persona,
     pub situation: &'a Situation,
@@ -41,7 +41,7 @@ fn among<T: PartialEq>(wanted: &[T], value: T) -> Option<f32> {
     (!wanted.is_empty()).then(|| f32::from(!wanted.contains(&value)))
 }
 
-impl Standing<'_> {
+impl RuleContext<'_> {
     pub fn fit(&self, when: &Condition) -> Fit {
         let Self { experience, persona, situation, felt, bond, intention } = self;
         let groups = [

@@ -9,31 +9,31 @@ mod attention;
 mod beliefs;
 mod blinking;
 mod brain;
-mod countenance;
 mod deliberation;
 mod emotions;
 mod experience;
+mod expression;
 mod matching;
 mod objective;
 mod perception;
 mod personality;
 mod planning;
 mod reactions;
-mod stagecraft;
+mod scene_state;
 
 pub use acting::{Agenda, Plan};
 pub use attention::Attention;
 pub use beliefs::Beliefs;
 pub use blinking::{Lids, blink_interval};
-pub use countenance::Countenance;
 pub use deliberation::{Standpoint, weigh_intentions};
 pub use emotions::Emotions;
 pub use experience::{Focus, Inbox, Percept};
+pub use expression::Expression;
 pub use personality::{Desires, Persona, Relations};
-pub use stagecraft::*;
+pub use scene_state::*;
 
 use crate::knowledge::{Knowledge, Learning};
-use crate::reading::{Part, SceneReading};
+use crate::reading::{CastMember, SceneReading};
 use bevy::ecs::schedule::{ExecutorKind, ScheduleLabel};
 use bevy::prelude::*;
 
@@ -68,9 +68,7 @@ pub fn plugin(app: &mut App) {
                 .chain()
                 .in_set(Tick::Feel),
             (deliberation::deliberate, attention::weigh).chain().in_set(Tick::Deliberate),
-            (planning::plan, acting::act, countenance::show, attention::look, blinking::blink)
-                .chain()
-                .in_set(Tick::Act),
+            (planning::plan, acting::act, expression::show, attention::look, blinking::blink).chain().in_set(Tick::Act),
         ),
     );
     brain::plugin(app);
@@ -87,7 +85,7 @@ pub struct Mind {
 }
 
 impl Mind {
-    pub fn new(part: &Part, knowledge: &Knowledge, learning: &Learning) -> Self {
+    pub fn new(part: &CastMember, knowledge: &Knowledge, learning: &Learning) -> Self {
         let persona = Persona::new(part, knowledge, learning);
         Self {
             beliefs: Beliefs::of(part, &persona, knowledge),
@@ -106,7 +104,7 @@ impl Mind {
         let passing =
             (Inbox::default(), experience::Focus::default(), deliberation::Intentions::default(), Agenda::default());
         let actor = world
-            .spawn((self, pursuit, passing, Attention::default(), Countenance::default(), blinking::Lids::default()))
+            .spawn((self, pursuit, passing, Attention::default(), Expression::default(), blinking::Lids::default()))
             .id();
         brain::attach(actor, world);
         actor

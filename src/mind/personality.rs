@@ -1,7 +1,7 @@
 //! Who a character is: traits, desires and relationships.
 
-use crate::knowledge::{Action, Actor, Knowledge, Learning, Matcher, Sense, Taste};
-use crate::reading::Part;
+use crate::knowledge::{Action, CompanyActor, Knowledge, Learning, Matcher, Sense, Taste};
+use crate::reading::CastMember;
 use crate::vocabulary::*;
 use bevy::prelude::Component;
 use std::collections::BTreeMap;
@@ -14,7 +14,7 @@ pub struct Persona(Arc<Profile>);
 #[derive(Debug)]
 pub struct Profile {
     pub name: String,
-    pub actor: Actor,
+    pub actor: CompanyActor,
     pub traits: Traits,
     pub age: AgeGroup,
     pub sex: Sex,
@@ -26,7 +26,7 @@ pub struct Profile {
 }
 
 impl Persona {
-    pub fn new(part: &Part, knowledge: &Knowledge, learning: &Learning) -> Self {
+    pub fn new(part: &CastMember, knowledge: &Knowledge, learning: &Learning) -> Self {
         let actor = knowledge.actor(&part.actor).cloned().unwrap_or_default();
         let traits = part.personality.clone();
         let effort = Trait::VARIANTS
@@ -97,7 +97,7 @@ pub struct Desires {
 }
 
 impl Desires {
-    pub fn new(part: &Part, knowledge: &Knowledge) -> Self {
+    pub fn new(part: &CastMember, knowledge: &Knowledge) -> Self {
         let by_traits = |desire| {
             0.5 + knowledge
                 .desire(desire)
@@ -153,7 +153,7 @@ pub struct Relations {
 }
 
 impl Relations {
-    pub fn new(part: &Part, knowledge: &Knowledge) -> Self {
+    pub fn new(part: &CastMember, knowledge: &Knowledge) -> Self {
         let bond = |relation: &Relation| {
             let lore = knowledge.kin(relation.kin);
             let liking = relation.liking.unwrap_or(lore.liking + 0.12 * part.personality.lean(Trait::Agreeableness));
@@ -179,7 +179,7 @@ impl Relations {
         let bond = self.bonds.entry(other.to_owned()).or_insert(self.usual);
         bond.liking = mix(bond.liking, deed.signum(), deed.abs().min(1.0) * 0.22);
         bond.grudge = if deed < 0.0 {
-            either(bond.grudge, (-deed).min(1.0) * 0.35)
+            fuzzy_or(bond.grudge, (-deed).min(1.0) * 0.35)
         } else {
             bond.grudge * (1.0 - deed.min(1.0) * 0.5)
         };

@@ -3,7 +3,7 @@
 use super::acting::Plan;
 use super::deliberation::Intentions;
 use super::experience::{Experience, Focus};
-use super::matching::{Standing, within};
+use super::matching::{RuleContext, within};
 use super::*;
 use crate::knowledge::{Action, Condition, Need, Quality, Rule};
 use crate::take::{Beat, Candidate};
@@ -31,7 +31,7 @@ pub fn plan(
         let Some(intention) = intentions.committed.filter(|_| focus.is_some()).filter(settled) else { continue };
         let Some(mut experience) = focus.take() else { continue };
         let bond = relations.with(experience.other.as_ref());
-        let standing = Standing {
+        let standing = RuleContext {
             experience: &experience,
             persona,
             situation: &situation,
@@ -71,7 +71,7 @@ pub fn plan(
             .plus(rule.manner, 0.7)
             .plus(experience.meaning.manner, 1.0);
         let showing = persona.showing(situation.circumstances.style) * (0.8 * experience.meaning.size).exp2();
-        let face = Countenance::compose(&experience, &actions, emotions, showing, effort, &lore);
+        let face = Expression::compose(&experience, &actions, emotions, showing, effort, &lore);
         (experience.why.masked, experience.why.face) = (face.masked, face.displays.above(0.0));
         desires.satisfy(intention);
         record.beats.push(Beat {
@@ -126,7 +126,7 @@ fn plain_rule(id: String, does: Vec<String>) -> Rule {
 }
 
 struct Chooser<'a> {
-    standing: Standing<'a>,
+    standing: RuleContext<'a>,
     lore: &'a Lore,
     urges: Weights<Desire>,
     temper: Mood,
@@ -168,7 +168,7 @@ impl Chooser<'_> {
     }
 
     fn choose(&self, offered: Vec<Rule>) -> Choice {
-        let Standing { experience, persona, situation, .. } = &self.standing;
+        let RuleContext { experience, persona, situation, .. } = &self.standing;
         let known = self
             .lore
             .rules

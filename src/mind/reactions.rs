@@ -1,7 +1,7 @@
 //! Feelings that come at once, with no appraisal: from memory, and from direction.
 
 use super::experience::Focus;
-use super::matching::{Standing, within};
+use super::matching::{RuleContext, within};
 use super::*;
 use crate::knowledge::{joined, tokens};
 use crate::vocabulary::{Display, *};
@@ -20,7 +20,7 @@ pub fn react(
             .map(|(emotion, level)| (emotion, level * 0.45))
             .filter(|(_, level)| *level > 0.25)
             .collect();
-        let standing = Standing {
+        let standing = RuleContext {
             experience,
             persona,
             situation: &situation,

@@ -2,7 +2,7 @@
 
 use crate::animation::Animator;
 use crate::knowledge::{Knowledge, Question};
-use crate::production::{Options, Production, Shelf, Soundtrack};
+use crate::production::{Options, Production, SavedDirection, Soundtrack};
 use crate::reading::Reading;
 use crate::stage::{Subtitle, subtitle_spans};
 use crate::storage::Source;
@@ -21,7 +21,7 @@ pub struct Snapshot {
     pub subtitles: Vec<Subtitle>,
     pub knowledge: Arc<Knowledge>,
     pub reading: Arc<Reading>,
-    pub shelf: Shelf,
+    pub saved: SavedDirection,
     /// The entries of the direction whose lines are gone.
     pub lost: Vec<usize>,
     pub can_step: (bool, bool),
@@ -59,9 +59,9 @@ pub enum News {
 /// Makes snapshots of the production as it now stands.
 fn snapshots(production: &mut Production) -> Result<impl Fn(Take) -> Arc<Snapshot> + use<>> {
     let voices = production.voices()?;
-    let Production { knowledge, reading, shelf, script, options, .. } = &*production;
-    let (knowledge, reading, shelf, source) =
-        (knowledge.clone(), reading.clone(), shelf.clone(), script.source.clone());
+    let Production { knowledge, reading, saved, script, options, .. } = &*production;
+    let (knowledge, reading, saved, source) =
+        (knowledge.clone(), reading.clone(), saved.clone(), script.source.clone());
     let (lost, can_step, threshold) = (production.lost_entries(), production.can_step(), production.threshold());
     let (path, own_rules, options) = (production.path().map(PathBuf::from), production.own_rules(), options.clone());
     Ok(move |take: Take| {
@@ -72,7 +72,7 @@ fn snapshots(production: &mut Production) -> Result<impl Fn(Take) -> Arc<Snapsho
             subtitles: subtitle_spans(&take),
             knowledge: knowledge.clone(),
             reading: reading.clone(),
-            shelf: shelf.clone(),
+            saved: saved.clone(),
             lost: lost.clone(),
             source: source.clone(),
             path: path.clone(),

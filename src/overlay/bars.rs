@@ -51,7 +51,7 @@ pub fn transport_bar(ui: &mut Ui, desk: &mut Desk) {
             for framing in Framing::VARIANTS {
                 let shot = Cue {
                     other: other.clone(),
-                    ..Cue::new(&desk.actor, Channel::Camera, framing, Millis::ZERO, Millis::ZERO)
+                    ..Cue::new(&desk.actor, crate::take::CueKind::Shot(*framing), Millis::ZERO, Millis::ZERO)
                 };
                 ui.selectable_value(
                     &mut desk.view,
@@ -94,7 +94,7 @@ pub fn top_bar(ui: &mut Ui, desk: &mut Desk) {
         if ui.button("Another take").on_hover_text("Play it all again with the next seed").clicked() {
             desk.bid(format!("Seed {seed}."), move |production| {
                 production.options.seed = None;
-                production.change(|shelf| shelf.direction.seed = Some(seed))
+                production.change(|saved| saved.direction.seed = Some(seed))
             });
         }
         let comparing = desk.comparing;
@@ -105,7 +105,7 @@ pub fn top_bar(ui: &mut Ui, desk: &mut Desk) {
         {
             desk.compare(!comparing);
         }
-        let accepted = snapshot.shelf.direction.accepted.is_some();
+        let accepted = snapshot.saved.direction.accepted.is_some();
         if ui
             .selectable_label(accepted, if accepted { "Accepted" } else { "Accept take" })
             .on_hover_text("An accepted take stays as it is, whatever verdicts are given later")
@@ -115,7 +115,7 @@ pub fn top_bar(ui: &mut Ui, desk: &mut Desk) {
             let said = if accepted { "The take is open to learning again." } else { "This take is accepted." };
             desk.bid(said, move |production| {
                 if accepted {
-                    production.change(|shelf| shelf.direction.accepted = None)
+                    production.change(|saved| saved.direction.accepted = None)
                 } else {
                     production.accept(&take)
                 }

@@ -12,7 +12,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let Some((part, performer)) = snapshot.reading.part(&desk.actor).zip(snapshot.take.performer(&desk.actor)) else {
         return;
     };
-    let before = snapshot.shelf.direction.cast.get(&part.name).cloned().unwrap_or_default();
+    let before = snapshot.saved.direction.cast.get(&part.name).cloned().unwrap_or_default();
     let mut changed = before.clone();
     let Character { actor, look, voice, personality, relations, objective, .. } = &mut changed;
     fn choose<T: Clone + ToString>(ui: &mut Ui, label: &str, now: Option<&T>, options: &[T], field: &mut Option<T>) {
@@ -86,7 +86,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     if changed != before {
         let name = part.name.clone();
         desk.bid(format!("{name} is changed."), move |production| {
-            production.change(|shelf| drop(shelf.direction.cast.insert(name, changed)))
+            production.change(|saved| drop(saved.direction.cast.insert(name, changed)))
         });
     }
 }

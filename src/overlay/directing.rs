@@ -4,7 +4,7 @@ use super::backstage::Reply;
 use super::desk::Desk;
 use super::widgets::{DIRECTED, section};
 use crate::direction::{Attachments, Entry, Extent, Instruction, Pin};
-use crate::production::Place;
+use crate::production::BeatNumber;
 use crate::take::Beat;
 use crate::vocabulary::*;
 use egui::{RichText, Ui};
@@ -35,7 +35,7 @@ pub fn judge(desk: &mut Desk, liked: bool) {
         beat.actor,
         if liked { "keeps" } else { "drops" },
         spaced(&beat.action),
-        Place::of(&beat)
+        BeatNumber::of(&beat)
     );
     desk.bid(said, move |production| production.judge(&beat, liked, false));
 }
@@ -53,7 +53,7 @@ fn give(desk: &mut Desk, entry: Entry) {
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
-    ui.label(RichText::new(format!("As {} of {}", beat.role, Place::of(beat))).small().weak());
+    ui.label(RichText::new(format!("As {} of {}", beat.role, BeatNumber::of(beat))).small().weak());
     ui.label(RichText::new(beat.summary() + ".").strong());
     ui.label(format!("Feels {}.", describe_feelings(&beat.emotions)));
     ui.horizontal(|ui| {
@@ -68,7 +68,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
         if ui.button("Retake").on_hover_text("Another take of this moment alone").clicked() {
             let number = desk
                 .snapshot
-                .shelf
+                .saved
                 .direction
                 .entries
                 .iter()
@@ -179,7 +179,7 @@ fn changes(ui: &mut Ui, desk: &mut Desk) {
                         }
                     }
                     let text =
-                        format!("{}, {}: {}, {}", beat.actor, Place::of(beat), spaced(&beat.action), beat.display);
+                        format!("{}, {}: {}, {}", beat.actor, BeatNumber::of(beat), spaced(&beat.action), beat.display);
                     if ui.add(egui::Label::new(text).truncate().sense(egui::Sense::click())).clicked() {
                         desk.seek(beat.time.seconds());
                     }
@@ -191,7 +191,7 @@ fn changes(ui: &mut Ui, desk: &mut Desk) {
 /// The scene's direction, and any whose line is gone.
 fn given(ui: &mut Ui, desk: &mut Desk) {
     let snapshot = desk.snapshot.clone();
-    let (entries, scene) = (&snapshot.shelf.direction.entries, snapshot.take.staged_at(desk.now()).scene - 1);
+    let (entries, scene) = (&snapshot.saved.direction.entries, snapshot.take.staged_at(desk.now()).scene - 1);
     if entries.is_empty() {
         return;
     }
@@ -209,7 +209,7 @@ fn given(ui: &mut Ui, desk: &mut Desk) {
             if ui.small_button("Remove").clicked() {
                 let entry = entry.clone();
                 desk.bid("Removed.", move |production| {
-                    production.change(|shelf| shelf.direction.entries.retain(|other| *other != entry))
+                    production.change(|saved| saved.direction.entries.retain(|other| *other != entry))
                 });
             }
             let place = if is_lost {

@@ -2,7 +2,7 @@
 
 use super::desk::Desk;
 use super::widgets::{section, slide};
-use crate::knowledge::Actor;
+use crate::knowledge::CompanyActor;
 use crate::vocabulary::*;
 use egui::{RichText, Ui};
 
@@ -13,7 +13,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     };
     if let Some(threshold) = slide(ui, "matching threshold", snapshot.threshold, (0.0, 1.5)) {
         desk.bid(format!("Threshold {threshold}."), move |production| {
-            production.change(|shelf| shelf.direction.threshold = Some(threshold))
+            production.change(|saved| saved.direction.threshold = Some(threshold))
         });
     }
     if ui
@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     }
     section(ui, &format!("The actor {}", actor.name));
     ui.label(RichText::new(&actor.about).weak());
-    let mut changed: Option<Actor> = None;
+    let mut changed: Option<CompanyActor> = None;
     ui.collapsing("Repertoire", |ui| {
         for action in snapshot.knowledge.repertoire.values() {
             let (family, mut has) =
@@ -42,14 +42,14 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                     .chain((!has).then_some(&action.name))
                     .cloned()
                     .collect();
-                changed = Some(Actor { never, ..actor.clone() });
+                changed = Some(CompanyActor { never, ..actor.clone() });
             }
         }
     });
     ui.collapsing("Its rules of deliberation", |ui| {
         let draft = desk.drafts.thinks.entry(actor.name.clone()).or_default();
         if let Some((_, thinks)) = draft.edit(ui, &actor.thinks, "Save and play") {
-            changed = Some(Actor { thinks, ..actor.clone() });
+            changed = Some(CompanyActor { thinks, ..actor.clone() });
         }
     });
     ui.collapsing("Your acting rules and memories", |ui| {

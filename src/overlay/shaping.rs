@@ -57,20 +57,20 @@ pub fn expression(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
 pub fn replace_cue(desk: &mut Desk, old: Option<&Cue>, new: Option<Cue>) {
     let adding = |cue: &Cue| {
         desk.entry_at(cue.start, Some(&cue.actor), |spot| Instruction::Add {
-            channel: cue.channel,
-            name: cue.name.clone(),
+            channel: cue.channel(),
+            name: cue.name().into_owned(),
             spot,
             length: cue.end - cue.start,
         })
     };
     let cutting = |cue: &Cue| {
         desk.entry_at(cue.start, Some(&cue.actor), |spot| Instruction::Cut {
-            channel: cue.channel,
-            name: cue.name.clone(),
+            channel: cue.channel(),
+            name: cue.name().into_owned(),
             spot,
         })
     };
-    let (attachments, stored) = (Attachments::new(&desk.snapshot.reading), &desk.snapshot.shelf.direction.entries);
+    let (attachments, stored) = (Attachments::new(&desk.snapshot.reading), &desk.snapshot.saved.direction.entries);
     let given = old.map(adding).unwrap_or_default().pop().and_then(|own| {
         stored
             .iter()
@@ -83,14 +83,14 @@ pub fn replace_cue(desk: &mut Desk, old: Option<&Cue>, new: Option<Cue>) {
         .flatten()
         .collect::<Vec<_>>();
     let said = new.as_ref().map_or("Deleted.".to_owned(), |cue| {
-        format!("{}: {} at {:.1} s.", cue.actor, spaced(&cue.name), cue.start.seconds())
+        format!("{}: {} at {:.1} s.", cue.actor, spaced(cue.name()), cue.start.seconds())
     });
     desk.selected = new.map(|cue| Cue { directed: true, ..cue });
     desk.bid(said, move |production| production.replace(|entry, _| Some(entry) == given.as_ref(), entries));
 }
 
 pub fn cut_selected(desk: &mut Desk) {
-    if let Some(cue) = desk.selected.take().filter(|cue| cue.channel != Channel::Speech) {
+    if let Some(cue) = desk.selected.take().filter(|cue| cue.channel() != Channel::Speech) {
         replace_cue(desk, Some(&cue), None);
     }
 }
@@ -103,7 +103,7 @@ pub fn retime(desk: &mut Desk, cue: &Cue, by: Millis, factor: f32) {
         return;
     };
     let attachments = Attachments::new(&snapshot.reading);
-    let stretched = snapshot.shelf.direction.entries.iter().find_map(|old| match old.what {
+    let stretched = snapshot.saved.direction.entries.iter().find_map(|old| match old.what {
         Instruction::Timing { stretch, .. } if attachments.is_at(old, &line.anchor) => Some(stretch),
         _ => None,
     });
@@ -144,11 +144,13 @@ pub fn movement(ui: &mut Ui, desk: &mut Desk) {
             .map(|framing| (Channel::Camera, framing.to_string(), 3.0))
             .or(added.take());
     });
-    if let Some((channel, name, seconds)) = added {
-        replace_cue(desk, None, Some(Cue::new(&actor, channel, name, now, now + Millis::from_seconds(seconds))));
+    if let Some((channel, name, seconds)) = added
+        && let Some(kind) = crate::take::CueKind::named(channel, &name)
+    {
+        replace_cue(desk, None, Some(Cue::new(&actor, kind, now, now + Millis::from_seconds(seconds))));
     }
-    if let Some(cue) = desk.selected.clone().filter(|cue| cue.channel != Channel::Speech) {
-        section(ui, &format!("Selected: {} of {}", spaced(&cue.name), cue.actor));
+    if let Some(cue) = desk.selected.clone().filter(|cue| cue.channel() != Channel::Speech) {
+        section(ui, &format!("Selected: {} of {}", spaced(cue.name()), cue.actor));
         if let Some(seconds) = slide(ui, "seconds long", (cue.end - cue.start).secs(), (0.1, 8.0)) {
             replace_cue(desk, Some(&cue), Some(Cue { end: cue.start + Millis::from_seconds(seconds), ..cue.clone() }));
         }

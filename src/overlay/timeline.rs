@@ -116,14 +116,14 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         let mut own: Vec<&Cue> = in_view
             .iter()
             .copied()
-            .filter(|cue| cue.channel == *channel && who.is_none_or(|who| cue.actor == *who))
+            .filter(|cue| cue.channel() == *channel && who.is_none_or(|who| cue.actor == *who))
             .collect();
         // Where cues overlap, the longer takes the row's upper half, and the shorter its lower.
         own.sort_by_key(|cue| (cue.directed, cue.start - cue.end));
         for (place, &cue) in own.iter().enumerate() {
             let overlaps = |other: &&Cue| other.start < cue.end && other.end > cue.start;
             let lane = match (own[..place].iter().any(overlaps), own[place + 1..].iter().any(overlaps)) {
-                _ if cue.directed || cue.channel == Channel::Speech => row.shrink(1.0),
+                _ if cue.directed || cue.channel() == Channel::Speech => row.shrink(1.0),
                 (true, _) => Rangef::new(row.center(), row.max - 1.0),
                 (false, true) => Rangef::new(row.min + 1.0, row.center() - 0.5),
                 (false, false) => row.shrink(1.0),
@@ -141,7 +141,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             .as_ref()
             .zip(response.interact_pointer_pos())
             .and_then(|(drag, at)| drag.dragged(scale.time(at.x)));
-        if let Some(ghost) = dragged.filter(|cue| cue.channel == *channel && who.is_none_or(|who| cue.actor == *who)) {
+        if let Some(ghost) = dragged.filter(|cue| cue.channel() == *channel && who.is_none_or(|who| cue.actor == *who))
+        {
             lanes.rect_stroke(
                 Rect::from_x_y_ranges(scale.x(ghost.start.seconds())..=scale.x(ghost.end.seconds()), row),
                 2,
@@ -160,7 +161,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         response.clone().on_hover_cursor(cursor).on_hover_text_at_pointer(format!(
             "{}: {}{}",
             cue.actor,
-            spaced(&cue.name),
+            spaced(cue.name()),
             if cue.directed { " (directed)" } else { "" }
         ));
     }
@@ -190,7 +191,7 @@ fn follow_drag(desk: &mut Desk, time: f64, is_let_go: bool) {
         (Drag::Loop(from), _) => {
             desk.looped = Some((from.min(time), from.max(time))).filter(|(from, to)| to - from > 0.2)
         }
-        (Drag::Move(old, _) | Drag::Stretch(old, _), Some(new)) if old.channel == Channel::Speech => {
+        (Drag::Move(old, _) | Drag::Stretch(old, _), Some(new)) if old.channel() == Channel::Speech => {
             retime(desk, old, new.start - old.start, (new.end - new.start).secs() / (old.end - old.start).secs())
         }
         (Drag::Move(old, _) | Drag::Stretch(old, _), Some(new)) => replace_cue(desk, Some(old), Some(new)),
@@ -217,7 +218,7 @@ fn scroll(ui: &Ui, desk: &mut Desk, pointer: Option<Pos2>, across: Rangef) {
 
 fn draw_cue(painter: &Painter, cue: &Cue, rect: Rect, desk: &mut Desk) {
     let generated =
-        if cue.channel == Channel::Speech { Color32::from_rgb(40, 84, 66) } else { Color32::from_rgb(56, 66, 84) };
+        if cue.channel() == Channel::Speech { Color32::from_rgb(40, 84, 66) } else { Color32::from_rgb(56, 66, 84) };
     let (fill, ink) = if cue.directed {
         (Color32::from_rgb(150, 104, 36), Color32::WHITE)
     } else {
@@ -225,14 +226,12 @@ fn draw_cue(painter: &Painter, cue: &Cue, rect: Rect, desk: &mut Desk) {
     };
     painter.rect_filled(rect.expand2(vec2(0.5, 0.0)), 0, Color32::from_rgb(27, 29, 33));
     painter.rect_filled(rect.shrink2(vec2(0.5, 0.0)), 0, fill);
-    if desk
-        .selected
-        .as_ref()
-        .is_some_and(|selected| (selected.start, &selected.name, &selected.actor) == (cue.start, &cue.name, &cue.actor))
-    {
+    if desk.selected.as_ref().is_some_and(|selected| {
+        (selected.start, &selected.name(), &selected.actor) == (cue.start, &cue.name(), &cue.actor)
+    }) {
         painter.rect_stroke(rect, 0, Stroke::new(1.0, Color32::WHITE), egui::StrokeKind::Inside);
     }
-    if cue.channel == Channel::Speech {
+    if cue.channel() == Channel::Speech {
         let (soundtrack, samples, key) =
             (desk.shown().soundtrack.clone(), sample_at(cue.start)..sample_at(cue.end), (cue.start, cue.end));
         if !desk.zoom.waveforms.contains_key(&key) && soundtrack.is_ready(samples.clone()) {
@@ -253,10 +252,10 @@ fn draw_cue(painter: &Painter, cue: &Cue, rect: Rect, desk: &mut Desk) {
         }
         painter.add(bars);
     } else if rect.width() > 24.0 {
-        let label = if cue.channel == Channel::Camera && cue.name != Framing::Establishing.to_string() {
-            format!("{} {}", spaced(&cue.name), cue.actor)
+        let label = if cue.channel() == Channel::Camera && cue.name() != Framing::Establishing.to_string() {
+            format!("{} {}", spaced(cue.name()), cue.actor)
         } else {
-            spaced(&cue.name)
+            spaced(cue.name())
         };
         painter.with_clip_rect(rect.expand2(vec2(-1.0, 1.0))).text(
             pos2(rect.left().max(painter.clip_rect().left()) + 3.0, rect.center().y),

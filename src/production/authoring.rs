@@ -1,7 +1,7 @@
 //! Changes that the overlay's editors make to the script and to the user's own knowledge.
 
 use super::{Options, Production, save_actor, user_knowledge};
-use crate::knowledge::{Actor, Book};
+use crate::knowledge::{CompanyActor, KnowledgeFile};
 use crate::storage::{Source, rewrite_text, write_atomically};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
@@ -34,9 +34,9 @@ impl Production {
     pub fn reload_if_changed(&mut self) -> Result<bool> {
         let is_as_read = |source: &Source| Source::read(&source.path).is_ok_and(|now| now.text == source.text);
         let is_same = [&self.script.source].into_iter().chain(&self.script.scene_file).all(is_as_read);
-        let direction = super::Shelf::load(self.path(), &self.options.folders)?.direction;
+        let direction = super::SavedDirection::load(self.path(), &self.options.folders)?.direction;
         let is_changed = !is_same
-            || direction != crate::direction::Direction { format: direction.format, ..self.shelf.direction.clone() };
+            || direction != crate::direction::Direction { format: direction.format, ..self.saved.direction.clone() };
         is_changed.then(|| self.reload()).transpose().map(|_| is_changed)
     }
 
@@ -78,11 +78,11 @@ impl Production {
     pub fn save_rules(&mut self, base: &str, text: &str) -> Result<()> {
         let path = self.own_rules_path();
         ensure!(self.own_rules() == base, "{} {CHANGED_ELSEWHERE}", path.display());
-        Book::parse(&Source::new(&path, text))?;
+        KnowledgeFile::parse(&Source::new(&path, text))?;
         self.change_knowledge(&path, || write_atomically(&path, text))
     }
 
-    pub fn save_actor(&mut self, actor: &Actor) -> Result<()> {
+    pub fn save_actor(&mut self, actor: &CompanyActor) -> Result<()> {
         let folders = self.options.folders.clone();
         self.change_knowledge(&super::actor_path(&folders, &actor.name)?, || save_actor(&folders, actor).map(drop))
     }

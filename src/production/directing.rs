@@ -1,7 +1,7 @@
 //! Verdicts and notes. Directing is editing data.
 
-use super::{Production, Shelf};
-use crate::direction::{Attachments, Entry, Extent, Instruction, Note, Pin, understand};
+use super::{Production, SavedDirection};
+use crate::direction::{Attachments, Entry, Extent, Instruction, Pin, UnderstoodNote, understand};
 use crate::knowledge::Verdict;
 use crate::take::{Beat, Candidate, Take};
 use crate::vocabulary::*;
@@ -9,12 +9,12 @@ use anyhow::{Result, bail, ensure};
 
 /// A line or a wordless moment, by its number.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Place {
+pub enum BeatNumber {
     Line(usize),
     Moment(usize),
 }
 
-impl Place {
+impl BeatNumber {
     pub fn of(beat: &Beat) -> Self {
         beat.line.map_or(Self::Moment(beat.moment.unwrap_or(0)), Self::Line)
     }
@@ -42,7 +42,7 @@ impl Place {
     }
 }
 
-impl std::fmt::Display for Place {
+impl std::fmt::Display for BeatNumber {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::Line(number) => write!(f, "line {number}"),
@@ -111,9 +111,9 @@ impl Production {
         let verdict =
             Verdict { actor, rule: rule.clone(), action: action.clone(), role: beat.role, act: beat.act, liked };
         let reading = self.reading.clone();
-        self.change(|shelf| {
-            shelf.direction.add(Entry::for_beat(beat, what), &Attachments::new(&reading));
-            shelf.learning.verdicts.push(verdict);
+        self.change(|saved| {
+            saved.direction.add(Entry::for_beat(beat, what), &Attachments::new(&reading));
+            saved.learning.verdicts.push(verdict);
         })
     }
 
@@ -125,7 +125,7 @@ impl Production {
         actor: Option<&str>,
         text: &str,
         answer: Option<usize>,
-    ) -> Result<Note> {
+    ) -> Result<UnderstoodNote> {
         self.ensure_acted()?;
         let actor = actor.map(|name| self.reading.name(name).map(str::to_owned)).transpose()?;
         let note = understand(text, answer, actor.as_deref(), &self.reading, &self.knowledge)?;
@@ -147,15 +147,15 @@ impl Production {
     ) -> Result<()> {
         let reading = self.reading.clone();
         let attachments = Attachments::new(&reading);
-        self.change(|shelf| {
-            shelf.direction.entries.retain(|entry| !is_replaced(entry, &attachments));
-            entries.into_iter().for_each(|entry| shelf.direction.add(entry, &attachments));
+        self.change(|saved| {
+            saved.direction.entries.retain(|entry| !is_replaced(entry, &attachments));
+            entries.into_iter().for_each(|entry| saved.direction.add(entry, &attachments));
         })
     }
 
     /// Keeps the take's seed, engines and learning, so that it plays the same whatever is learned later.
     pub fn accept(&mut self, take: &Take) -> Result<()> {
-        self.change(|Shelf { direction, learning }| {
+        self.change(|SavedDirection { direction, learning }| {
             (direction.seed, direction.voice, direction.reader) =
                 (Some(take.seed), Some(take.engines.voice), Some(take.engines.reader));
             direction.accepted.get_or_insert_with(|| learning.clone());

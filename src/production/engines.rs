@@ -3,15 +3,15 @@
 use super::{Options, Production};
 use crate::direction::Direction;
 use crate::knowledge::Knowledge;
-use crate::reading::{Part, Reader, ReaderKind};
+use crate::reading::{CastMember, Reader, ReaderKind};
 use crate::storage::{Hub, warn, within};
-use crate::voice::{Audition, Voice, VoiceEngine, Voices, cast_voices};
+use crate::voice::{Audition, CastVoice, VoiceEngine, Voices, cast_voices};
 use anyhow::{Context, Result};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// The engines, and each character's voice.
-pub type CastVoices = (Arc<Voices>, Arc<BTreeMap<String, Voice>>);
+pub type VoiceCasting = (Arc<Voices>, Arc<BTreeMap<String, CastVoice>>);
 
 pub fn reader(options: &Options, direction: &Direction, knowledge: &Knowledge) -> Result<Reader> {
     if options.reader.or(direction.reader) == Some(ReaderKind::Keywords) {
@@ -27,9 +27,9 @@ pub fn reader(options: &Options, direction: &Direction, knowledge: &Knowledge) -
     }
 }
 
-pub fn voices(production: &Production) -> Result<CastVoices> {
+pub fn voices(production: &Production) -> Result<VoiceCasting> {
     let Production { options, reading, knowledge, script, .. } = production;
-    let audition = |part: &'_ Part| -> Result<_> {
+    let audition = |part: &'_ CastMember| -> Result<_> {
         let scenes = reading
             .scenes
             .iter()

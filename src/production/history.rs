@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 
 /// What the director has stored.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Shelf {
+pub struct SavedDirection {
     pub direction: Direction,
     pub learning: Learning,
 }
 
-impl Shelf {
+impl SavedDirection {
     pub fn load(script: Option<&Path>, folders: &Folders) -> Result<Self> {
         Ok(Self {
             direction: script.map(Direction::load).transpose()?.unwrap_or_default(),
@@ -26,7 +26,7 @@ impl Shelf {
 /// A change, as what there was before it and after it.
 #[derive(Clone)]
 enum Step {
-    Shelf(Box<[Shelf; 2]>),
+    SavedDirection(Box<[SavedDirection; 2]>),
     File(PathBuf, [Option<Vec<u8>>; 2]),
 }
 
@@ -70,13 +70,13 @@ pub(super) fn put_back(path: &Path, bytes: Option<&Vec<u8>>) -> Result<()> {
 
 impl Production {
     /// Changes the files as they are now, under a lock, so that two directors at once lose nothing.
-    fn store(&mut self, change: impl FnOnce(&mut Shelf)) -> Result<(Shelf, Shelf)> {
+    fn store(&mut self, change: impl FnOnce(&mut SavedDirection)) -> Result<(SavedDirection, SavedDirection)> {
         let folders = &self.options.folders;
         let _lock = self.path().map(|_| folders.lock()).transpose()?;
-        let before = if self.path.is_some() { Shelf::load(self.path(), folders)? } else { self.shelf.clone() };
+        let before = if self.path.is_some() { SavedDirection::load(self.path(), folders)? } else { self.saved.clone() };
         let mut after = before.clone();
         change(&mut after);
-        if after.direction.cast != self.shelf.direction.cast {
+        if after.direction.cast != self.saved.direction.cast {
             self.recast(super::read(&self.script, &after.direction, &self.options, &self.knowledge, &self.reader)?);
         }
         let folders = &self.options.folders;
@@ -84,14 +84,14 @@ impl Production {
             (after.direction != before.direction).then(|| after.direction.save(path)).transpose()?;
             (after.learning != before.learning).then(|| after.learning.save(folders)).transpose()?;
         }
-        self.shelf = after.clone();
+        self.saved = after.clone();
         Ok((before, after))
     }
 
-    pub fn change(&mut self, change: impl FnOnce(&mut Shelf)) -> Result<()> {
+    pub fn change(&mut self, change: impl FnOnce(&mut SavedDirection)) -> Result<()> {
         let (before, after) = self.store(change)?;
         if before != after {
-            self.history.add(Step::Shelf([before, after].into()));
+            self.history.add(Step::SavedDirection([before, after].into()));
         }
         Ok(())
     }
@@ -104,12 +104,12 @@ impl Production {
     /// Goes from one side of a step to the other.
     fn cross(&mut self, step: Option<Step>, from: usize, to: usize) -> Result<()> {
         match step.context("there is nothing to undo or redo")? {
-            Step::Shelf(sides) => self
-                .store(|shelf| {
-                    replay(&mut shelf.learning.verdicts, &sides[from].learning.verdicts, &sides[to].learning.verdicts);
-                    let mut entries = std::mem::take(&mut shelf.direction.entries);
+            Step::SavedDirection(sides) => self
+                .store(|saved| {
+                    replay(&mut saved.learning.verdicts, &sides[from].learning.verdicts, &sides[to].learning.verdicts);
+                    let mut entries = std::mem::take(&mut saved.direction.entries);
                     replay(&mut entries, &sides[from].direction.entries, &sides[to].direction.entries);
-                    shelf.direction = Direction { entries, ..sides[to].direction.clone() };
+                    saved.direction = Direction { entries, ..sides[to].direction.clone() };
                 })
                 .map(drop),
             Step::File(path, sides) => {

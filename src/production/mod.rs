@@ -7,13 +7,13 @@ mod explanation;
 mod history;
 mod soundtrack;
 mod teaching;
-mod troupe;
+mod user_knowledge;
 
-pub use directing::Place;
+pub use directing::BeatNumber;
 pub use explanation::explain;
-pub use history::Shelf;
+pub use history::SavedDirection;
 pub use soundtrack::{Soundtrack, sample_at};
-pub use troupe::{actor_path, save_actor, user_knowledge};
+pub use user_knowledge::{actor_path, save_actor, user_knowledge};
 
 use crate::direction::{self, Direction};
 use crate::knowledge::{Knowledge, Learning};
@@ -24,7 +24,7 @@ use crate::script::{NO_DIALOGUE, Script};
 use crate::storage::{FORMAT, Folders, Source, warn};
 use crate::take::{Engines, Performance, Performer, Take};
 use crate::vocabulary::*;
-use crate::voice::{Voice, VoiceEngine, Voices};
+use crate::voice::{CastVoice, VoiceEngine, Voices};
 use anyhow::{Result, ensure};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -56,11 +56,11 @@ pub struct Production {
     pub script: Script,
     pub knowledge: Arc<Knowledge>,
     pub reading: Arc<Reading>,
-    pub shelf: Shelf,
+    pub saved: SavedDirection,
     /// The file that the script came from. One given as text has no direction file.
     path: Option<PathBuf>,
     reader: Reader,
-    cast_voices: Option<engines::CastVoices>,
+    cast_voices: Option<engines::VoiceCasting>,
     /// Scenes as they were played, by all that went into them, so that an edit plays again only what it can change.
     played: HashMap<u64, Played>,
     history: history::History,
@@ -81,16 +81,16 @@ impl Production {
     }
 
     fn new(script: Script, path: Option<PathBuf>, options: Options) -> Result<Self> {
-        let shelf = Shelf::load(path.as_deref(), &options.folders)?;
+        let saved = SavedDirection::load(path.as_deref(), &options.folders)?;
         let knowledge = Arc::new(user_knowledge(&options)?);
-        let reader = engines::reader(&options, &shelf.direction, &knowledge)?;
-        let reading = Arc::new(read(&script, &shelf.direction, &options, &knowledge, &reader)?);
+        let reader = engines::reader(&options, &saved.direction, &knowledge)?;
+        let reading = Arc::new(read(&script, &saved.direction, &options, &knowledge, &reader)?);
         Ok(Self {
             options,
             script,
             knowledge,
             reading,
-            shelf,
+            saved,
             path,
             reader,
             cast_voices: None,
@@ -112,10 +112,13 @@ impl Production {
         let script = self.path.as_deref().map_or_else(|| Ok(self.script.clone()), Script::open)?;
         ensure_dialogue(&script)?;
         let knowledge = Arc::new(user_knowledge(&self.options)?);
-        let shelf =
-            if self.path.is_some() { Shelf::load(self.path(), &self.options.folders)? } else { self.shelf.clone() };
-        let reading = read(&script, &shelf.direction, &self.options, &knowledge, &self.reader)?;
-        (self.script, self.knowledge, self.shelf) = (script, knowledge, shelf);
+        let saved = if self.path.is_some() {
+            SavedDirection::load(self.path(), &self.options.folders)?
+        } else {
+            self.saved.clone()
+        };
+        let reading = read(&script, &saved.direction, &self.options, &knowledge, &self.reader)?;
+        (self.script, self.knowledge, self.saved) = (script, knowledge, saved);
         self.recast(reading);
         Ok(())
     }
@@ -130,11 +133,11 @@ impl Production {
     }
 
     pub fn seed(&self) -> u64 {
-        self.options.seed.or(self.shelf.direction.seed).unwrap_or(0)
+        self.options.seed.or(self.saved.direction.seed).unwrap_or(0)
     }
 
     pub fn threshold(&self) -> f32 {
-        self.shelf.direction.threshold.unwrap_or(USUAL_THRESHOLD).max(0.0)
+        self.saved.direction.threshold.unwrap_or(USUAL_THRESHOLD).max(0.0)
     }
 
     fn company(&mut self) -> Result<Company> {
@@ -158,11 +161,11 @@ impl Production {
 
     /// The entries of the direction that apply to nothing in the script as it now stands.
     pub fn lost_entries(&self) -> Vec<usize> {
-        direction::apply(&self.shelf.direction, &self.reading, &self.knowledge).1
+        direction::apply(&self.saved.direction, &self.reading, &self.knowledge).1
     }
 
     pub fn describe_lost(&self, lost: &[usize]) -> impl Iterator<Item = String> {
-        lost.iter().map(|index| &self.shelf.direction.entries[*index]).map(|entry| {
+        lost.iter().map(|index| &self.saved.direction.entries[*index]).map(|entry| {
             format!(
                 "the direction {} for “{}” applies to nothing in the script now; it is kept",
                 entry.what, entry.at.text
@@ -178,9 +181,9 @@ impl Production {
     pub fn rehearse(&mut self, mut progress: impl FnMut(&Take)) -> Result<Take> {
         ensure_dialogue(&self.script)?;
         let company = self.company()?;
-        let (scenes, lost) = direction::apply(&self.shelf.direction, &self.reading, &self.knowledge);
+        let (scenes, lost) = direction::apply(&self.saved.direction, &self.reading, &self.knowledge);
         self.describe_lost(&lost).for_each(warn);
-        let learning: &Learning = self.shelf.direction.accepted.as_ref().unwrap_or(&self.shelf.learning);
+        let learning: &Learning = self.saved.direction.accepted.as_ref().unwrap_or(&self.saved.learning);
         let mut take = self.empty_take(&company);
         let mut minds: BTreeMap<String, Mind> = BTreeMap::new();
         let mut fingerprint = stable_hash(company.seed, &[&format!("{learning:?} {}", company.threshold)]);
@@ -191,7 +194,7 @@ impl Production {
                 (Some(result), _) => result.clone(),
                 (None, Some(score)) => Arc::new((realise(score, &self.script.source, scene, &company)?, Vec::new())),
                 (None, None) => {
-                    let mind = |part: &crate::reading::Part| {
+                    let mind = |part: &crate::reading::CastMember| {
                         minds.remove(&part.name).unwrap_or_else(|| Mind::new(part, &self.knowledge, learning))
                     };
                     Arc::new(rehearse(
@@ -217,14 +220,8 @@ impl Production {
                         numbers.iter().position(|anchor| **anchor == beat.anchor).map(|index| wordless + index + 1);
                 }
                 take.duration += performance.scenes[0].end;
-                for cue in performance
-                    .cues
-                    .iter()
-                    .filter(|cue| !matches!(cue.channel, Channel::Speech | Channel::Gaze | Channel::Camera))
-                {
-                    if let Some(clip) =
-                        self.knowledge.clip(&cue.name).filter(|clip| !take.clips.contains_key(&clip.name))
-                    {
+                for name in performance.cues.iter().filter_map(|cue| cue.kind.clip()) {
+                    if let Some(clip) = self.knowledge.clip(name).filter(|clip| !take.clips.contains_key(&clip.name)) {
                         take.clips.insert(clip.name.clone(), clip.clone());
                     }
                 }
@@ -242,11 +239,11 @@ impl Production {
         let scene = self.reading.scenes.get(self.options.scene.map_or(0, |scene| scene - 1));
         let seen =
             scene.into_iter().flat_map(|scene| scene.company.iter().filter(|name| !scene.unseen.contains(*name)));
-        seen.filter_map(|name| self.reading.part(name)).map(|part| Performer::new(part, Voice::default())).collect()
+        seen.filter_map(|name| self.reading.part(name)).map(|part| Performer::new(part, CastVoice::default())).collect()
     }
 
     fn empty_take(&self, company: &Company) -> Take {
-        let performer = |part: &crate::reading::Part| Performer::new(part, company.casting[&part.name].clone());
+        let performer = |part: &crate::reading::CastMember| Performer::new(part, company.casting[&part.name].clone());
         Take {
             format: FORMAT,
             title: self.script.title.clone(),
@@ -261,7 +258,7 @@ impl Production {
     }
 
     fn direction(&self) -> &Direction {
-        &self.shelf.direction
+        &self.saved.direction
     }
 }
 

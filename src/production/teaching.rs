@@ -1,6 +1,6 @@
 //! Turns a directed scene into rules that carry to other scripts.
 
-use super::troupe::taught_path;
+use super::user_knowledge::taught_path;
 use super::{Options, Production, user_knowledge};
 use crate::direction::{Attachments, Instruction};
 use crate::knowledge::{Condition, Memory, Rule};

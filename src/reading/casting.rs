@@ -1,9 +1,9 @@
 //! Gives each character an actor and a look: the same at every run, and each different from the others.
 
-use super::Part;
+use super::CastMember;
 use super::passage::Passage;
 use super::people::{Portrait, portraits};
-use crate::knowledge::{Actor, Knowledge, parse_belief};
+use crate::knowledge::{CompanyActor, Knowledge, parse_belief};
 use crate::script::{Character, Script};
 use crate::storage::{Problem, Source, within};
 use crate::vocabulary::*;
@@ -20,7 +20,7 @@ struct Caster<'a> {
     faces_worn: Vec<String>,
 }
 
-pub fn cast(script: &Script, passages: &[Passage], knowledge: &Knowledge) -> Result<Vec<Part>, Problem> {
+pub fn cast(script: &Script, passages: &[Passage], knowledge: &Knowledge) -> Result<Vec<CastMember>, Problem> {
     let portraits = portraits(script, passages, knowledge);
     let promised = script.cast.iter().filter_map(|(_, character)| Some((character.actor.as_ref()?.to_lowercase(), 1)));
     let mut caster = Caster { script, knowledge, roles: promised.collect(), faces_worn: Vec::new() };
@@ -28,7 +28,7 @@ pub fn cast(script: &Script, passages: &[Passage], knowledge: &Knowledge) -> Res
 }
 
 impl<'a> Caster<'a> {
-    fn part(&mut self, name: &str, written: &Character, portrait: &Portrait) -> Result<Part, Problem> {
+    fn part(&mut self, name: &str, written: &Character, portrait: &Portrait) -> Result<CastMember, Problem> {
         let mut chance = Chance::new(0, &["casting", name]);
         let mut look = written.look.or(&portrait.look);
         let named = written.actor.as_deref().map(|actor| self.named_actor(actor)).transpose()?;
@@ -64,7 +64,7 @@ impl<'a> Caster<'a> {
             .voice
             .clone()
             .or_else(|| own_speeches.into_iter().find_map(|(_, speech)| speech.notes.voice.clone()));
-        Ok(Part {
+        Ok(CastMember {
             name: name.to_owned(),
             actor: actor.name.clone(),
             sex,
@@ -83,7 +83,7 @@ impl<'a> Caster<'a> {
         })
     }
 
-    fn named_actor(&self, name: &str) -> Result<&'a Actor, Problem> {
+    fn named_actor(&self, name: &str) -> Result<&'a CompanyActor, Problem> {
         let advice = || suggestion(name, self.knowledge.actors.iter().map(|actor| &actor.name));
         let unknown = || self.script.problem_with(name, format!("the company has no actor `{name}`"), advice());
         self.knowledge.actor(name).ok_or_else(unknown)
@@ -91,8 +91,8 @@ impl<'a> Caster<'a> {
 
     /// Prefers an actor who is free, whose own face fits, and whose temperament is near the role's.
     /// Users' own actors play only where they are named, so that making one recasts no script.
-    fn audition(&self, role: &str, look: &Look, wanted: &Traits) -> &'a Actor {
-        let cost = |actor: &Actor| {
+    fn audition(&self, role: &str, look: &Look, wanted: &Traits) -> &'a CompanyActor {
+        let cost = |actor: &CompanyActor| {
             let face = self.knowledge.look(&actor.name);
             let busy = self.roles.get(&actor.name.to_lowercase()).copied().unwrap_or(0) as f32;
             let unlike: f32 =

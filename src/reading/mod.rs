@@ -33,14 +33,14 @@ pub const LONGEST_CHAIN: u32 = 6;
 
 #[derive(Debug, Clone)]
 pub struct Reading {
-    pub cast: Vec<Part>,
+    pub cast: Vec<CastMember>,
     pub scenes: Vec<SceneReading>,
     pub warnings: Vec<Problem>,
 }
 
 /// A character, cast.
 #[derive(Debug, Clone)]
-pub struct Part {
+pub struct CastMember {
     pub name: String,
     /// The member of the company who plays it.
     pub actor: String,
@@ -202,7 +202,7 @@ impl Reading {
         Ok(reading)
     }
 
-    pub fn part(&self, name: &str) -> Option<&Part> {
+    pub fn part(&self, name: &str) -> Option<&CastMember> {
         let name = name.trim().to_uppercase();
         self.cast.iter().find(|part| part.name == name)
     }

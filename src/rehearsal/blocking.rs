@@ -3,7 +3,7 @@
 use super::Company;
 use crate::mind::OPEN;
 use crate::reading::SceneReading;
-use crate::take::{Mark, PlacedProp, Staged, TABLE_TOP};
+use crate::take::{Mark, PlacedProp, StagedScene, TABLE_TOP};
 use crate::vocabulary::*;
 
 /// Metres from one head to the next.
@@ -11,7 +11,7 @@ const SPACING: f32 = 0.57;
 /// More than this many sit in two rows.
 const ROW: usize = 6;
 
-pub fn stage(scene: &SceneReading, company: &Company) -> Staged {
+pub fn stage(scene: &SceneReading, company: &Company) -> StagedScene {
     let seen: Vec<&String> = scene.company.iter().filter(|name| !scene.unseen.contains(*name)).collect();
     let front = if seen.len() > ROW { seen.len().div_ceil(2).min(ROW) } else { seen.len() };
     let mark = |name: &String| {
@@ -60,7 +60,7 @@ pub fn stage(scene: &SceneReading, company: &Company) -> Staged {
             states: vec![(Millis::ZERO, state)],
         });
     }
-    Staged {
+    StagedScene {
         scene: scene.number,
         heading: scene.heading.clone(),
         start: Millis::ZERO,

@@ -2,7 +2,7 @@
 
 use crate::direction::{DirectedScene, Instruction, Spot};
 use crate::knowledge::Knowledge;
-use crate::take::{AWAY, Cue, Key, Performance};
+use crate::take::{AWAY, Cue, CueKind, Key, Performance};
 use crate::vocabulary::*;
 
 /// A cut finds its cue if that starts within this of where it did.
@@ -22,11 +22,10 @@ pub fn apply(performance: &mut Performance, scene: &DirectedScene, starts: &[Mil
                 performance.keys.push(key);
             }
             Instruction::Cut { channel, name, spot } => {
+                let Some(kind) = CueKind::named(*channel, name) else { continue };
                 let (time, cues) = (time(spot), &mut performance.cues);
                 let distance = |index: &usize| (cues[*index].start - time).0.abs();
-                let is_it = |index: &usize| {
-                    (&cues[*index].actor, cues[*index].channel, &cues[*index].name) == (actor, *channel, name)
-                };
+                let is_it = |index: &usize| cues[*index].actor == *actor && cues[*index].kind == kind;
                 let Some(found) =
                     (0..cues.len()).filter(is_it).min_by_key(distance).filter(|index| distance(index) <= CUT_REACH.0)
                 else {
@@ -42,10 +41,11 @@ pub fn apply(performance: &mut Performance, scene: &DirectedScene, starts: &[Mil
                 cut_cues.push(cut);
             }
             Instruction::Add { channel, name, spot, length } => {
+                let Some(kind) = CueKind::named(*channel, name) else { continue };
                 let start = time(spot);
                 let mut cue = Cue {
                     directed: true,
-                    ..Cue::new(actor, *channel, name, start, (start + (*length).max(Millis(80))).min(end))
+                    ..Cue::new(actor, kind, start, (start + (*length).max(Millis(80))).min(end))
                 };
                 let staged = &performance.scenes[0];
                 let partner = staged
@@ -61,9 +61,7 @@ pub fn apply(performance: &mut Performance, scene: &DirectedScene, starts: &[Mil
                     _ => {}
                 }
                 // A cue that is cut and added again has been moved, and keeps its manner.
-                if let Some(moved) =
-                    cut_cues.iter().rposition(|cut| (&cut.actor, cut.channel, &cut.name) == (actor, *channel, name))
-                {
+                if let Some(moved) = cut_cues.iter().rposition(|cut| cut.actor == *actor && cut.kind == cue.kind) {
                     cue = Cue { start: cue.start, end: cue.end, directed: true, ..cut_cues.remove(moved) };
                 }
                 make_room(&mut performance.cues, &cue);
@@ -77,7 +75,7 @@ pub fn apply(performance: &mut Performance, scene: &DirectedScene, starts: &[Mil
 
 /// There is one shot at a time, and one gaze for each actor.
 fn shares_track(a: &Cue, b: &Cue) -> bool {
-    a.channel == b.channel && (a.channel == Channel::Camera || a.channel == Channel::Gaze && a.actor == b.actor)
+    a.channel() == b.channel() && (a.channel() == Channel::Camera || a.channel() == Channel::Gaze && a.actor == b.actor)
 }
 
 pub fn make_room(cues: &mut Vec<Cue>, new: &Cue) {

@@ -23,7 +23,7 @@ pub enum Due {
 }
 
 type Witness<'a> =
-    (&'a Persona, &'a mut Inbox, &'a mut Emotions, &'a mut Countenance, &'a mut Agenda, &'a mut Attention);
+    (&'a Persona, &'a mut Inbox, &'a mut Emotions, &'a mut Expression, &'a mut Agenda, &'a mut Attention);
 
 pub fn happen(
     mut floor: ResMut<Floor>,
@@ -65,16 +65,16 @@ pub fn happen(
                 mark.and_then(|mark| mark.seen.last_mut()).into_iter().for_each(|seen| seen.1 = seen.1.min(now));
             }
             Due::Turn(name, meaning) => {
-                let Some((_, _, mut emotions, mut countenance, mut agenda, mut attention)) =
+                let Some((_, _, mut emotions, mut expression, mut agenda, mut attention)) =
                     actors.iter_mut().find(|actor| actor.0.name == name)
                 else {
                     continue;
                 };
                 meaning.feels.iter().for_each(|(emotion, level)| emotions.stir(emotion, level, &lore));
                 if !meaning.feels.is_empty() || meaning.shows.is_some() {
-                    countenance.refresh(now);
+                    expression.refresh(now);
                 }
-                meaning.shows.inspect(|display| countenance.flash(*display, 1.0, now + Millis(2000), now));
+                meaning.shows.inspect(|display| expression.flash(*display, 1.0, now + Millis(2000), now));
                 // A bare pause is seen as a moment's thought.
                 let sight = meaning.looks.or((meaning.wait > 0.3).then_some(Sight::Down));
                 sight.inspect(|sight| {

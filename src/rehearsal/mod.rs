@@ -20,7 +20,7 @@ use crate::mind::{self, Emotions, Lore, Mind, Persona, Record, Rehearse, Situati
 use crate::reading::Reading;
 use crate::take::{MindState, Performance};
 use crate::vocabulary::*;
-use crate::voice::{Voice, Voices};
+use crate::voice::{CastVoice, Voices};
 use anyhow::Result;
 use bevy::prelude::{App, IntoSystemConfigs, Query, Res, ResMut, Resource};
 use floor::Floor;
@@ -38,7 +38,7 @@ pub struct Company {
     pub knowledge: Arc<Knowledge>,
     pub reading: Arc<Reading>,
     pub voices: Arc<Voices>,
-    pub casting: Arc<BTreeMap<String, Voice>>,
+    pub casting: Arc<BTreeMap<String, CastVoice>>,
     pub pronounce: BTreeMap<String, String>,
     /// Where the script's recordings lie.
     pub folder: PathBuf,
@@ -128,7 +128,7 @@ fn finish(performance: &mut Performance, end: Millis) {
     };
     let is_a_voice = |name: &str| staged.mark(name).is_some_and(|mark| mark.seen.is_empty());
     performance.cues.retain(|cue| {
-        cue.end > cue.start && (cue.channel == Channel::Speech || is_seen(cue) || is_a_voice(&cue.actor))
+        cue.end > cue.start && (cue.channel() == Channel::Speech || is_seen(cue) || is_a_voice(&cue.actor))
     });
     performance.lines.sort_by_key(|line| line.read.line);
     performance.beats.sort_by_key(|beat| beat.time);

@@ -25,7 +25,7 @@ pub struct Bearing {
 }
 
 type Partner<'a> =
-    (&'a Persona, &'a Emotions, &'a Relations, &'a Agenda, &'a mut Attention, &'a mut Countenance, &'a mut Bearing);
+    (&'a Persona, &'a Emotions, &'a Relations, &'a Agenda, &'a mut Attention, &'a mut Expression, &'a mut Bearing);
 
 /// The first pattern that fits the pair, if it moves this one of them. `status` is how far the other stands above.
 fn pattern_for<'a>(liking: f32, status: f32, situation: &Situation, lore: &'a Lore) -> Option<&'a Pattern> {
@@ -60,14 +60,14 @@ pub fn carry_themselves(
         &Relations,
         &Agenda,
         &Attention,
-        &Countenance,
+        &Expression,
         &Bearing,
     )| {
-        let posture = bearing.held[0].map(|index| record.cues[index].name.clone());
+        let posture = bearing.held[0].map(|index| record.cues[index].name().into_owned());
         (persona.name.clone(), (relations.clone(), emotions.temper(&lore), posture))
     };
     let everybody: BTreeMap<String, (Relations, Mood, Option<String>)> = actors.iter().map(about).collect();
-    for (persona, _, relations, agenda, mut attention, mut countenance, mut bearing) in &mut actors {
+    for (persona, _, relations, agenda, mut attention, mut expression, mut bearing) in &mut actors {
         if std::mem::replace(&mut bearing.beats, agenda.recent.len()) == agenda.recent.len() && now > Millis::ZERO {
             continue;
         }
@@ -89,7 +89,7 @@ pub fn carry_themselves(
         bearing.voice = pattern.map_or(Prosody::default(), |pattern| pattern.voice);
         bearing.gap = pattern.map_or(0.0, |pattern| pattern.gap);
         attention.eye_contact = pattern.map_or(0.0, |pattern| pattern.eye_contact);
-        countenance.echo = pattern.zip(listens).and_then(|(pattern, (other, _))| {
+        expression.echo = pattern.zip(listens).and_then(|(pattern, (other, _))| {
             situation.faces.get(other).map(|(display, strength)| (*display, strength * pattern.echo))
         });
         if let Some(beat) = record.beats.iter_mut().rfind(|beat| beat.actor == *name) {
@@ -108,12 +108,14 @@ pub fn carry_themselves(
                 .enumerate()
         {
             let held = bearing.held[slot].map(|index| &record.cues[index]);
-            if held.map(|cue| &cue.name) == clip || held.is_some_and(|cue| now - cue.start < SETTLING) {
+            if held.and_then(|cue| cue.kind.clip()) == clip.map(String::as_str)
+                || held.is_some_and(|cue| now - cue.start < SETTLING)
+            {
                 continue;
             }
             bearing.held[slot].inspect(|index| record.cut(*index, now));
             let cue = clip.and_then(|clip| lore.cue(name, clip, now, agenda.effort()));
-            let is_pose = |cue: &Cue| lore.clip(&cue.name).is_some_and(|clip| clip.keys.0.is_empty());
+            let is_pose = |cue: &Cue| lore.clip(&cue.name()).is_some_and(|clip| clip.keys.0.is_empty());
             bearing.held[slot] =
                 cue.map(|cue| record.add(Cue { end: if is_pose(&cue) { OPEN } else { cue.end }, strength, ..cue }));
         }

@@ -8,7 +8,7 @@ use crate::mind::{Lore, OPEN, blink_interval};
 use crate::reading::Moment;
 use crate::script::{Behaviour, Conduct, Point, Score, VIEWER};
 use crate::storage::{Source, warn};
-use crate::take::{AWAY, Beat, Cue, Line, Performance, Staged, Why};
+use crate::take::{Beat, Cue, CueKind, GazeTarget, Line, Performance, StagedScene, Why};
 use crate::vocabulary::*;
 use crate::voice::{Delivery, Speaking};
 use anyhow::Result;
@@ -53,7 +53,7 @@ pub fn realise(score: &Score, source: &Source, scene: &DirectedScene, company: &
     // What lasts lies under what passes, so that the eyes return to it.
     played.sort_by_key(|(behaviour, span)| (!behaviour.lasts, span.0));
     for name in &scene.reading.company {
-        performance.cues.push(Cue::new(name, Channel::Gaze, AWAY, Millis::ZERO, OPEN));
+        performance.cues.push(Cue::new(name, CueKind::Gaze(GazeTarget::Away), Millis::ZERO, OPEN));
         performance.cues.extend(blinks(name, end, &lore, company.seed));
     }
     for (behaviour, (start, end)) in played {
@@ -67,7 +67,7 @@ pub fn realise(score: &Score, source: &Source, scene: &DirectedScene, company: &
                     let starts = (0..i64::from(*times)).map(|count| start + Millis(each.0 * count));
                     performance.cues.extend(starts.map(|start| Cue {
                         strength,
-                        ..Cue::new(actor, clip.channel, &clip.name, start, start + each)
+                        ..Cue::new(actor, CueKind::playing(clip.channel, &clip.name), start, start + each)
                     }));
                 }
             }
@@ -111,14 +111,14 @@ fn say(performance: &mut Performance, (moment, delivery): &(&Moment, Delivery), 
     performance.lines.push(line);
 }
 
-fn look(behaviour: &Behaviour, target: &str, aside: (f32, f32), staged: &Staged) -> Cue {
+fn look(behaviour: &Behaviour, target: &str, aside: (f32, f32), staged: &StagedScene) -> Cue {
     let names = staged.marks.iter().map(|mark| &mark.actor).chain(staged.props.iter().map(|prop| &prop.object));
     let subject = names.into_iter().find(|name| same_name(name, target) && **name != behaviour.actor);
-    let cue = |name: &str| Cue::new(&behaviour.actor, Channel::Gaze, name, Millis::ZERO, Millis::ZERO);
+    let cue = |target| Cue::new(&behaviour.actor, CueKind::Gaze(target), Millis::ZERO, Millis::ZERO);
     match subject {
-        Some(name) if aside == (0.0, 0.0) => cue(name),
-        None if !VIEWER.iter().any(|name| same_name(name, target)) => Cue { aside: ASIDE, ..cue(AWAY) },
-        other => Cue { other: other.cloned(), aside, ..cue(AWAY) },
+        Some(name) if aside == (0.0, 0.0) => cue(GazeTarget::At(name.clone())),
+        None if !VIEWER.iter().any(|name| same_name(name, target)) => Cue { aside: ASIDE, ..cue(GazeTarget::Away) },
+        other => Cue { other: other.cloned(), aside, ..cue(GazeTarget::Away) },
     }
 }
 

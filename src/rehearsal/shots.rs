@@ -1,7 +1,7 @@
 //! The automatic camera: covers a played scene with shots.
 
 use crate::knowledge::Knowledge;
-use crate::take::{Beat, Cue, Performance, Staged};
+use crate::take::{Beat, Cue, CueKind, Performance, StagedScene};
 use crate::vocabulary::*;
 
 /// No shot is shorter.
@@ -27,7 +27,7 @@ fn intensity(beat: &Beat, knowledge: &Knowledge) -> f32 {
 }
 
 /// The shots that each moment would like, with whether it insists.
-fn wishes(performance: &Performance, scene: &Staged, knowledge: &Knowledge) -> Vec<(Millis, Shot, bool)> {
+fn wishes(performance: &Performance, scene: &StagedScene, knowledge: &Knowledge) -> Vec<(Millis, Shot, bool)> {
     let seen = |name: &String, time| scene.mark(name).is_some_and(|mark| mark.is_seen(time));
     let shot = |framing, subject: &String, other: Option<&String>| Shot {
         framing,
@@ -139,6 +139,6 @@ pub fn cover(performance: &mut Performance, knowledge: &Knowledge) {
     for ((start, shot), end) in shots.into_iter().zip(ends) {
         performance
             .cues
-            .push(Cue { other: shot.other, ..Cue::new(&shot.subject, Channel::Camera, shot.framing, start, end) });
+            .push(Cue { other: shot.other, ..Cue::new(&shot.subject, CueKind::Shot(shot.framing), start, end) });
     }
 }

@@ -58,18 +58,18 @@ pub struct Character {
 impl Character {
     /// What this says, and what `other` says of everything else.
     pub fn or(&self, other: &Self) -> Self {
-        let either = |own: &Option<String>, others: &Option<String>| own.clone().or(others.clone());
+        let first_of = |own: &Option<String>, others: &Option<String>| own.clone().or(others.clone());
         Self {
-            actor: either(&self.actor, &other.actor),
+            actor: first_of(&self.actor, &other.actor),
             look: self.look.or(&other.look),
-            head: either(&self.head, &other.head),
-            voice: either(&self.voice, &other.voice),
-            language: either(&self.language, &other.language),
+            head: first_of(&self.head, &other.head),
+            voice: first_of(&self.voice, &other.voice),
+            language: first_of(&self.language, &other.language),
             personality: self.personality.or(&other.personality),
             desires: self.desires.or(&other.desires),
             feels: self.feels.or(&other.feels),
-            objective: either(&self.objective, &other.objective),
-            obstacle: either(&self.obstacle, &other.obstacle),
+            objective: first_of(&self.objective, &other.objective),
+            obstacle: first_of(&self.obstacle, &other.obstacle),
             relations: other
                 .relations
                 .iter()

@@ -1,6 +1,6 @@
 //! Backdrops, painted out of focus from assets/sets.ron, and the light that goes with each.
 
-use crate::head::Part;
+use crate::head::MeshPart;
 use crate::vocabulary::*;
 use bevy::math::{Vec2, Vec3, Vec4};
 use image::RgbaImage;
@@ -165,8 +165,8 @@ impl Decor {
 }
 
 /// The wall runs the whole way round and far up and down; beyond the painting, its edge carries on.
-pub fn wall() -> Part {
-    let mut part = Part::default();
+pub fn wall() -> MeshPart {
+    let mut part = MeshPart::default();
     for step in 0..=24 {
         let angle = (step as f32 / 12.0 - 1.0) * std::f32::consts::PI;
         for y in [12.0, -12.0] {
@@ -180,7 +180,7 @@ pub fn wall() -> Part {
                 .flatten(),
         );
     }
-    Part { normals: vec![Vec3::Z; part.positions.len()], colours: vec![Vec4::ONE; part.positions.len()], ..part }
+    MeshPart { normals: vec![Vec3::Z; part.positions.len()], colours: vec![Vec4::ONE; part.positions.len()], ..part }
 }
 
 /// The place in the painting that is seen from within the wall, looking one way.

@@ -114,7 +114,7 @@ pub fn add_to(app: &mut App, quality: Quality, size: UVec2) {
     app.insert_resource(Showing { size, ..default() })
         .configure_sets(Update, Staging.run_if(resource_changed::<Showing>))
         .init_resource::<Lighting>()
-        .init_resource::<set::Standing>()
+        .init_resource::<set::CurrentSet>()
         .insert_resource(Viewpoint { size, lens: Lens::on(Vec3::ZERO, 0.0, 0.0, 3.0, 1.0) })
         .insert_resource(ClearColor(Color::srgb(0.06, 0.06, 0.07)))
         .add_systems(

@@ -4,16 +4,16 @@ use super::actors::{Twin, Wardrobe, Worn};
 use super::backdrop::Decor;
 use super::{Lighting, Showing};
 use crate::animation::place_prop;
-use crate::head::{Finish, Part, Surface};
+use crate::head::{Finish, MeshPart, Surface};
 use crate::knowledge::{Form, Solid};
-use crate::take::{Staged, TABLE_TOP, Take};
+use crate::take::{StagedScene, TABLE_TOP, Take};
 use crate::vocabulary::*;
 use bevy::prelude::*;
 use std::sync::Arc;
 
 /// What stands on the stage now.
 #[derive(Resource, Default)]
-pub struct Standing {
+pub struct CurrentSet {
     /// The take and the scene's index for which it was last checked.
     checked: Option<(Arc<Take>, usize)>,
     /// All that its look depends on.
@@ -27,7 +27,7 @@ pub struct Backdrop(pub image::RgbaImage);
 /// The table, or a prop.
 #[derive(Component)]
 #[require(Transform, Visibility)]
-pub struct Piece(pub Part);
+pub struct Piece(pub MeshPart);
 
 #[derive(Component)]
 pub struct PropOnSet(usize);
@@ -40,16 +40,13 @@ pub fn change_scene(world: &mut World) {
     let showing = world.resource::<Showing>();
     let Some(take) = showing.animator.as_ref().map(|animator| animator.take.clone()) else { return };
     let index = take.scene_at(Millis::from_seconds(showing.time));
-    let mut standing = world.resource_mut::<Standing>();
+    let mut current = world.resource_mut::<CurrentSet>();
     let Some(scene) = take.scenes.get(index) else { return };
-    if standing
-        .checked
-        .replace((take.clone(), index))
-        .is_some_and(|(last, at)| Arc::ptr_eq(&last, &take) && at == index)
+    if current.checked.replace((take.clone(), index)).is_some_and(|(last, at)| Arc::ptr_eq(&last, &take) && at == index)
     {
         return;
     }
-    let cast_of = |scene: &Staged| {
+    let cast_of = |scene: &StagedScene| {
         scene
             .marks
             .iter()
@@ -62,10 +59,10 @@ pub fn change_scene(world: &mut World) {
     let heads: Vec<_> = cast.iter().map(|performer| (&performer.name, Wardrobe::key(performer))).collect();
     let props: Vec<_> = scene.props.iter().map(|prop| (&prop.model, prop.position)).collect();
     let design = format!("{:?} {:?} {heads:?} {props:?}", scene.circumstances.place, scene.circumstances.time);
-    if std::mem::replace(&mut standing.design, design.clone()) == design {
+    if std::mem::replace(&mut current.design, design.clone()) == design {
         return;
     }
-    for entity in std::mem::take(&mut standing.entities) {
+    for entity in std::mem::take(&mut current.entities) {
         world.entity_mut(entity).despawn_recursive();
     }
     let mut entities = furnish(world, scene);
@@ -76,7 +73,7 @@ pub fn change_scene(world: &mut World) {
             Err(error) => world.resource_mut::<Showing>().failure = Some(error),
         }
     }
-    world.resource_mut::<Standing>().entities = entities;
+    world.resource_mut::<CurrentSet>().entities = entities;
     let next = take.scenes.get(index + 1).map(cast_of).unwrap_or_default();
     std::thread::spawn(move || next.iter().take(8).for_each(|performer| drop(wardrobe.head(performer))));
 }
@@ -88,10 +85,11 @@ pub fn light_the_set(world: &mut World, place: Place, hour: Hour) -> Entity {
     world.spawn(Backdrop(decor.paint())).id()
 }
 
-fn furnish(world: &mut World, scene: &Staged) -> Vec<Entity> {
+fn furnish(world: &mut World, scene: &StagedScene) -> Vec<Entity> {
     let Circumstances { place, time, .. } = scene.circumstances;
-    let piece =
-        |part: Part, finish| Piece(Part { surface: Surface { finish, double_sided: true, ..default() }, ..part });
+    let piece = |part: MeshPart, finish| {
+        Piece(MeshPart { surface: Surface { finish, double_sided: true, ..default() }, ..part })
+    };
     let table = piece(table(scene, linear(Decor::of(place, time).table)), Finish::Matte);
     let mut entities = vec![light_the_set(world, place, time), world.spawn(table).id()];
     let props = scene.props.iter().enumerate().filter(|(_, prop)| !prop.model.is_empty());
@@ -102,7 +100,7 @@ fn furnish(world: &mut World, scene: &Staged) -> Vec<Entity> {
 }
 
 /// A table that runs in front of everybody, with the shadows of the cast and the props painted on it.
-fn table(scene: &Staged, colour: Vec4) -> Part {
+fn table(scene: &StagedScene, colour: Vec4) -> MeshPart {
     const DEPTHS: [f32; 11] = [0.0, 0.0, 0.015, 0.07, 0.12, 0.17, 0.22, 0.3, 0.45, 0.9, 0.9];
     let seated: Vec<Vec3> =
         scene.marks.iter().filter(|mark| !mark.seen.is_empty()).map(|mark| mark.position.into()).collect();
@@ -111,7 +109,7 @@ fn table(scene: &Staged, colour: Vec4) -> Part {
     let end = |side: f32| (1..=12).map(move |step| side * (reach + 0.25 * step as f32));
     let middle = (-20..=20).map(|step| reach * step as f32 / 20.0);
     let across: Vec<f32> = end(-1.0).rev().chain(middle).chain(end(1.0)).collect();
-    let mut part = Part::default();
+    let mut part = MeshPart::default();
     for (row, (column, &x)) in
         (0..DEPTHS.len()).flat_map(|row| across.iter().enumerate().map(move |column| (row, column)))
     {
@@ -131,11 +129,11 @@ fn table(scene: &Staged, colour: Vec4) -> Part {
             part.triangles.extend([[above - 1, here - 1, above], [above, here - 1, here]]);
         }
     }
-    Part { normals: vec![Vec3::Y; part.positions.len()], uvs: vec![Vec2::ZERO; part.positions.len()], ..part }
+    MeshPart { normals: vec![Vec3::Y; part.positions.len()], uvs: vec![Vec2::ZERO; part.positions.len()], ..part }
 }
 
-fn model(solids: &[Solid]) -> Part {
-    let mut part = Part::default();
+fn model(solids: &[Solid]) -> MeshPart {
+    let mut part = MeshPart::default();
     for solid in solids {
         let size = Vec3::from(solid.size).max(Vec3::splat(0.01)) / 100.0;
         let tube = (size.y / size.x / 2.0).min(0.24);
@@ -171,7 +169,7 @@ fn model(solids: &[Solid]) -> Part {
             mesh.indices().into_iter().flat_map(|indices| indices.iter()).map(|index| (first + index) as u32).collect();
         part.triangles.extend(indices.as_chunks().0);
     }
-    Part { uvs: vec![Vec2::ZERO; part.positions.len()], ..part }
+    MeshPart { uvs: vec![Vec2::ZERO; part.positions.len()], ..part }
 }
 
 pub fn move_props(showing: Res<Showing>, mut props: Query<(&PropOnSet, &mut Transform, &mut Visibility)>) {

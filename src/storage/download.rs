@@ -1,6 +1,6 @@
 //! Fetching models from the model hub, once.
 
-use super::{Staged, hex};
+use super::{PendingFile, hex};
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use sha2::{Digest, Sha256};
@@ -91,7 +91,7 @@ fn download(url: &str, path: &Path, name: &str, checksum: Option<&str>) -> Resul
     if bar.is_hidden() {
         eprintln!("Downloading {name}");
     }
-    let staged = Staged::new(path)?;
+    let staged = PendingFile::new(path)?;
     let mut file = std::fs::File::create(staged.path())?;
     let mut body = bar.wrap_read(response.body_mut().with_config().limit(MODEL_LIMIT).reader());
     let (mut digest, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);

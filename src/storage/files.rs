@@ -17,12 +17,12 @@ pub fn extension_of(path: &Path) -> String {
 }
 
 /// An output being written in a hidden folder beside its place. Dropped unfinished, it leaves no trace.
-pub struct Staged {
+pub struct PendingFile {
     scratch: tempfile::TempDir,
     target: PathBuf,
 }
 
-impl Staged {
+impl PendingFile {
     pub fn new(target: &Path) -> Result<Self> {
         let folder = folder_of(target);
         let scratch = std::fs::create_dir_all(folder)
@@ -53,7 +53,7 @@ impl Staged {
     }
 }
 
-impl Drop for Staged {
+impl Drop for PendingFile {
     fn drop(&mut self) {
         if let Ok(mut unfinished) = UNFINISHED.lock() {
             unfinished.retain(|path| path != self.scratch.path());
@@ -68,7 +68,7 @@ pub fn remove_unfinished_outputs() {
 }
 
 pub fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
-    let staged = Staged::new(path)?;
+    let staged = PendingFile::new(path)?;
     std::fs::write(staged.path(), bytes).with_context(|| format!("cannot write {}", path.display()))?;
     staged.finish()
 }

@@ -1,16 +1,18 @@
 //! The take: a finished performance. It is all that the stage and the exports see.
 
 mod beat;
+mod cue;
 mod staging;
 
 pub use beat::*;
+pub use cue::{AWAY, Cue, CueKind, GazeTarget};
 pub use staging::*;
 
-use crate::knowledge::{Clip, Viseme, is_default};
-use crate::reading::{Moment, Part, ReaderKind};
+use crate::knowledge::{Clip, Viseme};
+use crate::reading::{CastMember, Moment, ReaderKind};
 use crate::script::Presence;
 use crate::vocabulary::*;
-use crate::voice::{Delivery, Phoneme, Utterance, Voice, VoiceEngine};
+use crate::voice::{CastVoice, Delivery, Phoneme, Utterance, VoiceEngine};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -42,11 +44,11 @@ pub struct Performer {
     pub actor: String,
     pub look: Look,
     pub head: Option<PathBuf>,
-    pub voice: Voice,
+    pub voice: CastVoice,
 }
 
 impl Performer {
-    pub fn new(part: &Part, voice: Voice) -> Self {
+    pub fn new(part: &CastMember, voice: CastVoice) -> Self {
         Self {
             name: part.name.clone(),
             actor: part.actor.clone(),
@@ -60,7 +62,7 @@ impl Performer {
 /// What happens in one or more scenes. Every list is in order of time.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Performance {
-    pub scenes: Vec<Staged>,
+    pub scenes: Vec<StagedScene>,
     pub lines: Vec<Line>,
     pub beats: Vec<Beat>,
     pub cues: Vec<Cue>,
@@ -118,7 +120,13 @@ pub struct Line {
 
 impl Line {
     /// A moment's line, delivered from `start` on.
-    pub fn said(scene: &Staged, moment: &Moment, delivery: Delivery, start: Millis, prosody: Prosody) -> Option<Self> {
+    pub fn said(
+        scene: &StagedScene,
+        moment: &Moment,
+        delivery: Delivery,
+        start: Millis,
+        prosody: Prosody,
+    ) -> Option<Self> {
         let (read, presence) = (LineRead::of(scene.scene, moment)?, moment.line()?.speech.presence);
         let seen = scene.mark(&read.speaker).filter(|mark| !mark.seen.is_empty());
         let pan = seen.map_or(0.0, |mark| rounded((mark.position[0] * 0.6).clamp(-0.5, 0.5)));
@@ -147,7 +155,7 @@ impl Line {
     }
 
     pub fn cue(&self) -> Cue {
-        Cue::new(&self.read.speaker, Channel::Speech, format!("line {}", self.read.line), self.start, self.end)
+        Cue::new(&self.read.speaker, CueKind::Speech { line: self.read.line }, self.start, self.end)
     }
 
     /// The word being said at a time, and how long after its start that is.
@@ -158,51 +166,6 @@ impl Line {
 
     pub fn word_start(&self, word: usize) -> Millis {
         self.words.get(word).or(self.words.last()).copied().unwrap_or(self.start)
-    }
-}
-
-/// One movement. Its name is a clip's; a gaze's is the character or object looked at, or `away`; a shot's is its framing.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Cue {
-    pub actor: String,
-    pub channel: Channel,
-    pub name: String,
-    pub start: Millis,
-    pub end: Millis,
-    pub strength: f32,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub effort: Effort,
-    /// A display that is worn and not felt.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub put_on: bool,
-    /// It comes from the director, and not from the actor alone.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub directed: bool,
-    /// The person from whom a gaze turns away, or the other person in a shot.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub other: Option<String>,
-    /// How far a gaze turns away: degrees to the left and up.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub aside: (f32, f32),
-}
-
-pub const AWAY: &str = "away";
-
-impl Cue {
-    pub fn new(actor: &str, channel: Channel, name: impl ToString, start: Millis, end: Millis) -> Self {
-        Self {
-            actor: actor.to_owned(),
-            channel,
-            name: name.to_string(),
-            start,
-            end,
-            strength: 1.0,
-            effort: Effort::default(),
-            put_on: false,
-            directed: false,
-            other: None,
-            aside: (0.0, 0.0),
-        }
     }
 }
 
@@ -231,7 +194,7 @@ impl Performance {
                 times(to.push_mut(item.clone())).into_iter().for_each(|time| *time += start);
             }
         }
-        shifted(&mut self.scenes, &later.scenes, start, Staged::times);
+        shifted(&mut self.scenes, &later.scenes, start, StagedScene::times);
         shifted(&mut self.lines, &later.lines, start, Line::times);
         shifted(&mut self.beats, &later.beats, start, |beat| vec![&mut beat.time]);
         shifted(&mut self.cues, &later.cues, start, |cue| vec![&mut cue.start, &mut cue.end]);
@@ -244,7 +207,7 @@ impl Performance {
         self.scenes.partition_point(|scene| scene.start <= time).saturating_sub(1)
     }
 
-    pub fn staged_at(&self, time: Millis) -> &Staged {
+    pub fn staged_at(&self, time: Millis) -> &StagedScene {
         &self.scenes[self.scene_at(time)]
     }
 

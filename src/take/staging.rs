@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub const TABLE_TOP: f32 = -0.42;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Staged {
+pub struct StagedScene {
     pub scene: usize,
     pub heading: String,
     pub start: Millis,
@@ -42,7 +42,7 @@ pub struct PlacedProp {
     pub states: Vec<(Millis, String)>,
 }
 
-impl Staged {
+impl StagedScene {
     pub(super) fn times(&mut self) -> Vec<&mut Millis> {
         let seen = self.marks.iter_mut().flat_map(|mark| &mut mark.seen).flat_map(|(from, to)| [from, to]);
         let states = self.props.iter_mut().flat_map(|prop| &mut prop.states).map(|state| &mut state.0);

@@ -57,7 +57,7 @@ pub fn mix(from: f32, to: f32, share: f32) -> f32 {
 }
 
 /// The fuzzy "or" of two degrees.
-pub fn either(a: f32, b: f32) -> f32 {
+pub fn fuzzy_or(a: f32, b: f32) -> f32 {
     a + b - a * b
 }
 

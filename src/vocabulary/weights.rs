@@ -34,7 +34,7 @@ impl<K: Ord + Copy> Weights<K> {
     pub fn stir(&mut self, key: K, degree: f32) {
         let (held, degree) = (self.get(key), degree.clamp(-1.0, 1.0));
         if degree > 0.0 {
-            self.set(key, super::either(held, degree));
+            self.set(key, super::fuzzy_or(held, degree));
         } else if held > 0.0 {
             self.set(key, held * (1.0 + degree));
         }

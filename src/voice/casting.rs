@@ -1,6 +1,6 @@
 //! Gives each character a voice that fits its age and sex, and differs from the others in its scenes.
 
-use super::{Voice, VoiceEngine};
+use super::{CastVoice, VoiceEngine};
 use crate::knowledge::{Knowledge, StockVoice};
 use crate::vocabulary::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,8 +18,8 @@ pub struct Audition<'a> {
 /// Semitones by which one model is made into several people.
 const SHIFTS: [f32; 7] = [0.0, 1.4, -1.4, 2.6, -2.6, 0.7, -0.7];
 
-pub fn cast_voices(roles: &[Audition], engine: VoiceEngine, knowledge: &Knowledge) -> BTreeMap<String, Voice> {
-    let mut cast: Vec<(&Audition, Voice)> = Vec::new();
+pub fn cast_voices(roles: &[Audition], engine: VoiceEngine, knowledge: &Knowledge) -> BTreeMap<String, CastVoice> {
+    let mut cast: Vec<(&Audition, CastVoice)> = Vec::new();
     // Those with a voice of their own come first, so that nobody else is given it.
     for role in roles.iter().filter(|role| role.named.is_some()).chain(roles.iter().filter(|role| role.named.is_none()))
     {
@@ -29,8 +29,8 @@ pub fn cast_voices(roles: &[Audition], engine: VoiceEngine, knowledge: &Knowledg
     cast.into_iter().map(|(role, voice)| (role.name.to_owned(), voice)).collect()
 }
 
-fn choose(role: &Audition, engine: VoiceEngine, cast: &[(&Audition, Voice)], knowledge: &Knowledge) -> Voice {
-    let voice = |engine, name: &str, manner| Voice {
+fn choose(role: &Audition, engine: VoiceEngine, cast: &[(&Audition, CastVoice)], knowledge: &Knowledge) -> CastVoice {
+    let voice = |engine, name: &str, manner| CastVoice {
         engine,
         name: name.to_owned(),
         language: role.language.to_owned(),
@@ -56,7 +56,7 @@ fn choose(role: &Audition, engine: VoiceEngine, cast: &[(&Audition, Voice)], kno
         let manner =
             Prosody { pitch, rate: rounded(0.02 * shift - 0.08 * ease(55.0, 80.0, role.age)), ..Prosody::default() };
         let own = voice(engine, stock.name.trim_start_matches("espeak:"), manner);
-        let clash = |(other, taken): &(&Audition, Voice)| {
+        let clash = |(other, taken): &(&Audition, CastVoice)| {
             let likeness = if taken.name == own.name {
                 1.0 + 4.0 * ease(1.3, 0.0, (taken.manner.pitch - pitch).abs())
             } else {
@@ -71,19 +71,19 @@ fn choose(role: &Audition, engine: VoiceEngine, cast: &[(&Audition, Voice)], kno
         .iter()
         .filter(|stock| stock.sex == sex && stock.name.starts_with("espeak:") != (engine == VoiceEngine::Piper));
     let best = fitting.flat_map(|stock| SHIFTS.map(|shift| candidate(stock, shift))).min_by(|a, b| a.0.total_cmp(&b.0));
-    best.map_or(Voice::default(), |(_, voice)| voice)
+    best.map_or(CastVoice::default(), |(_, voice)| voice)
 }
 
 /// The voice for one line in another language, which only eSpeak NG can give.
-pub fn in_language(voice: Voice, language: &str, sex: Sex) -> Voice {
+pub fn in_language(voice: CastVoice, language: &str, sex: Sex) -> CastVoice {
     let language = language.to_owned();
     match voice.engine {
-        VoiceEngine::Piper if language != voice.language => Voice {
+        VoiceEngine::Piper if language != voice.language => CastVoice {
             engine: VoiceEngine::Espeak,
             name: if sex == Sex::Female { "f3" } else { "m3" }.to_owned(),
             language,
             ..voice
         },
-        _ => Voice { language, ..voice },
+        _ => CastVoice { language, ..voice },
     }
 }

@@ -1,7 +1,7 @@
 //! Lays a line out in time, phrase by phrase: pauses, stress, and the prosody that the speaker brings.
 
 use super::spoken::say;
-use super::{Note, Request, Voice, Voices, recording};
+use super::{CastVoice, PhoneDelivery, Request, Voices, recording};
 use crate::knowledge::{Meaning, viseme_of};
 use crate::script::Word;
 use crate::vocabulary::*;
@@ -19,7 +19,7 @@ const PHRASE_WORDS: usize = 40;
 
 /// A line, and how its speaker means to say it.
 pub struct Speaking<'a> {
-    pub voice: &'a Voice,
+    pub voice: &'a CastVoice,
     pub words: &'a [Word],
     pub pronounce: &'a BTreeMap<String, String>,
     pub prosody: Prosody,
@@ -34,7 +34,7 @@ pub struct Speaking<'a> {
 
 impl<'a> Speaking<'a> {
     /// With no feeling and no direction.
-    pub fn plainly(voice: &'a Voice, words: &'a [Word], pronounce: &'a BTreeMap<String, String>) -> Self {
+    pub fn plainly(voice: &'a CastVoice, words: &'a [Word], pronounce: &'a BTreeMap<String, String>) -> Self {
         let prosody = Prosody::default();
         Self { voice, words, pronounce, prosody, drift: prosody, turns: &[], stretch: 1.0, recording: None }
     }
@@ -212,9 +212,9 @@ impl Voices {
                 length => length,
             };
             let pitch = (prosody.pitch + manner.pitch + 1.3 * emphasis).clamp(-4.5, 5.0);
-            Note(length, rounded(pitch), rounded(prosody.loudness + 3.5 * emphasis - 3.0 * fades))
+            PhoneDelivery(length, rounded(pitch), rounded(prosody.loudness + 3.5 * emphasis - 3.0 * fades))
         };
-        let notes: Vec<Note> = phones.iter().enumerate().map(note).collect();
+        let notes: Vec<PhoneDelivery> = phones.iter().enumerate().map(note).collect();
         let mut clock = start - Millis(notes[..first].iter().map(|note| note.length().0).sum());
         let request = Request {
             voice: line.voice.clone(),

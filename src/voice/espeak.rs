@@ -2,21 +2,21 @@
 
 use super::espeak_library::with_espeak;
 use super::phonemes::{place_in_words, without_language_marks};
-use super::{Phone, Voice, signal};
+use super::{CastVoice, Phone, signal};
 use crate::vocabulary::Millis;
 use anyhow::Result;
 
-fn selector(voice: &Voice) -> String {
+fn selector(voice: &CastVoice) -> String {
     let language = voice.language.to_lowercase().replace('_', "-");
     format!("{}+{}", if language == "en" { "en-us" } else { &language }, voice.name)
 }
 
-pub fn check(voice: &Voice) -> Result<()> {
+pub fn check(voice: &CastVoice) -> Result<()> {
     with_espeak(&selector(voice), false, |_| Ok(()))
 }
 
 /// The samples with their rate, and the phones that fill them.
-pub fn speak(voice: &Voice, text: &str) -> Result<(Vec<f32>, u32, Vec<Phone>)> {
+pub fn speak(voice: &CastVoice, text: &str) -> Result<(Vec<f32>, u32, Vec<Phone>)> {
     with_espeak(&selector(voice), true, |espeak| {
         let spoken = espeak.speak(text)?;
         let end = spoken.samples.len() as i64 * 1000 / i64::from(spoken.rate);
@@ -36,7 +36,7 @@ pub fn speak(voice: &Voice, text: &str) -> Result<(Vec<f32>, u32, Vec<Phone>)> {
 }
 
 /// Speaks with each phone lasting the given seconds.
-pub fn speak_to_fit(voice: &Voice, text: &str, lengths: &[f32]) -> Result<(Vec<f32>, u32)> {
+pub fn speak_to_fit(voice: &CastVoice, text: &str, lengths: &[f32]) -> Result<(Vec<f32>, u32)> {
     let (samples, rate, phones) = speak(voice, text)?;
     let spans: Vec<(f32, f32)> =
         phones.iter().zip(lengths).map(|(phone, wanted)| (phone.length.secs(), *wanted)).collect();

@@ -42,7 +42,7 @@ named! {
 
 /// One character's voice.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Voice {
+pub struct CastVoice {
     pub engine: VoiceEngine,
     pub name: String,
     pub language: String,
@@ -62,9 +62,9 @@ pub struct Phone {
 
 /// How one phone is to be said.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Note(pub Millis, pub f32, pub f32);
+pub struct PhoneDelivery(pub Millis, pub f32, pub f32);
 
-impl Note {
+impl PhoneDelivery {
     pub fn length(self) -> Millis {
         self.0
     }
@@ -81,9 +81,9 @@ impl Note {
 /// All that is needed to make a phrase's sound.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Request {
-    pub voice: Voice,
+    pub voice: CastVoice,
     pub text: String,
-    pub notes: Vec<Note>,
+    pub notes: Vec<PhoneDelivery>,
     pub whisper: f32,
     /// An actor's recording, played in place of synthesis.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -118,7 +118,7 @@ impl Voices {
     }
 
     /// Downloads what a voice needs, or says why it cannot speak.
-    pub fn prepare(&self, voice: &Voice) -> Result<()> {
+    pub fn prepare(&self, voice: &CastVoice) -> Result<()> {
         match voice.engine {
             VoiceEngine::Piper => espeak_available().and_then(|()| self.piper.fetch(&voice.name)),
             VoiceEngine::Espeak => espeak::check(voice),
@@ -131,7 +131,7 @@ impl Voices {
         self.syntheses.load(Ordering::Relaxed)
     }
 
-    fn timing(&self, voice: &Voice, text: &str) -> Result<Vec<Phone>> {
+    fn timing(&self, voice: &CastVoice, text: &str) -> Result<Vec<Phone>> {
         let measure = || match voice.engine {
             VoiceEngine::Piper => self.piper.open(&voice.name)?.timing(text, &self.cache),
             _ => Ok(espeak::speak(voice, text)?.2),

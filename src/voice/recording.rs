@@ -1,7 +1,7 @@
 //! Lips for a real actor's recording: the synthesised line is warped onto it, and its phonemes go with it.
 
 use super::phonemes::align;
-use super::{Phone, SAMPLE_RATE, Voice, VoiceEngine, Voices, espeak, signal};
+use super::{CastVoice, Phone, SAMPLE_RATE, VoiceEngine, Voices, espeak, signal};
 use crate::storage::{bytes_to_floats, read_bytes};
 use crate::vocabulary::*;
 use anyhow::{Context, Result, ensure};
@@ -71,10 +71,10 @@ fn features(samples: &[f32], rate: u32) -> Vec<[f32; BANDS]> {
     frames
 }
 
-pub fn timing(path: &Path, text: &str, voice: &Voice, voices: &Voices) -> Result<Vec<Phone>> {
+pub fn timing(path: &Path, text: &str, voice: &CastVoice, voices: &Voices) -> Result<Vec<Phone>> {
     let recorded = signal::levelled(decode_audio(path)?);
     let length = Millis((recorded.len() as u64 * 1000 / u64::from(SAMPLE_RATE)) as i64);
-    let guide = Voice { engine: VoiceEngine::Espeak, name: "m3".to_owned(), ..voice.clone() };
+    let guide = CastVoice { engine: VoiceEngine::Espeak, name: "m3".to_owned(), ..voice.clone() };
     let Ok((guide, rate, mut phones)) = espeak::speak(&guide, text) else {
         // Without eSpeak NG there is nothing to warp, and the estimate is spread over the recording.
         let phones = super::estimate::timing(text, &voices.knowledge);

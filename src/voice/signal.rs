@@ -1,6 +1,6 @@
 //! Shapes synthesised speech: length, pitch, loudness and whisper.
 
-use super::{Note, SAMPLE_RATE};
+use super::{PhoneDelivery, SAMPLE_RATE};
 use crate::vocabulary::*;
 use std::f32::consts::PI;
 
@@ -61,13 +61,14 @@ pub fn levelled(mut samples: Vec<f32>) -> Vec<f32> {
 
 /// Plays each phone at the speed that gives it its note's pitch and length, at its note's loudness.
 /// The speed changes at every phone, so this is a windowed sinc and not a fixed-ratio resampler.
-pub fn perform(samples: &[f32], rate: u32, notes: &[Note], whisper: f32) -> Vec<f32> {
+pub fn perform(samples: &[f32], rate: u32, notes: &[PhoneDelivery], whisper: f32) -> Vec<f32> {
     const TAPS: isize = 8;
     // Pitch and loudness glide to each note in about 15 ms.
     const GLIDE: f32 = 0.003;
     let source = levelled(if whisper > 0.0 { whispered(samples, whisper) } else { samples.to_vec() });
-    let target =
-        |note: &Note| (ratio(note.semitones()) * rate as f32 / SAMPLE_RATE as f32, 10f32.powf(note.decibels() / 20.0));
+    let target = |note: &PhoneDelivery| {
+        (ratio(note.semitones()) * rate as f32 / SAMPLE_RATE as f32, 10f32.powf(note.decibels() / 20.0))
+    };
     let (mut speed, mut gain) = notes.first().map_or((1.0, 1.0), target);
     let (mut output, mut position, mut due) = (Vec::new(), 0.0f64, Millis::ZERO);
     for note in notes {

@@ -10,7 +10,7 @@ fn realise(behaviours: &str) -> Take {
 }
 
 fn spans(take: &Take, name: &str) -> Vec<(i64, i64)> {
-    take.cues.iter().filter(|cue| cue.name == name).map(|cue| (cue.start.0, cue.end.0)).collect()
+    take.cues.iter().filter(|cue| cue.name() == name).map(|cue| (cue.start.0, cue.end.0)).collect()
 }
 
 #[test]

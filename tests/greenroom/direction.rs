@@ -37,7 +37,7 @@ fn the_others_adapt_to_a_changed_actor_and_earlier_beats_stay() {
 #[test]
 fn a_directed_look_is_followed_by_the_other() {
     let mut production = production("a.fountain", SPAT);
-    let follows = |take: Take| cues(&take, "BEN", Channel::Gaze).any(|cue| cue.name == "clock");
+    let follows = |take: Take| cues(&take, "BEN", Channel::Gaze).any(|cue| cue.name() == "clock");
     assert!(!follows(instruct(&mut production, 1, "ADA", Instruction::Place("clock".into()))));
     let look =
         Instruction::Add { channel: Channel::Gaze, name: "clock".into(), spot: Spot::default(), length: Millis(3000) };
@@ -137,7 +137,7 @@ fn undo_and_redo_take_in_learning_and_spare_another_directors_work() {
     assert_eq!(json(&sandbox.open("a.fountain").take().unwrap()), disliked);
     sandbox.open("a.fountain").judge(beat(&take, 1, "ADA"), true, false).unwrap();
     production.undo().unwrap();
-    let verdicts = sandbox.open("a.fountain").shelf.learning.verdicts;
+    let verdicts = sandbox.open("a.fountain").saved.learning.verdicts;
     assert!(verdicts.len() == 1 && verdicts[0].liked);
 }
 
@@ -145,7 +145,7 @@ fn undo_and_redo_take_in_learning_and_spare_another_directors_work() {
 fn changes_to_the_script_and_the_rules_are_undone_too() {
     let sandbox = Sandbox::with(SPAT);
     let mut production = sandbox.open("a.fountain");
-    let actor = Actor { never: vec!["shrug".into()], ..production.knowledge.actor("otto").unwrap().clone() };
+    let actor = CompanyActor { never: vec!["shrug".into()], ..production.knowledge.actor("otto").unwrap().clone() };
     production.save_script(SPAT, &SPAT.replace("nine", "ten")).unwrap();
     production.save_actor(&actor).unwrap();
     production.undo().unwrap();

@@ -12,7 +12,8 @@ fn long_talk() -> Take {
 /// An actor who does nothing but one clip, from 1 s to 2 s.
 fn alone_with(cue: impl Fn(Cue) -> Cue) -> Animator {
     let mut take = play("ADA\n[[pause: 6s]] Hm.\n");
-    take.performance.cues = vec![cue(Cue::new("ADA", Channel::Face, "happiness", Millis(1000), Millis(2000)))];
+    take.performance.cues =
+        vec![cue(Cue::new("ADA", CueKind::Display(Display::Happiness), Millis(1000), Millis(2000)))];
     take.clips = KNOWLEDGE.clips.iter().map(|clip| (clip.name.clone(), clip.clone())).collect();
     Animator::new(take.into())
 }
@@ -25,7 +26,7 @@ fn blink_rates_and_gaze_shares_lie_near_the_published_figures() {
         assert!((22.0..30.0).contains(&rate), "{rate} blinks a minute in conversation");
         let share = |speaker: &str| {
             let lines = || take.lines.iter().filter(|line| line.read.speaker == speaker);
-            let looks = || cues(&take, name, Channel::Gaze).filter(|cue| cue.name == other);
+            let looks = || cues(&take, name, Channel::Gaze).filter(|cue| cue.name() == other);
             let met: i64 = lines()
                 .flat_map(|line| looks().map(|cue| (cue.end.min(line.end) - cue.start.max(line.start)).0.max(0)))
                 .sum();
@@ -88,7 +89,9 @@ fn rounding_starts_before_its_vowel() {
 #[test]
 fn eyes_lead_the_head_and_the_head_the_shoulders() {
     let mut take = play("ADA\n[[pause: 6s]] Hm.\n\nBEN\nHm.\n");
-    let look = |name, start| Cue::new("ADA", Channel::Gaze, name, Millis(start), Millis(start + 2000));
+    let look = |name, start| {
+        Cue::new("ADA", CueKind::named(Channel::Gaze, name).unwrap(), Millis(start), Millis(start + 2000))
+    };
     take.performance.cues = vec![look("away", 0)];
     let resting = Animator::new(take.clone().into());
     take.performance.cues.push(look("BEN", 2000));

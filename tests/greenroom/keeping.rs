@@ -18,8 +18,8 @@ fn directed_lines(sandbox: &Sandbox) -> Vec<usize> {
 fn keeping_a_beat_changes_no_face_and_no_timing() {
     let demo = || Production::demo(Sandbox::new().options()).unwrap();
     let played = |take: &Take| {
-        let faces = take.cues.iter().filter(|cue| matches!(cue.channel, Channel::Face | Channel::Speech));
-        faces.map(|cue| (cue.name.clone(), cue.start, cue.end, cue.strength)).collect::<Vec<_>>()
+        let faces = take.cues.iter().filter(|cue| matches!(cue.channel(), Channel::Face | Channel::Speech));
+        faces.map(|cue| (cue.name().into_owned(), cue.start, cue.end, cue.strength)).collect::<Vec<_>>()
     };
     let (mut production, take) = (demo(), demo().take().unwrap());
     production.instruct(take.beats.iter().map(|beat| Entry::for_beat(beat, Instruction::Pin(Pin::of(beat))))).unwrap();
@@ -98,19 +98,19 @@ fn a_note_is_never_taken_for_its_opposite() {
 fn a_moved_cue_keeps_its_strength_and_a_cut_shot_leaves_no_hole() {
     let mut production = production("a.fountain", SPAT);
     let take = production.take().unwrap();
-    let (line, shot) = (&take.lines[0], take.cues.iter().find(|cue| cue.channel == Channel::Camera).unwrap());
+    let (line, shot) = (&take.lines[0], take.cues.iter().find(|cue| cue.channel() == Channel::Camera).unwrap());
     let faint = cues(&take, "ADA", Channel::Head).find(|cue| cue.strength < 0.9).unwrap();
     let spot = |time: Millis| Spot { word: 0, offset: time - line.words[0] };
     let entry = |cue: &Cue, what| Entry::new(line.anchor.clone(), Some(&cue.actor), what);
     let cut = |cue: &Cue| {
-        entry(cue, Instruction::Cut { channel: cue.channel, name: cue.name.clone(), spot: spot(cue.start) })
+        entry(cue, Instruction::Cut { channel: cue.channel(), name: cue.name().into_owned(), spot: spot(cue.start) })
     };
     let (name, spot) = (faint.name.clone(), spot(Millis(5000)));
     let moved = entry(faint, Instruction::Add { channel: Channel::Head, name, spot, length: Millis(500) });
     production.instruct([cut(shot), cut(faint), moved]).unwrap();
     let after = production.take().unwrap();
     assert_eq!(cues(&after, "ADA", Channel::Head).find(|cue| cue.directed).unwrap().strength, faint.strength);
-    let first_shot = after.cues.iter().find(|cue| cue.channel == Channel::Camera).unwrap();
+    let first_shot = after.cues.iter().find(|cue| cue.channel() == Channel::Camera).unwrap();
     assert!(first_shot.start == Millis::ZERO && first_shot.name != shot.name);
 }
 

@@ -89,6 +89,6 @@ fn two_processes_directing_at_once_lose_no_verdict() {
             }))
         })
     });
-    let shelf = sandbox.open("a.fountain").shelf;
-    assert_eq!((shelf.learning.verdicts.len(), shelf.direction.entries.len()), (10, 10));
+    let saved = sandbox.open("a.fountain").saved;
+    assert_eq!((saved.learning.verdicts.len(), saved.direction.entries.len()), (10, 10));
 }

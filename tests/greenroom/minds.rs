@@ -157,7 +157,7 @@ fn actors_know_only_what_they_witnessed() {
     let denied = take.lines.iter().find(|line| line.read.text.starts_with("Nothing at all")).unwrap().read.line;
     let sees_the_lie =
         |name| beat(&take, denied, name).why.beliefs.iter().any(|(belief, _)| belief.contains("dante, lie"));
-    assert!(Place::Line(told).beats(&take, Some("NORA")).is_err());
+    assert!(BeatNumber::Line(told).beats(&take, Some("NORA")).is_err());
     assert!(sees_the_lie("MEI") && !sees_the_lie("NORA"));
     assert!(
         beat(&take, denied, "MEI").emotions.get(Emotion::Reproach)
@@ -178,7 +178,7 @@ fn a_mask_is_put_on_after_the_feeling_leaks() {
     let faces: Vec<_> =
         cues(&take, "ADA", Channel::Face).filter(|cue| cue.start >= beat(&take, 2, "ADA").time).collect();
     let (leak, mask) =
-        (faces.iter().find(|cue| cue.name == "fear").unwrap(), faces.iter().find(|cue| cue.put_on).unwrap());
+        (faces.iter().find(|cue| cue.name() == "fear").unwrap(), faces.iter().find(|cue| cue.put_on).unwrap());
     assert!(leak.end - leak.start < Millis(500) && leak.end <= mask.start);
     assert_eq!(mask.name, "happiness");
 }
@@ -207,7 +207,7 @@ fn pairs_mirror_square_up_and_yield() {
             take.beats.iter().any(|beat| beat.actor == "BEN" && beat.why.pattern.as_deref() == Some(pattern)),
             "{pattern}"
         );
-        cues(&take, "BEN", Channel::Torso).map(|cue| cue.name.clone()).collect::<Vec<_>>().join(" ")
+        cues(&take, "BEN", Channel::Torso).map(|cue| cue.name().into_owned()).collect::<Vec<_>>().join(" ")
     };
     falls_into("friend", "stance: cooperation", "praise", "mirroring");
     assert_says(falls_into("rival", "theme: quarrel", "insult", "squaring_up"), &["combative"]);
@@ -219,7 +219,7 @@ fn style_sets_how_much_is_shown() {
     let shown = |style: &str| {
         let take =
             play_ron(&format!(r#"cast: {{"BEN": ()}}, analysis: (style: {style}), {}"#, units("ADA praise BEN")));
-        highest(cues(&take, "BEN", Channel::Face).filter(|cue| cue.name == "happiness").map(|cue| cue.strength))
+        highest(cues(&take, "BEN", Channel::Face).filter(|cue| cue.name() == "happiness").map(|cue| cue.strength))
     };
     assert!(shown("restrained") + 0.2 < shown("exaggerated"));
 }

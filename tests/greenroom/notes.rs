@@ -133,7 +133,7 @@ fn movements_and_props() {
     }
     let looks = |name: &'static str| {
         move |take: &Take, _: &Beat| {
-            f32::from(cues(take, "BEN", Channel::Gaze).any(|cue| cue.directed && cue.name == name))
+            f32::from(cues(take, "BEN", Channel::Gaze).any(|cue| cue.directed && cue.name() == name))
         }
     };
     raise(HEARS, &["look away", "avoid her eyes", "look down"], 0.5, looks("away"));
@@ -160,7 +160,7 @@ fn a_standing_order_applies_each_time_and_only_then() {
     production.note(anchor, Extent::Moment, Some("ADA"), "whenever BEN lies, look away", None).unwrap();
     let take = production.take().unwrap();
     assert_eq!([1, 2, 3, 4].map(|line| beat(&take, line, "ADA").directed), [false, true, false, true]);
-    assert_eq!(cues(&take, "ADA", Channel::Gaze).filter(|cue| cue.directed && cue.name == "away").count(), 2);
+    assert_eq!(cues(&take, "ADA", Channel::Gaze).filter(|cue| cue.directed && cue.name() == "away").count(), 2);
 }
 
 #[test]

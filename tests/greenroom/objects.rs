@@ -14,7 +14,7 @@ fn a_named_object_appears_and_its_event_turns_heads_and_has_consequences() {
         ["silent", "ringing", "ringing", "silent"]
     );
     for name in ["ADA", "BEN"] {
-        let look = cues(&take, name, Channel::Gaze).find(|cue| cue.name == "phone").unwrap();
+        let look = cues(&take, name, Channel::Gaze).find(|cue| cue.name() == "phone").unwrap();
         assert!((Millis::ZERO..Millis(500)).contains(&(look.start - phone.states[1].0)));
     }
     assert!(KNOWLEDGE.objects.len() >= 25);
@@ -45,7 +45,7 @@ fn personality_decides_whether_a_faint_event_is_noticed() {
         let take = play_ron(&format!(
             r#"cast: {{{cast}}}, units: [Say(who: "BEN", text: "Hm."), Event(object: "phone", event: "stop")]"#
         ));
-        cues(&take, "BEN", Channel::Gaze).any(|cue| cue.name == "phone")
+        cues(&take, "BEN", Channel::Gaze).any(|cue| cue.name() == "phone")
     };
     assert!(notices(1.0) && !notices(0.0));
 }
@@ -64,7 +64,8 @@ fn a_plan_inherits_runs_side_by_side_and_fails_over() {
     sandbox.write("a.ron", format!(r#"Scene(format: 1, cast: {{"ADA": ()}}, units: [{scene}])"#));
     let mut production = sandbox.open("a.ron");
     let take = production.take().unwrap();
-    let named = |take: &Take, name: &str| take.cues.iter().rfind(|cue| cue.actor == "ADA" && cue.name == name).cloned();
+    let named =
+        |take: &Take, name: &str| take.cues.iter().rfind(|cue| cue.actor == "ADA" && cue.name() == name).cloned();
     let (pout, head) = (named(&take, "pout").unwrap(), named(&take, "haughty").unwrap());
     assert!(pout.start == head.start && pout.end - pout.start < Millis(3000), "the exit interrupts it");
 

@@ -159,7 +159,7 @@ fn a_note_is_answered_asked_about_or_refused() {
     assert!(suite.beat().why.masked.is_some() && !suite.shows("or is BEN hiding it?"));
     suite.write(Widget::TextInput, "xyzzy");
     suite.click(&["Give"]);
-    assert!(suite.shows("do not understand") && suite.production.shelf.direction.entries.len() == 1);
+    assert!(suite.shows("do not understand") && suite.production.saved.direction.entries.len() == 1);
 }
 
 #[test]
@@ -174,7 +174,7 @@ fn the_mind_is_shown_and_beats_that_adapted_can_be_locked() {
     suite.click(&["Feel", "Only ⏷", "joy", "Direct"]);
     assert!(suite.beat().emotions.get(Emotion::Joy) > 0.8 && suite.shows("other beats adapted"));
     suite.click(&["Lock"]);
-    assert!(matches!(suite.production.shelf.direction.entries[1].what, Instruction::Pin(_)));
+    assert!(matches!(suite.production.saved.direction.entries[1].what, Instruction::Pin(_)));
 }
 
 #[test]
@@ -208,7 +208,7 @@ fn the_body_is_posed_and_the_set_dressed() {
     suite.slide_up("headRoll");
     assert!(suite.desk().snapshot.animator.pose("BEN", suite.desk().time)[Control::HeadRoll] > 20.0);
     suite.click(&["Set", "Put before BEN ⏷", "phone", "ring"]);
-    assert!(cues(suite.take(), "ADA", Channel::Gaze).any(|cue| cue.name == "phone"));
+    assert!(cues(suite.take(), "ADA", Channel::Gaze).any(|cue| cue.name() == "phone"));
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn action_lines_are_performed_and_can_be_explained_and_directed() {
     let take = sandbox.open("a.fountain").take().unwrap();
     let deed = take.beats.iter().find(|beat| beat.line.is_none() && beat.action == "laugh").unwrap();
     assert_eq!((deed.actor.as_str(), deed.role), ("ADA", Role::Speaker));
-    assert!(cues(&take, "BEN", Channel::Gaze).any(|cue| cue.name == "door"));
+    assert!(cues(&take, "BEN", Channel::Gaze).any(|cue| cue.name() == "door"));
     let place = format!("a.fountain --moment {} --actor ben {PLAIN}", deed.moment.unwrap());
     assert_says(sandbox.run(&format!("explain {place}")), &["She laughs."]);
     assert_says(sandbox.run(&format!("direct {place} --note furious")), &["showing anger"]);

@@ -81,7 +81,7 @@ fn every_stored_format_opens_whole() {
         ..Sandbox::new().options()
     };
     let mut production = Production::open(&folder.join("scene.ron"), options).unwrap();
-    let Shelf { direction, learning } = production.shelf.clone();
+    let SavedDirection { direction, learning } = production.saved.clone();
     let kinds: std::collections::HashSet<_> =
         direction.entries.iter().map(|entry| std::mem::discriminant(&entry.what)).collect();
     assert_eq!(

@@ -6,7 +6,7 @@ use greenroom::internal::*;
 use std::collections::BTreeSet;
 
 fn shots(take: &Take) -> Vec<&Cue> {
-    take.cues.iter().filter(|cue| cue.channel == Channel::Camera).collect()
+    take.cues.iter().filter(|cue| cue.channel() == Channel::Camera).collect()
 }
 
 #[test]

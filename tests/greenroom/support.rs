@@ -201,11 +201,11 @@ pub fn exchange(cast: &str, acts: &str) -> Take {
 
 #[track_caller]
 pub fn beat<'a>(take: &'a Take, line: usize, actor: &str) -> &'a Beat {
-    Place::Line(line).beats(take, Some(actor)).unwrap()[0]
+    BeatNumber::Line(line).beats(take, Some(actor)).unwrap()[0]
 }
 
 pub fn cues<'a>(take: &'a Take, actor: &'a str, channel: Channel) -> impl Iterator<Item = &'a Cue> {
-    take.cues.iter().filter(move |cue| cue.actor == actor && cue.channel == channel)
+    take.cues.iter().filter(move |cue| cue.actor == actor && cue.channel() == channel)
 }
 
 pub fn json(take: &Take) -> String {

@@ -17,7 +17,7 @@ fn noted(text: &str, note: &str) -> Take {
 #[test]
 fn nobody_turns_to_a_narrator() {
     let take = play(&scene("ADA\nWell.\n\nNARRATOR (V.O.)\nThey had not spoken in nine long years.\n\nBEN\nWell."));
-    assert!(take.cues.iter().all(|cue| cue.channel != Channel::Gaze || cue.name != "NARRATOR"));
+    assert!(take.cues.iter().all(|cue| cue.channel() != Channel::Gaze || cue.name() != "NARRATOR"));
 }
 
 #[test]
@@ -30,7 +30,7 @@ fn somebody_who_calls_from_outside_is_answered() {
 fn a_mask_leaks_only_for_an_instant_while_its_wearer_waits_to_speak() {
     let take = noted("ADA\nYou are a stupid idiot.\n\nBEN\n[[pause: 6s]] Quite.", "hide your anger");
     let (beat, mut faces) = (beat(&take, 1, "BEN"), cues(&take, "BEN", Channel::Face));
-    let leak = faces.find(|cue| cue.start >= beat.time && cue.name == beat.why.masked.unwrap().to_string()).unwrap();
+    let leak = faces.find(|cue| cue.start >= beat.time && cue.name() == beat.why.masked.unwrap().to_string()).unwrap();
     assert!(leak.end - leak.start <= Millis(400), "{leak:?}");
 }
 

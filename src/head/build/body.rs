@@ -4,7 +4,7 @@ use super::kit::{KIT, middle};
 use super::patch::{Patch, Vertex};
 use super::person::Person;
 use crate::head::import::strongest_four;
-use crate::head::{BONE_COUNT, Part, Target, smooth_normals, weld};
+use crate::head::{BONE_COUNT, MeshPart, Target, smooth_normals, weld};
 use crate::vocabulary::{Control::*, *};
 use bevy::math::Vec3;
 
@@ -162,7 +162,7 @@ impl Body {
         spread(&self.points) / spread(&KIT.points)
     }
 
-    pub fn wear(&self, patch: Patch) -> Part {
+    pub fn wear(&self, patch: Patch) -> MeshPart {
         // Eyeballs stay round: they grow about their centres, and do not follow the points around them.
         let growth = if patch.dilation.is_empty() { 0.0 } else { self.eye_scale() - 1.0 };
         let place = |vertex: &Vertex| {
@@ -208,7 +208,7 @@ impl Body {
                 patch.vertices[a as usize].normal.is_some_and(|given| edge(b).cross(edge(c)).dot(given) < 0.0);
             if is_reversed && patch.surface.double_sided { [a, c, b] } else { [a, b, c] }
         };
-        Part {
+        MeshPart {
             name: patch.name.to_owned(),
             normals,
             uvs: patch.vertices.iter().map(|vertex| vertex.uv).collect(),

@@ -2,7 +2,7 @@
 
 use super::meshes::{UNBOUND, strongest_four};
 use super::skeleton::Skeleton;
-use crate::head::{BONE_COUNT, Bone, Part};
+use crate::head::{BONE_COUNT, Bone, MeshPart};
 use crate::vocabulary::*;
 use anyhow::{Context, Result};
 use bevy::math::{Mat3, Vec3};
@@ -23,7 +23,7 @@ const USUAL_PIVOTS: [[f32; 3]; BONE_COUNT] = [
 const LOWEST: f32 = -1.0;
 
 /// The middle of what the targets that follow a control move.
-fn moved_by(parts: &[Part], control: Control) -> Option<Vec3> {
+fn moved_by(parts: &[MeshPart], control: Control) -> Option<Vec3> {
     let targets = parts
         .iter()
         .flat_map(|part| part.targets.iter().map(move |target| (part, target)))
@@ -40,7 +40,7 @@ fn bounds(points: impl Iterator<Item = Vec3>) -> (Vec3, Vec3) {
 }
 
 /// The left and right eye, guessed from the figure's outline and its mouth where nothing shows them.
-fn eyes(parts: &[Part], skeleton: &Skeleton, up: Vec3) -> (Vec3, Vec3) {
+fn eyes(parts: &[MeshPart], skeleton: &Skeleton, up: Vec3) -> (Vec3, Vec3) {
     let by_bones = skeleton.position(Bone::LeftEye).zip(skeleton.position(Bone::RightEye));
     let by_lids = moved_by(parts, Control::EyeBlinkLeft).zip(moved_by(parts, Control::EyeBlinkRight));
     let points = || parts.iter().flat_map(|part| part.positions.iter().copied());
@@ -72,7 +72,7 @@ fn eyes(parts: &[Part], skeleton: &Skeleton, up: Vec3) -> (Vec3, Vec3) {
 }
 
 /// Moves the parts into the bust's space, and returns the bones' pivots there.
-pub fn frame(parts: &mut Vec<Part>, skeleton: &Skeleton) -> Result<[Vec3; BONE_COUNT]> {
+pub fn frame(parts: &mut Vec<MeshPart>, skeleton: &Skeleton) -> Result<[Vec3; BONE_COUNT]> {
     let up = skeleton.up().unwrap_or(Vec3::Y);
     let (left, right) = eyes(parts, skeleton, up);
     let across = (left - right).reject_from(up).try_normalize().context("no face can be found in it")?;

@@ -4,7 +4,7 @@ use super::file::{File, index, list, numbers};
 use super::materials::Materials;
 use super::shapes::Drivers;
 use super::skeleton::Skeleton;
-use crate::head::{Bone, Part, Target, smooth_normals, weld};
+use crate::head::{Bone, MeshPart, Target, smooth_normals, weld};
 use crate::vocabulary::*;
 use anyhow::{Context, Result, ensure};
 use bevy::math::{Mat3, Mat4, Vec2, Vec3, Vec4};
@@ -23,7 +23,7 @@ pub struct Meshes<'a> {
 }
 
 impl Meshes<'_> {
-    pub fn read(&mut self) -> Result<Vec<Part>> {
+    pub fn read(&mut self) -> Result<Vec<MeshPart>> {
         let mut parts = Vec::new();
         for &node in &self.skeleton.order {
             let about = &self.file.json["nodes"][node];
@@ -53,7 +53,7 @@ impl Meshes<'_> {
         })
     }
 
-    fn part(&mut self, name: &str, node: usize, mesh: usize, primitive: &Value) -> Result<Option<Part>> {
+    fn part(&mut self, name: &str, node: usize, mesh: usize, primitive: &Value) -> Result<Option<MeshPart>> {
         let (file, attributes) = (self.file, &primitive["attributes"]);
         let positions = file.read::<3>(&attributes["POSITION"])?;
         let mut triangles = self.triangles(primitive, positions.len())?;
@@ -143,7 +143,7 @@ impl Meshes<'_> {
         };
         let uvs = kept(file, &attributes[format!("TEXCOORD_{}", index(&texture["texCoord"]).unwrap_or(0))], &used)?;
         let colours = kept::<4>(file, &attributes["COLOR_0"], &used)?.unwrap_or(vec![[1.0; 4]; used.len()]);
-        Ok(Some(Part {
+        Ok(Some(MeshPart {
             name: name.to_owned(),
             normals: normals.unwrap_or_else(|| smooth_normals(&positions, &triangles, &weld(&positions))),
             uvs: uvs.unwrap_or(vec![[0.0; 2]; used.len()]).into_iter().map(map).collect(),

@@ -9,7 +9,7 @@ mod skeleton;
 
 pub(super) use meshes::strongest_four;
 
-use super::{Bone, Head, Part};
+use super::{Bone, Head, MeshPart};
 use crate::knowledge::Knowledge;
 use crate::storage::{folder_of, read_bytes};
 use crate::vocabulary::*;
@@ -71,7 +71,7 @@ impl Head {
 }
 
 /// A cartoon's iris swings on a long arm, and at a human eye's angles it would leave its socket.
-fn eye_turn(parts: &[Part], pivot: Vec3) -> f32 {
+fn eye_turn(parts: &[MeshPart], pivot: Vec3) -> f32 {
     const LARGEST_EYEBALL_RADIUS: f32 = 0.019;
     let vertices = parts.iter().flat_map(|part| part.positions.iter().zip(&part.skin));
     let of_the_eye = vertices.filter(|(_, skin)| skin[0].0 == Bone::LeftEye as u8 && skin[0].1 > 0.9);

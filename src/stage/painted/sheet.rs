@@ -4,7 +4,7 @@ use super::light::{Lamps, linear};
 use super::spans::{Corner, Triangle, Values, first_pixel};
 use super::texture::{Level, Mipmaps};
 use super::{BAND, Band, HIDDEN, Wet};
-use crate::head::{Alpha, Finish, Part, PosedPart};
+use crate::head::{Alpha, Finish, MeshPart, PosedPart};
 use crate::stage::{Lighting, NEAREST, Viewpoint};
 use bevy::math::{Affine3A, BVec4A, Vec2, Vec3, Vec3A, Vec4};
 use bevy::prelude::Transform;
@@ -29,7 +29,7 @@ impl Projector {
 }
 
 pub struct Figure<'a> {
-    pub part: &'a Part,
+    pub part: &'a MeshPart,
     pub posed: Option<&'a PosedPart>,
     pub texture: Option<&'a Mipmaps>,
     pub place: &'a Transform,

@@ -6,7 +6,7 @@ pub use material::StageMaterial;
 
 use super::set::{Backdrop, Piece};
 use super::{Lighting, NEAREST, Staging, Viewpoint, Worn, backdrop};
-use crate::head::{Alpha, Finish, Part};
+use crate::head::{Alpha, Finish, MeshPart};
 use bevy::asset::RenderAssetUsages;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::pbr::{CascadeShadowConfigBuilder, ClusterConfig, NotShadowCaster};
@@ -33,7 +33,7 @@ pub fn plugin(app: &mut App) {
     app.world_mut().spawn((camera, Msaa::Sample4, Tonemapping::None, DebandDither::Disabled, ClusterConfig::None));
 }
 
-pub fn mesh_of(part: &Part) -> Mesh {
+pub fn mesh_of(part: &MeshPart) -> Mesh {
     let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, part.positions.clone())
         .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, part.normals.clone())
@@ -56,7 +56,7 @@ fn make_meshes(
     pieces: Query<(Entity, &Piece), Added<Piece>>,
     heads: Query<(Entity, &Worn), Added<Worn>>,
 ) {
-    let mut drawn = |part: &Part, material| {
+    let mut drawn = |part: &MeshPart, material| {
         (Mesh3d(meshes.add(mesh_of(part))), MeshMaterial3d::<StageMaterial>(materials.add(material)))
     };
     for (entity, Backdrop(painting)) in &backdrops {

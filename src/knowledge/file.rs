@@ -8,8 +8,8 @@ use std::collections::HashMap;
 macro_rules! sections {
     ($($section:ident: $kind:ty $(, by $key:tt)?;)*) => {
         #[derive(Debug, Clone, Default, Deserialize)]
-        #[serde(default, deny_unknown_fields)]
-        pub struct Book {
+        #[serde(default, deny_unknown_fields, rename = "Book")]
+        pub struct KnowledgeFile {
             pub format: u32,
 /// Files with a higher number are read later, and so have the last word.
 pub precedence: u32,
@@ -20,7 +20,7 @@ pub precedence: u32,
             pub thoughts: Vec<Thought>,
         }
 
-        impl Book {
+        impl KnowledgeFile {
             pub fn extend(&mut self, later: Self) {
                 $(merge(&mut self.$section, later.$section, sections!(@name $($key)?));)*
                 merge(&mut self.thoughts, later.thoughts, |thought| Some(thought.name.clone()));
@@ -51,7 +51,7 @@ sections! {
     actions: Action, by name;
     memories: Memory, by id;
     rules: Rule, by id;
-    actors: Actor, by name;
+    actors: CompanyActor, by name;
     objects: Object, by name;
     clips: Clip, by name;
     mannerisms: Mannerism;
@@ -78,7 +78,7 @@ fn merge<T>(earlier: &mut Vec<T>, later: Vec<T>, name: impl Fn(&T) -> Option<Str
     }
 }
 
-impl Book {
+impl KnowledgeFile {
     pub const EXTENSIONS: [&str; 3] = ["ron", "rules", "lines"];
 
     pub fn parse(source: &Source) -> Result<Self, Problem> {

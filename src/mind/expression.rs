@@ -4,7 +4,7 @@ use super::experience::{Experience, Focus};
 use super::*;
 use crate::direction::Pin;
 use crate::knowledge::Action;
-use crate::take::Cue;
+use crate::take::{Cue, CueKind};
 use crate::vocabulary::{Display, *};
 
 const FAINTEST: f32 = 0.12;
@@ -28,7 +28,7 @@ pub struct Face {
 }
 
 #[derive(Component, Default)]
-pub struct Countenance {
+pub struct Expression {
     face: Face,
     /// When the face was put on, and when it is next to be looked at again.
     since: Millis,
@@ -78,7 +78,7 @@ impl Face {
     }
 }
 
-impl Countenance {
+impl Expression {
     pub fn compose(
         experience: &Experience,
         actions: &[Action],
@@ -148,54 +148,54 @@ pub fn show(
     mut situation: ResMut<Situation>,
     lore: Res<Lore>,
     mut record: ResMut<Record>,
-    mut actors: Query<(&Persona, &Emotions, &Focus, &Agenda, &mut Countenance)>,
+    mut actors: Query<(&Persona, &Emotions, &Focus, &Agenda, &mut Expression)>,
 ) {
     let now = situation.now;
-    for (persona, emotions, focus, agenda, mut countenance) in &mut actors {
-        if now < countenance.due {
+    for (persona, emotions, focus, agenda, mut expression) in &mut actors {
+        if now < expression.due {
             continue;
         }
-        let face = countenance.face.clone();
+        let face = expression.face.clone();
         let showing = if face.showing > 0.0 { face.showing } else { persona.showing(situation.circumstances.style) };
         // Feelings of a beat that has not begun stay off the face until it does.
-        let is_ahead = now > countenance.since && (focus.is_some() || !agenda.waiting.is_empty());
-        if face.fixed || now == countenance.since && face.showing > 0.0 {
-            countenance.base = face.displays.clone();
+        let is_ahead = now > expression.since && (focus.is_some() || !agenda.waiting.is_empty());
+        if face.fixed || now == expression.since && face.showing > 0.0 {
+            expression.base = face.displays.clone();
         } else if !is_ahead {
-            countenance.base = displays_of(emotions, showing, &lore);
+            expression.base = displays_of(emotions, showing, &lore);
         }
-        let mut displays = countenance.base.clone();
-        countenance.flash.take_if(|flash| flash.2 <= now);
-        let added = countenance
+        let mut displays = expression.base.clone();
+        expression.flash.take_if(|flash| flash.2 <= now);
+        let added = expression
             .flash
             .map(|(display, strength, _)| (display, strength * 0.7))
             .into_iter()
-            .chain(countenance.echo.filter(|_| !face.fixed));
+            .chain(expression.echo.filter(|_| !face.fixed));
         for (display, strength) in added.filter(|(display, _)| *display != Display::Neutral) {
             // The beat's own display stays the strongest.
             let most =
                 if displays.strongest().is_none_or(|(top, _)| top == display) { 1.0 } else { displays.peak() * 0.8 };
             displays.set(display, displays.get(display).max(strength.min(most)));
         }
-        let leak = face.masked.filter(|_| now < countenance.since + LEAK);
+        let leak = face.masked.filter(|_| now < expression.since + LEAK);
         if let Some(hidden) = leak {
             displays = [(hidden, 0.6)].into_iter().collect();
         }
-        countenance.due = if leak.is_some() {
-            countenance.since + LEAK
+        expression.due = if leak.is_some() {
+            expression.since + LEAK
         } else {
-            countenance.flash.map_or(now + REFRESH, |flash| flash.2.min(now + REFRESH))
+            expression.flash.map_or(now + REFRESH, |flash| flash.2.min(now + REFRESH))
         };
         situation.faces.insert(persona.name.clone(), displays.strongest().unwrap_or_default());
         let mut kept = Vec::new();
-        for index in std::mem::take(&mut countenance.cues) {
+        for index in std::mem::take(&mut expression.cues) {
             let cue = &record.cues[index];
             let is_unchanged = |display: &Display| {
-                now > countenance.since
+                now > expression.since
                     && (displays.get(*display) - cue.strength).abs() < 0.1
                     && displays.get(*display) >= FAINTEST
             };
-            match cue.name.parse().ok().filter(is_unchanged) {
+            match cue.name().parse().ok().filter(is_unchanged) {
                 Some(display) => {
                     displays.set(display, 0.0);
                     kept.push(index);
@@ -205,7 +205,7 @@ pub fn show(
         }
         for (display, strength) in displays.iter().filter(|(_, strength)| *strength >= FAINTEST) {
             let effort = if leak.is_some() { Effort { time: 1.0, ..face.effort } } else { face.effort };
-            let cue = Cue::new(&persona.name, Channel::Face, display, now, OPEN);
+            let cue = Cue::new(&persona.name, CueKind::Display(display), now, OPEN);
             kept.push(record.add(Cue {
                 strength,
                 effort,
@@ -214,6 +214,6 @@ pub fn show(
                 ..cue
             }));
         }
-        countenance.cues = kept;
+        expression.cues = kept;
     }
 }

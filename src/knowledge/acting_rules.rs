@@ -172,8 +172,8 @@ impl Action {
 
 /// A member of the company, apart from any role.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Actor {
+#[serde(default, deny_unknown_fields, rename = "Actor")]
+pub struct CompanyActor {
     pub name: String,
     pub about: String,
     pub personality: Traits,

@@ -1,7 +1,7 @@
 //! What the actors of a scene share: the clock, the set, the knowledge, and the performance being written.
 
 use crate::knowledge::{Knowledge, Occasion};
-use crate::take::{Cue, Performance};
+use crate::take::{Cue, CueKind, Performance};
 use crate::vocabulary::*;
 use bevy::prelude::{Deref, DerefMut, Resource};
 use std::collections::{BTreeMap, BTreeSet};
@@ -87,7 +87,7 @@ impl Lore {
     pub fn cue(&self, actor: &str, clip: &str, start: Millis, effort: Effort) -> Option<Cue> {
         let clip = self.clip(clip)?;
         let length = Millis::from_seconds(clip.length.clamp(0.04, 60.0) * (-0.5 * effort.time).exp2());
-        Some(Cue { effort, ..Cue::new(actor, clip.channel, &clip.name, start, start + length) })
+        Some(Cue { effort, ..Cue::new(actor, CueKind::playing(clip.channel, &clip.name), start, start + length) })
     }
 
     pub fn mannerism(&self, occasion: Occasion, mood: Mood, chance: &mut Chance) -> Option<&str> {

@@ -1,7 +1,7 @@
 //! The user's own knowledge: actors that they have made, and rules that they have taught.
 
 use super::Options;
-use crate::knowledge::{Actor, Knowledge};
+use crate::knowledge::{CompanyActor, Knowledge};
 use crate::storage::{FORMAT, Folders, store};
 use crate::vocabulary::*;
 use anyhow::{Result, ensure};
@@ -36,11 +36,11 @@ pub fn actor_path(folders: &Folders, name: &str) -> Result<PathBuf> {
     Ok(folders.knowledge().join("actors").join(format!("{}.ron", name.to_lowercase())))
 }
 
-pub fn save_actor(folders: &Folders, actor: &Actor) -> Result<PathBuf> {
+pub fn save_actor(folders: &Folders, actor: &CompanyActor) -> Result<PathBuf> {
     #[derive(serde::Serialize)]
     struct File<'a> {
         format: u32,
-        actors: Vec<&'a Actor>,
+        actors: Vec<&'a CompanyActor>,
     }
     let path = actor_path(folders, &actor.name)?;
     store(&path, &File { format: FORMAT, actors: vec![actor] }, 4)?;

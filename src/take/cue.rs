@@ -1,0 +1,156 @@
+//! A cue: one timed thing that an actor or the camera does.
+
+use crate::knowledge::is_default;
+use crate::vocabulary::{Channel, Display, Effort, Framing, Millis};
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+
+/// How files name a gaze that is on nothing.
+pub const AWAY: &str = "away";
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Cue {
+    pub actor: String,
+    #[serde(flatten)]
+    pub kind: CueKind,
+    pub start: Millis,
+    pub end: Millis,
+    pub strength: f32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub effort: Effort,
+    /// A display that is worn and not felt.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub put_on: bool,
+    /// It comes from the director, and not from the actor alone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub directed: bool,
+    /// The person from whom a gaze turns away, or the other person in a shot.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub other: Option<String>,
+    /// How far a gaze turns away: degrees to the left and up.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub aside: (f32, f32),
+}
+
+/// What a cue does. Files write it as a `channel` and a `name`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "WrittenKind", into = "WrittenKind")]
+pub enum CueKind {
+    /// The line of that number is said.
+    Speech {
+        line: usize,
+    },
+    /// The face shows a feeling, by the clip of the display's name.
+    Display(Display),
+    /// Any other clip of the knowledge.
+    Clip {
+        channel: Channel,
+        name: String,
+    },
+    Gaze(GazeTarget),
+    /// A shot of the cue's actor.
+    Shot(Framing),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum GazeTarget {
+    Away,
+    /// A character or a prop, by name.
+    At(String),
+}
+
+#[derive(Serialize, Deserialize)]
+struct WrittenKind {
+    channel: Channel,
+    name: String,
+}
+
+impl CueKind {
+    /// The kind that a file's channel and name stand for. A speech must be named `line N`.
+    pub fn named(channel: Channel, name: &str) -> Option<Self> {
+        Some(match channel {
+            Channel::Speech => Self::Speech { line: name.strip_prefix("line ")?.parse().ok()? },
+            Channel::Gaze if name == AWAY => Self::Gaze(GazeTarget::Away),
+            Channel::Gaze => Self::Gaze(GazeTarget::At(name.to_owned())),
+            Channel::Camera => Self::Shot(name.parse().unwrap_or(Framing::Establishing)),
+            Channel::Face | Channel::Head | Channel::Torso | Channel::Blink => Self::playing(channel, name),
+        })
+    }
+
+    /// The kind that plays a clip.
+    pub fn playing(channel: Channel, clip: &str) -> Self {
+        match clip.parse::<Display>() {
+            Ok(display) if channel == Channel::Face && <&str>::from(display) == clip => Self::Display(display),
+            _ => Self::Clip { channel, name: clip.to_owned() },
+        }
+    }
+
+    pub fn channel(&self) -> Channel {
+        match self {
+            Self::Speech { .. } => Channel::Speech,
+            Self::Display(_) => Channel::Face,
+            Self::Clip { channel, .. } => *channel,
+            Self::Gaze(_) => Channel::Gaze,
+            Self::Shot(_) => Channel::Camera,
+        }
+    }
+
+    /// Its name in files and on the timeline.
+    pub fn name(&self) -> Cow<'_, str> {
+        match self {
+            Self::Speech { line } => format!("line {line}").into(),
+            Self::Display(display) => <&str>::from(display).into(),
+            Self::Clip { name, .. } | Self::Gaze(GazeTarget::At(name)) => name.into(),
+            Self::Gaze(GazeTarget::Away) => AWAY.into(),
+            Self::Shot(framing) => <&str>::from(framing).into(),
+        }
+    }
+
+    /// The clip that it plays, if it plays one.
+    pub fn clip(&self) -> Option<&str> {
+        match self {
+            Self::Display(display) => Some(display.into()),
+            Self::Clip { name, .. } => Some(name),
+            Self::Speech { .. } | Self::Gaze(_) | Self::Shot(_) => None,
+        }
+    }
+}
+
+impl TryFrom<WrittenKind> for CueKind {
+    type Error = String;
+
+    fn try_from(WrittenKind { channel, name }: WrittenKind) -> Result<Self, String> {
+        Self::named(channel, &name).ok_or_else(|| format!("`{name}` is no cue of the {channel} channel"))
+    }
+}
+
+impl From<CueKind> for WrittenKind {
+    fn from(kind: CueKind) -> Self {
+        Self { channel: kind.channel(), name: kind.name().into_owned() }
+    }
+}
+
+impl Cue {
+    pub fn new(actor: &str, kind: CueKind, start: Millis, end: Millis) -> Self {
+        Self {
+            actor: actor.to_owned(),
+            kind,
+            start,
+            end,
+            strength: 1.0,
+            effort: Effort::default(),
+            put_on: false,
+            directed: false,
+            other: None,
+            aside: (0.0, 0.0),
+        }
+    }
+
+    pub fn channel(&self) -> Channel {
+        self.kind.channel()
+    }
+
+    pub fn name(&self) -> Cow<'_, str> {
+        self.kind.name()
+    }
+}
