@@ -1,5 +1,7 @@
 //! A cache of bytes by content, with a size limit. A damaged entry is a miss.
 
+use anyhow::Context;
+use serde::Serialize;
 use sha2::{Digest, Sha256};
 use std::fs::{self, File};
 use std::io::Write;
@@ -9,12 +11,22 @@ use std::time::SystemTime;
 
 pub struct Cache {
     folder: PathBuf,
-    limit: u64,
+    limit_bytes: u64,
     /// Bytes that may be written before the folder is measured again.
     allowance: AtomicU64,
 }
 
 const CHECKSUM_BYTES: usize = 32;
+/// How much of a key's hash names its file.
+const NAME_BYTES: usize = 16;
+
+/// A key that changes when a value's data does, and is the same in every process and build. The value must hold no
+/// `HashMap`, whose order varies. It fails only where serde does, as on a path that is not Unicode.
+pub fn stable_key(value: &impl Serialize) -> anyhow::Result<String> {
+    // RON, unlike JSON, writes maps with any kind of key.
+    let written = ron::to_string(value).context("cannot make a key for the cache")?;
+    Ok(hex(&Sha256::digest(written)))
+}
 
 pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
@@ -29,13 +41,13 @@ pub fn bytes_to_floats(bytes: &[u8]) -> Vec<f32> {
 }
 
 impl Cache {
-    pub fn new(folder: PathBuf, limit: u64) -> Self {
-        Self { folder, limit, allowance: AtomicU64::new(0) }
+    pub fn new(folder: PathBuf, limit_bytes: u64) -> Self {
+        Self { folder, limit_bytes, allowance: AtomicU64::new(0) }
     }
 
     /// The entry for `key`, made and kept if there is none. A cache that cannot be written only costs time.
     pub fn get_or_make<E>(&self, key: &str, make: impl FnOnce() -> Result<Vec<u8>, E>) -> Result<Vec<u8>, E> {
-        let path = self.folder.join(hex(&Sha256::digest(format!("{}\n{key}", super::FORMAT))[..16]));
+        let path = self.folder.join(hex(&Sha256::digest(format!("{}\n{key}", super::FORMAT))[..NAME_BYTES]));
         if let Ok(mut entry) = fs::read(&path)
             && entry.len() >= CHECKSUM_BYTES
         {
@@ -69,13 +81,13 @@ impl Cache {
         };
         let mut entries: Vec<_> = fs::read_dir(&self.folder)?.flatten().filter_map(describe).collect();
         entries.sort();
-        let mut size: u64 = entries.iter().map(|entry| entry.1).sum();
+        let mut size: u64 = entries.iter().map(|(_, bytes, _)| bytes).sum();
         for (_, bytes, path) in entries {
-            if size > self.limit / 10 * 9 && fs::remove_file(path).is_ok() {
+            if size > self.limit_bytes / 10 * 9 && fs::remove_file(path).is_ok() {
                 size -= bytes;
             }
         }
-        self.allowance.store(self.limit.saturating_sub(size), Ordering::Relaxed);
+        self.allowance.store(self.limit_bytes.saturating_sub(size), Ordering::Relaxed);
         Ok(())
     }
 }
