@@ -38,11 +38,11 @@ pub mod internal {
         Action, CompanyActor, Condition, Knowledge, Quality as ActionQuality, parse_belief, parse_thoughts, viseme_of,
     };
     pub use crate::mind::{Standpoint, weigh_intentions};
-    pub use crate::overlay::{Desk, News, Reply, carry_out, show};
+    pub use crate::overlay::{OverlayState, Reply, WorkerMessage, carry_out, show};
     pub use crate::production::{BeatNumber, Options, Production, SavedDirection, sample_at};
     pub use crate::reading::{Reader, ReaderKind, Reading};
     pub use crate::script::{Presence, Script};
-    pub use crate::stage::{Quality, StageMaterial, Twin, View, Worn, mesh_of};
+    pub use crate::stage::{PosedHead, Quality, StageActor, StageMaterial, View, mesh_of};
     pub use crate::storage::{Cache, Folders, Hub, Source};
     pub use crate::take::{Beat, Cue, CueKind, Take};
     pub use crate::vocabulary::*;

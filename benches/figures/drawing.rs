@@ -1,6 +1,6 @@
 //! Recording and drawing, and Bevy's own material as a baseline.
 
-use crate::workshop::*;
+use crate::scratch::*;
 use anyhow::{Context, Result};
 use bevy::prelude::*;
 use bevy::render::mesh::morph::{MeshMorphWeights, MorphAttributes, MorphTargetImage};
@@ -8,10 +8,10 @@ use greenroom::internal::{Film, Quality, *};
 use std::sync::Arc;
 use std::time::Instant;
 
-pub fn record(workshop: &Workshop) -> Result<()> {
-    let length = workshop.take("demo.fountain")?.duration.seconds();
-    workshop.time("export demo.fountain -o warm.wav")?;
-    let run = workshop.time("record demo.fountain -o demo.mp4 --quality draft")?;
+pub fn record(scratch: &Scratch) -> Result<()> {
+    let length = scratch.take("demo.fountain")?.duration.seconds();
+    scratch.time("export demo.fountain -o warm.wav")?;
+    let run = scratch.time("record demo.fountain -o demo.mp4 --quality draft")?;
     let share = run.seconds / length;
     figure(
         &format!("the demo, {length:.1} s at 1280×720, to MP4"),
@@ -21,8 +21,8 @@ pub fn record(workshop: &Workshop) -> Result<()> {
 }
 
 fn open(production: &mut Production, quality: Quality) -> Result<(Studio, Arc<Take>)> {
-    let (mut studio, take) =
-        (Studio::open((1280, 720), Some(quality), production.knowledge.clone())?, Arc::new(production.take()?));
+    let mut studio = Studio::open((1280, 720), Some(quality), production.knowledge.clone())?;
+    let take = Arc::new(production.take()?);
     studio.show(Arc::new(Animator::new(take.clone())));
     studio.expose(0.0)?.develop()?;
     Ok((studio, take))
@@ -35,8 +35,8 @@ fn rate(studio: &mut Studio, take: &Arc<Take>, seconds: f64) -> Result<f64> {
     Ok((seconds * 24.0).ceil() / began.elapsed().as_secs_f64())
 }
 
-pub fn draw(workshop: &Workshop) -> Result<()> {
-    let mut production = Production::demo(workshop.plain())?;
+pub fn draw(scratch: &Scratch) -> Result<()> {
+    let mut production = Production::demo(scratch.plain())?;
     let (mut studio, take) = open(&mut production, Quality::Draft)?;
     // The opening shot holds both actors.
     let ours = median((0..3).map(|_| rate(&mut studio, &take, 2.5)).collect::<Result<_>>()?);
@@ -57,16 +57,17 @@ pub fn draw(workshop: &Workshop) -> Result<()> {
 fn baseline(studio: &mut Studio, take: &Arc<Take>) -> Result<f64> {
     const FRAMES: u32 = 12;
     studio.expose(0.0)?.develop()?;
-    let (world, mut morphed) = (studio.app.world_mut(), Vec::new());
+    let world = studio.app.world_mut();
+    let mut morphed = Vec::new();
     *world.query::<&mut Msaa>().single_mut(world) = Msaa::Off;
     world.query::<&mut DirectionalLight>().single_mut(world).shadows_enabled = false;
     let twins: Vec<_> = world
-        .query::<(Entity, &Twin, &Worn, &Children)>()
+        .query::<(Entity, &StageActor, &PosedHead, &Children)>()
         .iter(world)
         .map(|(entity, twin, worn, parts)| (entity, twin.0.clone(), worn.head.clone(), parts.to_vec()))
         .collect();
     for (twin, name, head, entities) in twins {
-        world.entity_mut(twin).remove::<Worn>();
+        world.entity_mut(twin).remove::<PosedHead>();
         for (part, entity) in head.parts.iter().zip(entities).filter(|(part, _)| !part.targets.is_empty()) {
             let dense = part.targets.iter().map(|target| {
                 let mut deltas = vec![MorphAttributes::default(); part.positions.len()];
@@ -95,7 +96,8 @@ fn baseline(studio: &mut Studio, take: &Arc<Take>) -> Result<f64> {
         let theirs = MeshMaterial3d::<StandardMaterial>(world.add_asset(theirs));
         world.entity_mut(entity).remove::<MeshMaterial3d<StageMaterial>>().insert(theirs);
     }
-    let (animator, mut began) = (Animator::new(take.clone()), Instant::now());
+    let animator = Animator::new(take.clone());
+    let mut began = Instant::now();
     for frame in 0..FRAMES + 2 {
         let time = f64::from(frame) / 24.0;
         for (entity, name, targets) in &morphed {
@@ -113,10 +115,10 @@ fn baseline(studio: &mut Studio, take: &Arc<Take>) -> Result<f64> {
     Ok(f64::from(FRAMES) / began.elapsed().as_secs_f64())
 }
 
-pub fn crowd(workshop: &Workshop) -> Result<()> {
+pub fn crowd(scratch: &Scratch) -> Result<()> {
     for count in [2, 4, 8, 12] {
         let mut production =
-            Production::from_text("crowd.fountain", &screenplay(24, 1, count, count), workshop.plain())?;
+            Production::from_text("crowd.fountain", &screenplay(24, 1, count, count), scratch.plain())?;
         let began = Instant::now();
         let length = production.take()?.duration.seconds();
         let rehearsing = began.elapsed().as_secs_f64() / length * 60_000.0;
@@ -130,11 +132,11 @@ pub fn crowd(workshop: &Workshop) -> Result<()> {
     Ok(())
 }
 
-pub fn long(workshop: &Workshop) -> Result<()> {
-    workshop.write("long.fountain", &(screenplay(225, 20, 6, 2) + "PLAYER0\n[[pause: 2s]] Make me.\n"))?;
+pub fn long(scratch: &Scratch) -> Result<()> {
+    scratch.write("long.fountain", &(screenplay(225, 20, 6, 2) + "PLAYER0\n[[pause: 2s]] Make me.\n"))?;
     let script = "long.fountain --voice espeak --reader keywords";
-    let take = workshop.take(script)?;
-    let run = workshop.time(&format!("record {script} -o long.mp4 --size 320x180 --fps 23.976"))?;
+    let take = scratch.take(script)?;
+    let run = scratch.time(&format!("record {script} -o long.mp4 --size 320x180 --fps 23.976"))?;
     let quarters =
         run.memory.chunks(run.memory.len().div_ceil(4)).map(|quarter| format!("{:.0}", median(quarter.to_vec())));
     figure(
@@ -146,7 +148,7 @@ pub fn long(workshop: &Workshop) -> Result<()> {
         anyhow::Ok(
             std::process::Command::new(program)
                 .args(arguments.split(' '))
-                .current_dir(workshop.path(""))
+                .current_dir(scratch.path(""))
                 .output()?
                 .stdout,
         )

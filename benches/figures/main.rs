@@ -5,15 +5,15 @@ mod acoustics;
 mod drawing;
 mod reading;
 mod rehearsing;
+mod scratch;
 mod taste;
 mod voices;
 mod watching;
-mod workshop;
 
 use anyhow::{Result, ensure};
-use workshop::Workshop;
+use scratch::Scratch;
 
-type Section = (&'static str, fn(&Workshop) -> Result<()>);
+type Section = (&'static str, fn(&Scratch) -> Result<()>);
 
 const SECTIONS: [Section; 9] = [
     ("record", drawing::record),
@@ -31,11 +31,11 @@ fn main() -> Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let names = SECTIONS.map(|(name, _)| name);
     ensure!(wanted.iter().all(|name| names.contains(&name.as_str())), "the sections are {}", names.join(", "));
-    let workshop = Workshop::new()?;
+    let scratch = Scratch::new()?;
     for (name, run) in SECTIONS {
         if wanted.iter().any(|wanted| wanted == name) || wanted.is_empty() && name != "long" {
             println!("\n{name}");
-            run(&workshop)?;
+            run(&scratch)?;
         }
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! How well lines are read. `MELD_CSV` names a file of the MELD data set, which is not ours to include.
 
-use crate::workshop::*;
+use crate::scratch::*;
 use anyhow::Result;
 use greenroom::internal::*;
 
@@ -16,14 +16,16 @@ fn weighted_f1(pairs: &[(Tone, Tone)]) -> f64 {
     let of_tone = |&tone: &Tone| {
         let count =
             |counts: &dyn Fn(Tone, Tone) -> bool| pairs.iter().filter(|pair| counts(pair.0, pair.1)).count() as f64;
-        let (labelled, guessed) = (count(&|label, _| label == tone), count(&|_, guess| guess == tone));
+        let labelled = count(&|label, _| label == tone);
+        let guessed = count(&|_, guess| guess == tone);
         labelled * 2.0 * count(&|label, guess| label == tone && guess == tone) / (labelled + guessed).max(1.0)
     };
     100.0 * Tone::VARIANTS.iter().map(of_tone).sum::<f64>() / pairs.len() as f64
 }
 
-pub fn run(_: &Workshop) -> Result<()> {
-    let (knowledge, cache) = (Knowledge::load(&[])?, Folders::default().cache);
+pub fn run(_: &Scratch) -> Result<()> {
+    let knowledge = Knowledge::load(&[])?;
+    let cache = Folders::default().cache;
     let meld: Vec<MeldLine> = match std::env::var_os("MELD_CSV") {
         Some(path) => csv::Reader::from_reader(Source::read(path.as_ref())?.text.as_bytes())
             .deserialize()
@@ -33,14 +35,17 @@ pub fn run(_: &Workshop) -> Result<()> {
     for reader in [Reader::neural(&knowledge, &Hub::new(&cache, false), &cache)?, Reader::keywords()] {
         let texts = held_out().map(|line| line[2].to_owned()).chain(meld.iter().map(|line| line.utterance.clone()));
         reader.prepare(texts.collect())?;
-        let (mut first, mut plausible, mut tones) = (0.0, 0.0, Vec::new());
+        let mut first = 0.0;
+        let mut plausible = 0.0;
+        let mut tones = Vec::new();
         for [act, tone, text] in held_out() {
             let (read, act): (_, Act) = (reader.interpret(text, None, &knowledge)?, act.parse()?);
             first += f64::from(read.acts.strongest().is_some_and(|(best, _)| best == act));
             plausible += f64::from(read.acts.get(act) > 0.0);
             tones.push((tone.parse()?, read.tone));
         }
-        let (kind, share) = (reader.kind(), 100.0 / tones.len() as f64);
+        let kind = reader.kind();
+        let share = 100.0 / tones.len() as f64;
         figure(
             &format!("{kind}: acts of {} held-out lines", tones.len()),
             format!("{:.0}% first, {:.0}% among those kept", first * share, plausible * share),

@@ -1,21 +1,21 @@
 //! Reading and rehearsing, from a note to ten features.
 
-use crate::workshop::*;
+use crate::scratch::*;
 use anyhow::Result;
 use greenroom::internal::*;
 use std::time::Instant;
 
-pub fn run(workshop: &Workshop) -> Result<()> {
-    workshop.write("five.fountain", &screenplay(64, 1, 2, 2))?;
-    let length = workshop.take(&format!("five.fountain {PLAIN}"))?.duration.seconds();
-    let run = workshop.time_thrice(&format!("export five.fountain -o face.csv --actor player0 {PLAIN}"))?;
+pub fn run(scratch: &Scratch) -> Result<()> {
+    scratch.write("five.fountain", &screenplay(64, 1, 2, 2))?;
+    let length = scratch.take(&format!("five.fountain {PLAIN}"))?.duration.seconds();
+    let run = scratch.time_thrice(&format!("export five.fountain -o face.csv --actor player0 {PLAIN}"))?;
     figure(&format!("{length:.0} s of two actors, to one's CSV"), format!("{:.2} s", run.seconds));
 
     let mut earlier = None;
     for times in [1, 10] {
-        workshop.write("feature.fountain", &screenplay(800 * times, 190 * times, 50 * times, 3))?;
-        let check = workshop.time_thrice(&format!("check feature.fountain {PLAIN}"))?.seconds;
-        let take = workshop.time_thrice(&format!("export feature.fountain -o take.json {PLAIN}"))?;
+        scratch.write("feature.fountain", &screenplay(800 * times, 190 * times, 50 * times, 3))?;
+        let check = scratch.time_thrice(&format!("check feature.fountain {PLAIN}"))?.seconds;
+        let take = scratch.time_thrice(&format!("export feature.fountain -o take.json {PLAIN}"))?;
         let (first_check, first_take) = *earlier.get_or_insert((check, take.seconds));
         let size = format!("{} speeches, {} scenes, {} characters", 800 * times, 190 * times, 50 * times);
         figure(&format!("{size}: check"), format!("{check:.2} s ({:.1}×)", check / first_check));
@@ -24,23 +24,27 @@ pub fn run(workshop: &Workshop) -> Result<()> {
             format!("{:.2} s ({:.1}×), {:.0} MB", take.seconds, take.seconds / first_take, take.peak),
         );
     }
-    notes(workshop)
+    notes(scratch)
 }
 
 /// From the order to the snapshot that the window draws, saving included.
-fn notes(workshop: &Workshop) -> Result<()> {
-    let path = workshop.write("three.fountain", &screenplay(36, 1, 2, 2))?;
-    let mut production = Production::open(&path, workshop.options(VoiceEngine::Piper, ReaderKind::Neural))?;
+fn notes(scratch: &Scratch) -> Result<()> {
+    let path = scratch.write("three.fountain", &screenplay(36, 1, 2, 2))?;
+    let mut production = Production::open(&path, scratch.options(VoiceEngine::Piper, ReaderKind::Neural))?;
     let take = production.take()?;
     let mut times = Vec::new();
     for (line, note) in
         take.lines.iter().zip(["angrier", "hide your fear", "slowly", "look away", "belittle him"].repeat(3))
     {
-        let (line, began) = (line.clone(), Instant::now());
+        let line = line.clone();
+        let began = Instant::now();
         let order = move |production: &mut Production| {
             production.note(line.anchor, Extent::Moment, Some(&line.read.speaker), note, None).map(|_| Reply::default())
         };
-        anyhow::ensure!(matches!(carry_out(Box::new(order), &mut production, drop), News::Take(..)), "“{note}” failed");
+        anyhow::ensure!(
+            matches!(carry_out(Box::new(order), &mut production, drop), WorkerMessage::Take(..)),
+            "“{note}” failed"
+        );
         times.push(began.elapsed().as_secs_f64() * 1000.0);
     }
     let slowest = times.iter().copied().fold(0.0, f64::max);

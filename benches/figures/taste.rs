@@ -1,6 +1,6 @@
 //! A simulated director with a hidden taste gives thirty verdicts on one scene, and then watches another.
 
-use crate::workshop::*;
+use crate::scratch::*;
 use anyhow::Result;
 use greenroom::internal::{ActionQuality::*, *};
 
@@ -30,15 +30,16 @@ const TASTES: [Taste; 10] = [
 ];
 
 /// The share approved: untrained, trained, and if any action that the rules offer were chosen at random.
-fn trial(workshop: &Workshop, approves: fn(&Action, Role) -> bool, seed: u64) -> Result<[f64; 3]> {
-    let open = |text| Production::from_text("a.fountain", text, Options { seed: Some(seed), ..workshop.plain() });
-    let (mut training, mut unseen) =
-        (open(include_str!("../taste-training.fountain"))?, open(include_str!("../taste-unseen.fountain"))?);
+fn trial(scratch: &Scratch, approves: fn(&Action, Role) -> bool, seed: u64) -> Result<[f64; 3]> {
+    let open = |text| Production::from_text("a.fountain", text, Options { seed: Some(seed), ..scratch.plain() });
+    let mut training = open(include_str!("../taste-training.fountain"))?;
+    let mut unseen = open(include_str!("../taste-unseen.fountain"))?;
     let knowledge = training.knowledge.clone();
     let likes = |action: &String, role| approves(&knowledge.repertoire[action], role);
     let mean =
         |take: &Take, of: &dyn Fn(&Beat) -> f64| take.beats.iter().map(of).sum::<f64>() / take.beats.len() as f64;
-    let (untrained, approval) = (unseen.take()?, |beat: &Beat| f64::from(likes(&beat.action, beat.role)));
+    let untrained = unseen.take()?;
+    let approval = |beat: &Beat| f64::from(likes(&beat.action, beat.role));
     // The director goes through the scene once, and judges each beat as it is played by then.
     for turn in 0..VERDICTS {
         let take = training.take()?;
@@ -57,7 +58,7 @@ fn trial(workshop: &Workshop, approves: fn(&Action, Role) -> bool, seed: u64) ->
     Ok([mean(&untrained, &approval), mean(&unseen.take()?, &approval), mean(&untrained, &by_chance)])
 }
 
-pub fn run(workshop: &Workshop) -> Result<()> {
+pub fn run(scratch: &Scratch) -> Result<()> {
     let report = |what: &str, trials: &[[f64; 3]]| {
         let [untrained, trained, random] =
             [0, 1, 2].map(|index| trials.iter().map(|trial| trial[index]).sum::<f64>() * 100.0 / trials.len() as f64);
@@ -65,7 +66,7 @@ pub fn run(workshop: &Workshop) -> Result<()> {
     };
     let mut all = Vec::new();
     for (name, approves) in TASTES {
-        let trials = (0..SEEDS).map(|seed| trial(workshop, approves, seed)).collect::<Result<Vec<_>>>()?;
+        let trials = (0..SEEDS).map(|seed| trial(scratch, approves, seed)).collect::<Result<Vec<_>>>()?;
         report(name, &trials);
         all.extend(trials);
     }

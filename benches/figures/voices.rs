@@ -1,21 +1,23 @@
 //! Piper's speed, and what feeling does to its sound.
 
 use crate::acoustics::{decibels, pitch};
-use crate::workshop::*;
+use crate::scratch::*;
 use anyhow::Result;
 use greenroom::internal::*;
 use std::time::Instant;
 
-pub fn run(workshop: &Workshop) -> Result<()> {
-    let options = workshop.options(VoiceEngine::Piper, ReaderKind::Keywords);
+pub fn run(scratch: &Scratch) -> Result<()> {
+    let options = scratch.options(VoiceEngine::Piper, ReaderKind::Keywords);
     Production::demo(options.clone())?.take()?;
-    std::fs::create_dir_all(workshop.path("cache"))?;
+    std::fs::create_dir_all(scratch.path("cache"))?;
     #[cfg(unix)]
-    std::os::unix::fs::symlink(options.folders.cache.join("models"), workshop.path("cache/models"))?;
+    std::os::unix::fs::symlink(options.folders.cache.join("models"), scratch.path("cache/models"))?;
     for pass in ["from an empty cache", "again"] {
-        let folders = Folders { cache: workshop.path("cache"), ..options.folders.clone() };
-        let (mut production, began) = (Production::demo(Options { folders, ..options.clone() })?, Instant::now());
-        let (take, rehearsed) = (std::sync::Arc::new(production.take()?), Instant::now());
+        let folders = Folders { cache: scratch.path("cache"), ..options.folders.clone() };
+        let mut production = Production::demo(Options { folders, ..options.clone() })?;
+        let began = Instant::now();
+        let take = std::sync::Arc::new(production.take()?);
+        let rehearsed = Instant::now();
         let soundtrack = production.soundtrack(take.clone())?;
         soundtrack.render(0..sample_at(take.duration), None)?;
         let speech: f64 =

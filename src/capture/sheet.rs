@@ -4,7 +4,7 @@ use super::Studio;
 use crate::animation::{Lens, still_pose, viseme_pose};
 use crate::head::Head;
 use crate::knowledge::Knowledge;
-use crate::stage::{Showing, Subtitler, View, Worn, light_the_set};
+use crate::stage::{PosedHead, Showing, Subtitler, View, light_the_set};
 use crate::vocabulary::{Display, *};
 use anyhow::Result;
 use bevy::prelude::{DespawnRecursiveExt, Vec3};
@@ -16,7 +16,7 @@ const COLUMNS: u32 = 7;
 /// A head in each pose, seen from each angle in degrees.
 fn portraits(studio: &mut Studio, head: Arc<Head>, poses: &[(Pose, f32)]) -> Result<Vec<RgbaImage>> {
     let world = studio.app.world_mut();
-    let (backdrop, sitter) = (light_the_set(world, Place::Other, Hour::Day), world.spawn(Worn::new(head)).id());
+    let (backdrop, sitter) = (light_the_set(world, Place::Other, Hour::Day), world.spawn(PosedHead::new(head)).id());
     let mut pictures = Vec::new();
     for (pose, angle) in poses {
         let world = studio.app.world_mut();
@@ -29,7 +29,7 @@ fn portraits(studio: &mut Studio, head: Arc<Head>, poses: &[(Pose, f32)]) -> Res
             if is_wide { 0.54 } else { 0.34 },
         );
         world.resource_mut::<Showing>().view = View::Free(lens);
-        world.entity_mut(sitter).get_mut::<Worn>().into_iter().for_each(|mut worn| worn.pose = *pose);
+        world.entity_mut(sitter).get_mut::<PosedHead>().into_iter().for_each(|mut worn| worn.pose = *pose);
 
         pictures.push(studio.expose(0.0)?.develop()?);
     }

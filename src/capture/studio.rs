@@ -3,7 +3,7 @@
 use super::readback::{self, Readback};
 use crate::animation::Animator;
 use crate::knowledge::Knowledge;
-use crate::stage::{self, Easel, Quality, Showing, Wardrobe};
+use crate::stage::{self, HeadCache, PaintedFrame, Quality, Showing};
 use anyhow::{Context, Result, ensure};
 use bevy::prelude::*;
 use image::RgbaImage;
@@ -34,7 +34,7 @@ impl Studio {
             asked => stage::find_adapter().map(|(_, suited)| asked.unwrap_or(suited))?,
         };
         let mut app = App::new();
-        app.insert_resource(Wardrobe::new(knowledge));
+        app.insert_resource(HeadCache::new(knowledge));
         match quality {
             Quality::Draft => stage::add_to(&mut app, quality, size.into()),
             Quality::Full => readback::set_up(&mut app, size.into()),
@@ -54,7 +54,12 @@ impl Studio {
             Quality::Draft => {
                 self.app.update();
                 Exposure::Painted(
-                    self.app.world_mut().resource_mut::<Easel>().picture.take().context("no frame was painted")?,
+                    self.app
+                        .world_mut()
+                        .resource_mut::<PaintedFrame>()
+                        .picture
+                        .take()
+                        .context("no frame was painted")?,
                 )
             }
             Quality::Full => Exposure::Drawing(readback::draw(&mut self.app)?),

@@ -9,7 +9,8 @@ use anyhow::{Context, Result, ensure};
 
 pub fn run(command: ActorCommand) -> Result<String> {
     let options = Options::default();
-    let (folders, knowledge) = (&options.folders, user_knowledge(&options)?);
+    let folders = &options.folders;
+    let knowledge = user_knowledge(&options)?;
     let find = |name: &str| {
         knowledge.actor(name).with_context(|| {
             format!(
@@ -57,9 +58,11 @@ pub fn run(command: ActorCommand) -> Result<String> {
             },
         ),
         ActorCommand::Copy { from, name } => {
-            let (model, mut learning) = (find(&from)?, Learning::load(folders)?);
+            let model = find(&from)?;
+            let mut learning = Learning::load(folders)?;
             // What the model was taught becomes the copy's own.
-            let (mut copy, is_own) = (model.clone(), |when: &Condition| when.actors.contains(&model.name));
+            let mut copy = model.clone();
+            let is_own = |when: &Condition| when.actors.contains(&model.name);
             copy.rules.extend(knowledge.rules.iter().filter(|rule| is_own(&rule.when)).cloned());
             copy.memories.extend(knowledge.memories.iter().filter(|memory| is_own(&memory.when)).cloned());
             let conditions = copy
@@ -76,7 +79,8 @@ pub fn run(command: ActorCommand) -> Result<String> {
             learning.save(folders).map(|()| said)
         }
         ActorCommand::Reset { name: Some(name) } => {
-            let (name, mut learning) = (&find(&name)?.name, Learning::load(folders)?);
+            let name = &find(&name)?.name;
+            let mut learning = Learning::load(folders)?;
             // What all were taught stays with the others.
             let others = || knowledge.actors.iter().map(|actor| &actor.name).filter(|other| *other != name);
             let kept = |verdict: &Verdict| {
@@ -89,7 +93,8 @@ pub fn run(command: ActorCommand) -> Result<String> {
             learning.save(folders).map(|()| format!("{name} has forgotten every verdict.\n"))
         }
         ActorCommand::Reset { name: None } => {
-            let (path, kept) = (Learning::path(folders), folders.home.join("learning.before-reset.ron"));
+            let path = Learning::path(folders);
+            let kept = folders.home.join("learning.before-reset.ron");
             if !path.exists() {
                 return Ok("The company has learned nothing yet.\n".to_owned());
             }

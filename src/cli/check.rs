@@ -40,7 +40,8 @@ fn marked(value: impl ToString, written: bool) -> String {
 }
 
 pub fn report(production: &Production) -> String {
-    let (script, reading) = (&production.script, &production.reading);
+    let script = &production.script;
+    let reading = &production.reading;
     reading.warnings.iter().for_each(|warning| eprintln!("{}", warning.as_warning()));
     let lost = production.lost_entries();
     production.describe_lost(&lost).for_each(crate::storage::warn);
@@ -57,11 +58,10 @@ pub fn report(production: &Production) -> String {
         production.reader().kind()
     )];
     for part in &reading.cast {
-        let (written, kin) = (
-            &part.written,
-            part.relations.iter().map(|(other, relation)| format!("; {other} is their {}", relation.kin)),
-        );
-        let (sex, age) = (marked(part.sex, written.look.sex.is_some()), marked(part.age, written.look.age.is_some()));
+        let written = &part.written;
+        let kin = part.relations.iter().map(|(other, relation)| format!("; {other} is their {}", relation.kin));
+        let sex = marked(part.sex, written.look.sex.is_some());
+        let age = marked(part.age, written.look.age.is_some());
         lines.push(format!(
             "  {}: {sex}, {age}, played by {}{}",
             part.name,
@@ -70,8 +70,8 @@ pub fn report(production: &Production) -> String {
         ));
     }
     for scene in scenes(production) {
-        let (written, Circumstances { theme, place, time, .. }) =
-            (script.scenes[scene.number - 1].analysis, scene.circumstances);
+        let written = script.scenes[scene.number - 1].analysis;
+        let Circumstances { theme, place, time, .. } = scene.circumstances;
         let record = [
             marked(theme, written.theme.is_some()),
             marked(place, written.place.is_some()),
@@ -93,13 +93,13 @@ pub fn report(production: &Production) -> String {
 }
 
 fn describe(moment: &Moment) -> String {
-    let (agents, targets) = (moment.agents.join(" and "), moment.targets.join(" and "));
+    let agents = moment.agents.join(" and ");
+    let targets = moment.targets.join(" and ");
     let played = match &moment.kind {
         Happening::Line(line) => {
-            let (notes, acts) = (
-                &line.speech.notes,
-                moment.acts.ranked().iter().map(|(act, weight)| format!("{act} {weight:.2}")).collect::<Vec<_>>(),
-            );
+            let notes = &line.speech.notes;
+            let acts =
+                moment.acts.ranked().iter().map(|(act, weight)| format!("{act} {weight:.2}")).collect::<Vec<_>>();
             let to = marked(if targets.is_empty() { "nobody" } else { &targets }, !notes.to.is_empty());
             let subtext = line
                 .subtext

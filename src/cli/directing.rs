@@ -30,7 +30,8 @@ pub fn explain(mut production: Production, place: BeatNumber, actor: Option<&str
 }
 
 pub fn direct(mut production: Production, arguments: &DirectArgs) -> Result<String> {
-    let (place, take) = (arguments.place.place(), production.take()?);
+    let place = arguments.place.place();
+    let take = production.take()?;
     let actor = production.reading.name(&arguments.actor)?.to_owned();
     let beat = place.beats(&take, Some(&actor))?[0];
     let mut text = String::new();
@@ -39,10 +40,8 @@ pub fn direct(mut production: Production, arguments: &DirectArgs) -> Result<Stri
             .until
             .map(|line| BeatNumber::Line(line).beats(&take, None).map(|beats| Extent::Until(beats[0].anchor.clone())))
             .transpose()?;
-        let (extent, answer) = (
-            until.unwrap_or(if arguments.whole_scene { Extent::Scene } else { Extent::Moment }),
-            arguments.answer.map(|answer| answer.get() - 1),
-        );
+        let extent = until.unwrap_or(if arguments.whole_scene { Extent::Scene } else { Extent::Moment });
+        let answer = arguments.answer.map(|answer| answer.get() - 1);
         let asked = crate::direction::understand(note, None, Some(&actor), &production.reading, &production.knowledge)?
             .question;
         ensure!(

@@ -11,7 +11,8 @@ use anyhow::{Result, anyhow};
 
 pub fn report() -> String {
     let options = Options::default();
-    let (folders, hub) = (&options.folders, Hub::new(&options.folders.cache, true));
+    let folders = &options.folders;
+    let hub = Hub::new(&options.folders.cache, true);
     let fetched = |present: bool, size: &str| {
         if present {
             Ok("downloaded".to_owned())

@@ -65,7 +65,8 @@ impl ScriptArgs {
 
     /// Opens the script for a command that writes `output`, which must be none of the files that it is made from.
     fn open_for(&self, output: &Path) -> Result<Production> {
-        let (production, target) = (self.open()?, output.canonicalize().ok());
+        let production = self.open()?;
+        let target = output.canonicalize().ok();
         let Production { script, reading, .. } = &production;
         let named = script.named_files().map(|name| script.folder.join(name));
         let inputs: Vec<_> = production

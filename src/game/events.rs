@@ -84,7 +84,8 @@ pub fn during(span: Range<Millis>, rehearsed: &Rehearsed, cast: &[Entity]) -> im
     for (said, voice) in take.lines.iter().zip(&rehearsed.voices) {
         let is_due = span.contains(&said.start) || span.contains(&said.end);
         let Some(actor) = is_due.then(|| entity(&said.read.speaker)).flatten() else { continue };
-        let (line, text) = (said.read.line, said.read.text.clone());
+        let line = said.read.line;
+        let text = said.read.text.clone();
         events.push((said.start, Happened::LineBegan { actor, line, text, voice: voice.clone() }));
         events.push((said.end, Happened::LineEnded { actor, line }));
     }

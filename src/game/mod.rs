@@ -23,8 +23,7 @@ pub struct Performing;
 
 impl Plugin for GreenroomPlugin {
     fn build(&self, app: &mut App) {
-        app.add_event::<StageEvent>()
-            .add_systems(Update, (rehearse, take_the_stage, perform).chain().in_set(Performing));
+        app.add_event::<StageEvent>().add_systems(Update, (rehearse, spawn_actors, perform).chain().in_set(Performing));
     }
 }
 
@@ -40,26 +39,26 @@ pub struct Playhead {
 struct Rehearsing(Option<JoinHandle<anyhow::Result<Rehearsed>>>);
 
 #[derive(Component)]
-struct OnStage {
+struct Playing {
     rehearsed: Rehearsed,
     /// One for each of the take's cast.
     actors: Vec<Entity>,
 }
 
-fn rehearse(mut commands: Commands, screenplays: Query<(Entity, &Screenplay, Option<&OnStage>), Changed<Screenplay>>) {
+fn rehearse(mut commands: Commands, screenplays: Query<(Entity, &Screenplay, Option<&Playing>), Changed<Screenplay>>) {
     for (entity, screenplay, replaced) in &screenplays {
-        if let Some(OnStage { actors, .. }) = replaced {
+        if let Some(Playing { actors, .. }) = replaced {
             for actor in actors {
                 commands.get_entity(*actor).into_iter().for_each(DespawnRecursiveExt::despawn_recursive);
             }
-            commands.entity(entity).remove::<OnStage>().insert(Playhead::default());
+            commands.entity(entity).remove::<Playing>().insert(Playhead::default());
         }
         let screenplay = screenplay.clone();
         commands.entity(entity).insert(Rehearsing(Some(std::thread::spawn(move || screenplay.rehearse()))));
     }
 }
 
-fn take_the_stage(
+fn spawn_actors(
     mut commands: Commands,
     mut events: EventWriter<StageEvent>,
     mut waiting: Query<(Entity, &mut Rehearsing)>,
@@ -73,7 +72,7 @@ fn take_the_stage(
                 let spawn =
                     |performer| commands.spawn((Actor::new(performer), Transform::default(), Visibility::Hidden)).id();
                 let (actors, seconds): (Vec<_>, _) = (take.cast.iter().map(spawn).collect(), take.duration.seconds());
-                commands.entity(screenplay).add_children(&actors).insert(OnStage { rehearsed, actors });
+                commands.entity(screenplay).add_children(&actors).insert(Playing { rehearsed, actors });
                 Happened::Ready { seconds }
             }
             Err(error) => Happened::Failed { message: format!("{error:#}") },
@@ -85,11 +84,12 @@ fn take_the_stage(
 fn perform(
     clock: Res<Time>,
     mut events: EventWriter<StageEvent>,
-    mut performances: Query<(Entity, &OnStage, &mut Playhead)>,
+    mut performances: Query<(Entity, &Playing, &mut Playhead)>,
     mut actors: Query<(&mut Actor, &mut Transform, &mut Visibility)>,
 ) {
-    for (screenplay, OnStage { rehearsed, actors: cast }, mut playhead) in &mut performances {
-        let (animator, take) = (&rehearsed.animator, &rehearsed.animator.take);
+    for (screenplay, Playing { rehearsed, actors: cast }, mut playhead) in &mut performances {
+        let animator = &rehearsed.animator;
+        let take = &rehearsed.animator.take;
         let before = playhead.seconds;
         playhead.seconds += if playhead.paused { 0.0 } else { clock.delta_secs_f64() };
         let passed = Millis::from_seconds(before)..Millis::from_seconds(playhead.seconds);
@@ -102,7 +102,8 @@ fn perform(
             let place = scene.mark(actor.name()).and_then(|mark| place_actor(mark, scene, time));
             visibility.set_if_neq(if place.is_some() { Visibility::Inherited } else { Visibility::Hidden });
             if let Some(place) = place {
-                (*transform, actor.pose) = (place, animator.pose(actor.name(), time));
+                *transform = place;
+                actor.pose = animator.pose(actor.name(), time);
             }
         }
     }

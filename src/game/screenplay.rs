@@ -50,7 +50,8 @@ impl Screenplay {
 
     /// Needs no model or library: lines are read by keywords, and mouthed without sound.
     pub fn silent(mut self) -> Self {
-        (self.options.voice, self.options.reader) = (Some(VoiceEngine::None), Some(ReaderKind::Keywords));
+        self.options.voice = Some(VoiceEngine::None);
+        self.options.reader = Some(ReaderKind::Keywords);
         self
     }
 

@@ -1,8 +1,8 @@
 //! The bar of the take above the picture, and that of the transport below it.
 
-use super::desk::Desk;
 use super::editors;
-use super::keys::{Command, loop_line};
+use super::keys::{Shortcut, loop_line};
+use super::state::OverlayState;
 use super::widgets::{ACCENT, DIRECTED};
 use crate::stage::View;
 use crate::take::Cue;
@@ -13,97 +13,102 @@ fn clock(seconds: f64) -> String {
     format!("{}:{:04.1}", (seconds / 60.0) as u32, seconds % 60.0)
 }
 
-pub fn transport_bar(ui: &mut Ui, desk: &mut Desk) {
-    let take = desk.shown().take.clone();
+pub fn transport_bar(ui: &mut Ui, overlay: &mut OverlayState) {
+    let take = overlay.shown().take.clone();
     ui.horizontal(|ui| {
-        let buttons: [(&str, &str, Command); 5] = [
-            ("⏮", "Previous scene (PgUp)", |desk| desk.step_scene(-1)),
-            ("⏪", "Previous line (Up)", |desk| desk.step_line(-1)),
-            (if desk.playing { "Pause" } else { " Play " }, "Space", Desk::play_or_pause),
-            ("⏩", "Next line (Down)", |desk| desk.step_line(1)),
-            ("⏭", "Next scene (PgDn)", |desk| desk.step_scene(1)),
+        let buttons: [(&str, &str, Shortcut); 5] = [
+            ("⏮", "Previous scene (PgUp)", |overlay| overlay.step_scene(-1)),
+            ("⏪", "Previous line (Up)", |overlay| overlay.step_line(-1)),
+            (if overlay.playback.playing { "Pause" } else { " Play " }, "Space", OverlayState::play_or_pause),
+            ("⏩", "Next line (Down)", |overlay| overlay.step_line(1)),
+            ("⏭", "Next scene (PgDn)", |overlay| overlay.step_scene(1)),
         ];
         buttons
             .into_iter()
             .filter(|(label, hint, _)| ui.button(*label).on_hover_text(*hint).clicked())
-            .for_each(|(.., action)| action(desk));
+            .for_each(|(.., action)| action(overlay));
         if ui
-            .selectable_label(desk.looped.is_some(), "Loop")
+            .selectable_label(overlay.playback.looped.is_some(), "Loop")
             .on_hover_text("Loop this line (L), or Shift-drag on the ruler")
             .clicked()
         {
-            loop_line(desk);
+            loop_line(overlay);
         }
-        let camera = match &desk.view {
+        let camera = match &overlay.viewing.camera {
             View::Automatic => "Automatic camera".to_owned(),
-            View::Locked(shot) => format!("Locked: {}", spaced(&shot.name)),
+            View::Locked(shot) => format!("Locked: {}", spaced(shot.name())),
             View::Free(_) => "Free camera".to_owned(),
         };
         egui::ComboBox::from_id_salt("camera").width(130.0).selected_text(camera).show_ui(ui, |ui| {
-            ui.selectable_value(&mut desk.view, View::Automatic, "Automatic camera");
+            ui.selectable_value(&mut overlay.viewing.camera, View::Automatic, "Automatic camera");
             let other = take
-                .staged_at(desk.now())
+                .staged_at(overlay.now())
                 .marks
                 .iter()
                 .map(|mark| &mark.actor)
-                .find(|name| **name != desk.actor)
+                .find(|name| **name != overlay.selection.actor)
                 .cloned();
             for framing in Framing::VARIANTS {
                 let shot = Cue {
                     other: other.clone(),
-                    ..Cue::new(&desk.actor, crate::take::CueKind::Shot(*framing), Millis::ZERO, Millis::ZERO)
+                    ..Cue::new(
+                        &overlay.selection.actor,
+                        crate::take::CueKind::Shot(*framing),
+                        Millis::ZERO,
+                        Millis::ZERO,
+                    )
                 };
                 ui.selectable_value(
-                    &mut desk.view,
+                    &mut overlay.viewing.camera,
                     View::Locked(shot),
-                    format!("Lock: {} on {}", spaced(framing), desk.actor),
+                    format!("Lock: {} on {}", spaced(framing), overlay.selection.actor),
                 );
             }
         });
-        let line = take.line_at(desk.now()).map_or(0, |line| line.read.line);
+        let line = take.line_at(overlay.now()).map_or(0, |line| line.read.line);
         ui.monospace(format!(
             "{} / {}  scene {}  line {line}",
-            clock(desk.time),
+            clock(overlay.playback.time),
             clock(take.duration.seconds()),
-            take.staged_at(desk.now()).scene
+            take.staged_at(overlay.now()).scene
         ));
         ui.spacing_mut().slider_width = (ui.available_width() - 8.0).max(20.0);
-        let mut time = desk.time;
+        let mut time = overlay.playback.time;
         if ui
             .add(egui::Slider::new(&mut time, 0.0..=take.duration.seconds()).show_value(false).smart_aim(false))
             .dragged()
         {
-            desk.seek(time);
+            overlay.seek(time);
         }
     });
 }
 
-pub fn top_bar(ui: &mut Ui, desk: &mut Desk) {
-    let snapshot = desk.snapshot.clone();
+pub fn top_bar(ui: &mut Ui, overlay: &mut OverlayState) {
+    let snapshot = overlay.takes.current.clone();
     ui.horizontal(|ui| {
         ui.set_min_height(26.0);
-        editors::file_menu(ui, desk);
-        if ui.add_enabled(snapshot.can_step.0, egui::Button::new("Undo")).on_hover_text("Ctrl-Z").clicked() {
-            desk.bid("Undone.", |production| production.undo());
+        editors::file_menu(ui, overlay);
+        if ui.add_enabled(snapshot.can_undo, egui::Button::new("Undo")).on_hover_text("Ctrl-Z").clicked() {
+            overlay.order("Undone.", |production| production.undo());
         }
-        if ui.add_enabled(snapshot.can_step.1, egui::Button::new("Redo")).on_hover_text("Ctrl-Y").clicked() {
-            desk.bid("Redone.", |production| production.redo());
+        if ui.add_enabled(snapshot.can_redo, egui::Button::new("Redo")).on_hover_text("Ctrl-Y").clicked() {
+            overlay.order("Redone.", |production| production.redo());
         }
         ui.separator();
         let seed = snapshot.take.seed.wrapping_add(1);
         if ui.button("Another take").on_hover_text("Play it all again with the next seed").clicked() {
-            desk.bid(format!("Seed {seed}."), move |production| {
+            overlay.order(format!("Seed {seed}."), move |production| {
                 production.options.seed = None;
                 production.change(|saved| saved.direction.seed = Some(seed))
             });
         }
-        let comparing = desk.comparing;
+        let comparing = overlay.takes.comparing;
         if ui
-            .add_enabled(desk.previous.is_some(), egui::SelectableLabel::new(comparing, "Compare"))
+            .add_enabled(overlay.takes.previous.is_some(), egui::SelectableLabel::new(comparing, "Compare"))
             .on_hover_text("Show the take before the last change")
             .clicked()
         {
-            desk.compare(!comparing);
+            overlay.compare(!comparing);
         }
         let accepted = snapshot.saved.direction.accepted.is_some();
         if ui
@@ -113,7 +118,7 @@ pub fn top_bar(ui: &mut Ui, desk: &mut Desk) {
         {
             let take = snapshot.take.clone();
             let said = if accepted { "The take is open to learning again." } else { "This take is accepted." };
-            desk.bid(said, move |production| {
+            overlay.order(said, move |production| {
                 if accepted {
                     production.change(|saved| saved.direction.accepted = None)
                 } else {
@@ -122,13 +127,13 @@ pub fn top_bar(ui: &mut Ui, desk: &mut Desk) {
             });
         }
         ui.separator();
-        if desk.pending > 0 {
+        if overlay.orders.running > 0 {
             ui.spinner();
         }
-        let status = if desk.comparing {
+        let status = if overlay.takes.comparing {
             RichText::new("Showing the previous take").color(DIRECTED)
         } else {
-            RichText::new(&desk.said).color(ACCENT)
+            RichText::new(&overlay.messages.status).color(ACCENT)
         };
         ui.add(egui::Label::new(status).truncate());
     });

@@ -1,15 +1,17 @@
 //! A character's casting, look, personality, objective and relationships.
 
-use super::desk::Desk;
+use super::state::OverlayState;
 use super::widgets::{pick, section, slide};
 use crate::script::Character;
 use crate::vocabulary::*;
 use egui::Ui;
 
 /// Changes to a character are direction: the script itself stays as it is written.
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let snapshot = desk.snapshot.clone();
-    let Some((part, performer)) = snapshot.reading.part(&desk.actor).zip(snapshot.take.performer(&desk.actor)) else {
+pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
+    let snapshot = overlay.takes.current.clone();
+    let Some((part, performer)) =
+        snapshot.reading.part(&overlay.selection.actor).zip(snapshot.take.performer(&overlay.selection.actor))
+    else {
         return;
     };
     let before = snapshot.saved.direction.cast.get(&part.name).cloned().unwrap_or_default();
@@ -58,16 +60,17 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             .inspect(|level| personality.set(factor, *level));
     }
     section(ui, "Objective");
-    let draft = desk.drafts.objective.take().filter(|(name, _)| *name == part.name);
-    let (_, text) = desk
-        .drafts
+    let draft = overlay.panels.editors.objective.take().filter(|(name, _)| *name == part.name);
+    let (_, text) = overlay
+        .panels
+        .editors
         .objective
         .insert(draft.unwrap_or((part.name.clone(), part.written.objective.clone().unwrap_or_default())));
     if ui.add(egui::TextEdit::singleline(text).hint_text("to be forgiven")).lost_focus() {
         *objective = Some(text.clone()).filter(|text| !text.trim().is_empty());
     }
     for other in
-        snapshot.take.staged_at(desk.now()).marks.iter().map(|mark| &mark.actor).filter(|other| **other != part.name)
+        snapshot.take.staged_at(overlay.now()).marks.iter().map(|mark| &mark.actor).filter(|other| **other != part.name)
     {
         section(ui, &format!("Towards {other}"));
         let now = part.relations.get(other).copied().unwrap_or_default();
@@ -85,7 +88,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     }
     if changed != before {
         let name = part.name.clone();
-        desk.bid(format!("{name} is changed."), move |production| {
+        overlay.order(format!("{name} is changed."), move |production| {
             production.change(|saved| drop(saved.direction.cast.insert(name, changed)))
         });
     }

@@ -1,8 +1,8 @@
 //! The director's level: verdicts, alternatives, notes in plain words, and what they changed.
 
-use super::backstage::Reply;
-use super::desk::Desk;
+use super::state::OverlayState;
 use super::widgets::{DIRECTED, section};
+use super::worker::Reply;
 use crate::direction::{Attachments, Entry, Extent, Instruction, Pin};
 use crate::production::BeatNumber;
 use crate::take::Beat;
@@ -19,7 +19,7 @@ enum Reach {
 
 /// The note being written.
 #[derive(Default)]
-pub struct Pad {
+pub struct NoteEditor {
     text: String,
     reach: Reach,
     for_all: bool,
@@ -28,8 +28,8 @@ pub struct Pad {
     last: Option<Entry>,
 }
 
-pub fn judge(desk: &mut Desk, liked: bool) {
-    let Some(beat) = desk.beat().filter(|_| desk.directing) else { return };
+pub fn judge(overlay: &mut OverlayState, liked: bool) {
+    let Some(beat) = overlay.beat().filter(|_| overlay.viewing.directing) else { return };
     let said = format!(
         "{} {} “{}” at {}.",
         beat.actor,
@@ -37,12 +37,12 @@ pub fn judge(desk: &mut Desk, liked: bool) {
         spaced(&beat.action),
         BeatNumber::of(&beat)
     );
-    desk.bid(said, move |production| production.judge(&beat, liked, false));
+    overlay.order(said, move |production| production.judge(&beat, liked, false));
 }
 
-fn give(desk: &mut Desk, entry: Entry) {
-    desk.pad.last = Some(entry.clone());
-    desk.order(move |production| {
+fn give(overlay: &mut OverlayState, entry: Entry) {
+    overlay.panels.note.last = Some(entry.clone());
+    overlay.order_with_reply(move |production| {
         let Instruction::Note { text, answer } = &entry.what else { return Ok(Reply::default()) };
         let note = production.note(entry.at.clone(), entry.extent.clone(), entry.actor.as_deref(), text, *answer)?;
         Ok(Reply {
@@ -52,7 +52,7 @@ fn give(desk: &mut Desk, entry: Entry) {
     });
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
+pub fn show(ui: &mut Ui, overlay: &mut OverlayState, beat: &Beat) {
     ui.label(RichText::new(format!("As {} of {}", beat.role, BeatNumber::of(beat))).small().weak());
     ui.label(RichText::new(beat.summary() + ".").strong());
     ui.label(format!("Feels {}.", describe_feelings(&beat.emotions)));
@@ -62,19 +62,20 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
             ("Dislike", "Change this, and do less like it (X)", false),
         ] {
             if ui.button(label).on_hover_text(hint).clicked() {
-                judge(desk, liked);
+                judge(overlay, liked);
             }
         }
         if ui.button("Retake").on_hover_text("Another take of this moment alone").clicked() {
-            let number = desk
-                .snapshot
+            let number = overlay
+                .takes
+                .current
                 .saved
                 .direction
                 .entries
                 .iter()
                 .filter_map(|entry| if let Instruction::Retake(number) = entry.what { Some(number) } else { None })
                 .max();
-            desk.instruct(vec![Entry::for_beat(beat, Instruction::Retake(number.unwrap_or(0) + 1))]);
+            overlay.instruct(vec![Entry::for_beat(beat, Instruction::Retake(number.unwrap_or(0) + 1))]);
         }
         ui.menu_button("Alternatives ⏷", |ui| {
             for candidate in beat.why.candidates.iter().skip(1) {
@@ -83,8 +84,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
                     candidate.distance, candidate.confidence
                 ));
                 if ui.add(button).on_hover_text(&candidate.rule).clicked() {
-                    let (beat, candidate) = (beat.clone(), candidate.clone());
-                    desk.bid(
+                    let beat = beat.clone();
+                    let candidate = candidate.clone();
+                    overlay.order(
                         format!("{} will {}.", beat.actor, spaced(candidate.does.join(", then "))),
                         move |production| production.pick(&beat, &candidate),
                     );
@@ -93,54 +95,55 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
             }
         });
     });
-    note_pad(ui, desk, beat);
-    question(ui, desk);
-    changes(ui, desk);
-    given(ui, desk);
+    note_editor(ui, overlay, beat);
+    question(ui, overlay);
+    changes(ui, overlay);
+    given(ui, overlay);
 }
 
-fn note_pad(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
+fn note_editor(ui: &mut Ui, overlay: &mut OverlayState, beat: &Beat) {
     section(ui, "Note");
     let field = ui.add(
-        egui::TextEdit::singleline(&mut desk.pad.text)
+        egui::TextEdit::singleline(&mut overlay.panels.note.text)
             .hint_text("angrier · hide your fear · whenever he lies, look away")
             .desired_width(f32::INFINITY),
     );
-    if std::mem::take(&mut desk.pad.wants_focus) {
+    if std::mem::take(&mut overlay.panels.note.wants_focus) {
         field.request_focus();
     }
     let mut is_given = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
     ui.horizontal(|ui| {
-        ui.selectable_value(&mut desk.pad.reach, Reach::Beat, "This beat");
-        ui.add_enabled_ui(desk.looped.is_some(), |ui| {
-            ui.selectable_value(&mut desk.pad.reach, Reach::Loop, "The loop")
+        ui.selectable_value(&mut overlay.panels.note.reach, Reach::Beat, "This beat");
+        ui.add_enabled_ui(overlay.playback.looped.is_some(), |ui| {
+            ui.selectable_value(&mut overlay.panels.note.reach, Reach::Loop, "The loop")
                 .on_disabled_hover_text("Shift-drag on the ruler to mark a range")
         });
-        ui.selectable_value(&mut desk.pad.reach, Reach::Scene, "Scene");
-        ui.checkbox(&mut desk.pad.for_all, "All");
+        ui.selectable_value(&mut overlay.panels.note.reach, Reach::Scene, "Scene");
+        ui.checkbox(&mut overlay.panels.note.for_all, "All");
         is_given |= ui.button("Give").clicked();
     });
-    if is_given && !desk.pad.text.trim().is_empty() {
-        let take = &desk.snapshot.take;
+    if is_given && !overlay.panels.note.text.trim().is_empty() {
+        let take = &overlay.takes.current.take;
         let looped: Vec<_> = take
             .lines
             .iter()
-            .filter(|line| desk.looped.is_some_and(|(from, to)| (from..to).contains(&line.start.seconds())))
+            .filter(|line| overlay.playback.looped.is_some_and(|(from, to)| (from..to).contains(&line.start.seconds())))
             .collect();
-        let (at, extent) = match (desk.pad.reach, looped.first().zip(looped.last())) {
+        let (at, extent) = match (overlay.panels.note.reach, looped.first().zip(looped.last())) {
             (Reach::Loop, Some((first, last))) => (first.anchor.clone(), Extent::Until(last.anchor.clone())),
             (Reach::Scene, _) => (beat.anchor.clone(), Extent::Scene),
             _ => (beat.anchor.clone(), Extent::Moment),
         };
-        let what = Instruction::Note { text: std::mem::take(&mut desk.pad.text).trim().to_owned(), answer: None };
-        give(desk, Entry { extent, ..Entry::new(at, (!desk.pad.for_all).then_some(&beat.actor), what) });
+        let what =
+            Instruction::Note { text: std::mem::take(&mut overlay.panels.note.text).trim().to_owned(), answer: None };
+        give(overlay, Entry { extent, ..Entry::new(at, (!overlay.panels.note.for_all).then_some(&beat.actor), what) });
     }
 }
 
 /// A question waits here without blocking anything.
-fn question(ui: &mut Ui, desk: &mut Desk) {
+fn question(ui: &mut Ui, overlay: &mut OverlayState) {
     let Some((question, Entry { what: Instruction::Note { text, .. }, at, extent, actor, around })) =
-        desk.question.clone().zip(desk.pad.last.clone())
+        overlay.messages.question.clone().zip(overlay.panels.note.last.clone())
     else {
         return;
     };
@@ -151,16 +154,22 @@ fn question(ui: &mut Ui, desk: &mut Desk) {
         if let Some(answer) =
             (0..question.answers.len()).filter(|index| ui.button(&question.answers[*index].0).clicked()).last()
         {
-            give(desk, Entry { at, extent, actor, around, what: Instruction::Note { text, answer: Some(answer) } });
+            give(overlay, Entry { at, extent, actor, around, what: Instruction::Note { text, answer: Some(answer) } });
         }
     });
 }
 
 /// AI-kinematics: how the others adapted to the last change. Locking a beat pins it.
-fn changes(ui: &mut Ui, desk: &mut Desk) {
-    let (snapshot, Some(previous)) = (desk.snapshot.clone(), desk.previous.clone()) else { return };
-    let adapted: Vec<&Beat> =
-        desk.changed.iter().filter_map(|index| snapshot.take.beats.get(*index)).filter(|beat| !beat.directed).collect();
+fn changes(ui: &mut Ui, overlay: &mut OverlayState) {
+    let snapshot = overlay.takes.current.clone();
+    let Some(previous) = overlay.takes.previous.clone() else { return };
+    let adapted: Vec<&Beat> = overlay
+        .takes
+        .changed_beats
+        .iter()
+        .filter_map(|index| snapshot.take.beats.get(*index))
+        .filter(|beat| !beat.directed)
+        .collect();
     if adapted.is_empty() {
         return;
     }
@@ -175,13 +184,13 @@ fn changes(ui: &mut Ui, desk: &mut Desk) {
                         [("Lock", "Keep it as it is now", Some(beat)), ("Restore", "Keep it as it was", was)]
                     {
                         if let Some(kept) = kept.filter(|_| ui.small_button(label).on_hover_text(hint).clicked()) {
-                            desk.instruct(vec![Entry::for_beat(beat, Instruction::Pin(Pin::of(kept)))]);
+                            overlay.instruct(vec![Entry::for_beat(beat, Instruction::Pin(Pin::of(kept)))]);
                         }
                     }
                     let text =
                         format!("{}, {}: {}, {}", beat.actor, BeatNumber::of(beat), spaced(&beat.action), beat.display);
                     if ui.add(egui::Label::new(text).truncate().sense(egui::Sense::click())).clicked() {
-                        desk.seek(beat.time.seconds());
+                        overlay.seek(beat.time.seconds());
                     }
                 });
             }
@@ -189,16 +198,18 @@ fn changes(ui: &mut Ui, desk: &mut Desk) {
 }
 
 /// The scene's direction, and any whose line is gone.
-fn given(ui: &mut Ui, desk: &mut Desk) {
-    let snapshot = desk.snapshot.clone();
-    let (entries, scene) = (&snapshot.saved.direction.entries, snapshot.take.staged_at(desk.now()).scene - 1);
+fn given(ui: &mut Ui, overlay: &mut OverlayState) {
+    let snapshot = overlay.takes.current.clone();
+    let entries = &snapshot.saved.direction.entries;
+    let scene = snapshot.take.staged_at(overlay.now()).scene - 1;
     if entries.is_empty() {
         return;
     }
     section(ui, "Given in this scene");
     let attachments = Attachments::new(&snapshot.reading);
     for (index, entry) in entries.iter().enumerate().rev() {
-        let (place, is_lost) = (attachments.find(entry), snapshot.lost.contains(&index));
+        let place = attachments.find(entry);
+        let is_lost = snapshot.lost.contains(&index);
         if !is_lost && attachments.scene(entry) != Some(scene) {
             continue;
         }
@@ -208,7 +219,7 @@ fn given(ui: &mut Ui, desk: &mut Desk) {
         ui.horizontal(|ui| {
             if ui.small_button("Remove").clicked() {
                 let entry = entry.clone();
-                desk.bid("Removed.", move |production| {
+                overlay.order("Removed.", move |production| {
                     production.change(|saved| saved.direction.entries.retain(|other| *other != entry))
                 });
             }

@@ -1,81 +1,103 @@
 //! Opening a script, and editing text that is not yet saved.
 
-use super::backstage::Snapshot;
-use super::desk::Desk;
+use super::state::OverlayState;
+use super::worker::Snapshot;
 use egui::Ui;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 #[derive(Default)]
-pub struct Drafts {
+pub struct Editors {
     pub is_editing: bool,
-    script: Draft,
+    script: TextEditor,
     path: String,
     /// Each actor's rules of deliberation.
-    pub thinks: BTreeMap<String, Draft>,
+    pub thinks: BTreeMap<String, TextEditor>,
     /// The user's own acting rules.
-    pub rules: Draft,
+    pub rules: TextEditor,
+    /// A character, and the objective being typed for them.
     pub objective: Option<(String, String)>,
 }
 
-/// While a text differs from what is saved: what the edit began from, and what it has made of that.
+/// An editor of some text that is saved elsewhere.
 #[derive(Default)]
-pub struct Draft(Option<(String, String)>);
+pub struct TextEditor {
+    unsaved: Option<UnsavedText>,
+}
 
-impl Drafts {
+#[derive(Clone)]
+pub struct UnsavedText {
+    /// What the edit began from, so that a change made elsewhere is not written over.
+    pub base: String,
+    pub text: String,
+}
+
+impl Editors {
     pub fn has_unsaved(&self) -> bool {
-        self.thinks.values().chain([&self.script, &self.rules]).any(|draft| draft.0.is_some())
+        self.thinks.values().chain([&self.script, &self.rules]).any(|editor| editor.unsaved.is_some())
     }
 
-    /// Lets go of the drafts that have been saved.
-    pub fn settle(&mut self, snapshot: &Snapshot) {
-        let thinks =
-            self.thinks.iter_mut().filter_map(|(name, draft)| Some((draft, &*snapshot.knowledge.actor(name)?.thinks)));
-        for (draft, saved) in
-            thinks.chain([(&mut self.script, &*snapshot.source.text), (&mut self.rules, &*snapshot.own_rules)])
-        {
-            draft.0.take_if(|(_, text)| text == saved);
+    /// Lets go of the edits that have been saved.
+    pub fn forget_saved(&mut self, snapshot: &Snapshot) {
+        self.script.forget_if_saved(&snapshot.source.text);
+        self.rules.forget_if_saved(&snapshot.own_rules);
+        for (name, editor) in &mut self.thinks {
+            if let Some(actor) = snapshot.knowledge.actor(name) {
+                editor.forget_if_saved(&actor.thinks);
+            }
         }
     }
 }
 
-impl Draft {
-    /// Shows an editor with its buttons. Returns the base and the text when they are to be saved.
-    pub fn edit(&mut self, ui: &mut Ui, saved: &str, label: &str) -> Option<(String, String)> {
-        let buttons = |ui: &mut Ui| (ui.button(label).on_hover_text("Ctrl-S").clicked(), ui.button("Revert").clicked());
-        let (is_saved, is_reverted) = ui.add_enabled_ui(self.0.is_some(), |ui| ui.horizontal(buttons).inner).inner;
-        self.0.take_if(|_| is_reverted);
-        let (base, mut text) = self.0.clone().unwrap_or((saved.to_owned(), saved.to_owned()));
-        let editor = egui::TextEdit::multiline(&mut text).code_editor().desired_width(f32::INFINITY);
-        let editor = egui::ScrollArea::vertical().id_salt(label).show(ui, |ui| ui.add(editor)).inner;
-        if editor.changed() {
-            self.0 = Some((base, text));
+impl TextEditor {
+    fn forget_if_saved(&mut self, saved: &str) {
+        self.unsaved.take_if(|unsaved| unsaved.text == saved);
+    }
+
+    /// Shows the editor with its buttons. Returns the edit when it is to be saved.
+    pub fn edit(&mut self, ui: &mut Ui, saved: &str, label: &str) -> Option<UnsavedText> {
+        let mut wants_saving = false;
+        ui.add_enabled_ui(self.unsaved.is_some(), |ui| {
+            ui.horizontal(|ui| {
+                wants_saving = ui.button(label).on_hover_text("Ctrl-S").clicked();
+                if ui.button("Revert").clicked() {
+                    self.unsaved = None;
+                }
+            })
+        });
+        let mut shown =
+            self.unsaved.clone().unwrap_or_else(|| UnsavedText { base: saved.to_owned(), text: saved.to_owned() });
+        let field = egui::TextEdit::multiline(&mut shown.text).code_editor().desired_width(f32::INFINITY);
+        let field = egui::ScrollArea::vertical().id_salt(label).show(ui, |ui| ui.add(field)).inner;
+        if field.changed() {
+            self.unsaved = Some(shown);
         }
-        let by_key =
-            editor.has_focus() && ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, egui::Key::S));
-        self.0.clone().filter(|_| is_saved || by_key)
+        wants_saving |=
+            field.has_focus() && ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, egui::Key::S));
+        self.unsaved.clone().filter(|_| wants_saving)
     }
 }
 
-pub fn file_menu(ui: &mut Ui, desk: &mut Desk) {
+pub fn file_menu(ui: &mut Ui, overlay: &mut OverlayState) {
     ui.menu_button("Script ⏷", |ui| {
-        ui.add(egui::TextEdit::singleline(&mut desk.drafts.path).hint_text("path/to/script.fountain"));
+        ui.add(egui::TextEdit::singleline(&mut overlay.panels.editors.path).hint_text("path/to/script.fountain"));
         ui.horizontal(|ui| {
             for (label, is_new) in [("Open", false), ("Start a new one", true)] {
                 if ui
                     .add_enabled(
-                        !desk.drafts.path.trim().is_empty() && desk.drafts.script.0.is_none(),
+                        !overlay.panels.editors.path.trim().is_empty()
+                            && overlay.panels.editors.script.unsaved.is_none(),
                         egui::Button::new(label),
                     )
                     .on_disabled_hover_text("Give a path, and save or revert any edit")
                     .clicked()
                 {
-                    let path = PathBuf::from(desk.drafts.path.trim());
-                    desk.drafts.is_editing = is_new;
-                    desk.bid(format!("Opened {}.", path.display()), move |production| {
+                    let path = PathBuf::from(overlay.panels.editors.path.trim());
+                    overlay.panels.editors.is_editing = is_new;
+                    overlay.order(format!("Opened {}.", path.display()), move |production| {
                         production.switch_to(&path, is_new)
                     });
-                    desk.seek(0.0);
+                    overlay.seek(0.0);
                     ui.close_menu();
                 }
             }
@@ -83,18 +105,20 @@ pub fn file_menu(ui: &mut Ui, desk: &mut Desk) {
     });
 }
 
-pub fn script(ui: &mut Ui, desk: &mut Desk) {
-    let (source, draft) = (desk.snapshot.source.clone(), &mut desk.drafts.script);
-    let (was_clean, saved) = (draft.0.is_none(), draft.edit(ui, &source.text, "Save and play"));
+pub fn script(ui: &mut Ui, overlay: &mut OverlayState) {
+    let source = overlay.takes.current.source.clone();
+    let editor = &mut overlay.panels.editors.script;
+    let was_clean = editor.unsaved.is_none();
+    let saved = editor.edit(ui, &source.text, "Save and play");
     // A script with a mistake is saved too, so the file may hold other text than the last good take.
-    if let Some((base, text)) = &mut draft.0 {
+    if let Some(UnsavedText { base, text }) = &mut editor.unsaved {
         if saved.is_some() {
             base.clone_from(text);
         } else if was_clean && let Ok(on_disk) = crate::storage::Source::read(&source.path) {
             *base = on_disk.text.to_string();
         }
     }
-    if let Some((base, text)) = saved {
-        desk.bid("Saved.", move |production| production.save_script(&base, &text));
+    if let Some(UnsavedText { base, text }) = saved {
+        overlay.order("Saved.", move |production| production.save_script(&base, &text));
     }
 }

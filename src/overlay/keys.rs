@@ -1,6 +1,6 @@
 //! What the keys, and the mouse over the picture, do.
 
-use super::desk::{Desk, Leaving, Tab};
+use super::state::{Leaving, OverlayState, Tab};
 use super::{directing, shaping};
 use crate::animation::Lens;
 use crate::stage::View;
@@ -9,67 +9,76 @@ use egui::{Context, Key, Modifiers, Rect, Ui};
 
 pub const KEYS: &str = "Space play · Left Right seek · Up Down line · PgUp PgDn scene · S subtitles · C camera · drag orbit · D direct · Q quit";
 
-pub type Command = fn(&mut Desk);
+/// What a key or a button does.
+pub type Shortcut = fn(&mut OverlayState);
 
-pub fn answer_keys(context: &Context, desk: &mut Desk) {
+pub fn answer_keys(context: &Context, overlay: &mut OverlayState) {
     if context.wants_keyboard_input() {
         return;
     }
     let pressed = |modifiers, key| context.input_mut(|input| input.consume_key(modifiers, key));
     if pressed(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) || pressed(Modifiers::COMMAND, Key::Y) {
-        desk.bid("Redone.", |production| production.redo());
+        overlay.order("Redone.", |production| production.redo());
     } else if pressed(Modifiers::COMMAND, Key::Z) {
-        desk.bid("Undone.", |production| production.undo());
+        overlay.order("Undone.", |production| production.undo());
     }
-    let actions: [(Key, Command); 19] = [
-        (Key::Space, Desk::play_or_pause),
-        (Key::ArrowLeft, |desk| desk.seek(desk.time - 5.0)),
-        (Key::ArrowRight, |desk| desk.seek(desk.time + 5.0)),
-        (Key::Comma, |desk| desk.seek(desk.time - 1.0 / 24.0)),
-        (Key::Period, |desk| desk.seek(desk.time + 1.0 / 24.0)),
-        (Key::ArrowUp, |desk| desk.step_line(-1)),
-        (Key::ArrowDown, |desk| desk.step_line(1)),
-        (Key::PageUp, |desk| desk.step_scene(-1)),
-        (Key::PageDown, |desk| desk.step_scene(1)),
-        (Key::Home, |desk| desk.seek(0.0)),
-        (Key::S, |desk| desk.subtitles = !desk.subtitles),
-        (Key::D, |desk| desk.directing = !desk.directing),
+    let actions: [(Key, Shortcut); 19] = [
+        (Key::Space, OverlayState::play_or_pause),
+        (Key::ArrowLeft, |overlay| overlay.seek(overlay.playback.time - 5.0)),
+        (Key::ArrowRight, |overlay| overlay.seek(overlay.playback.time + 5.0)),
+        (Key::Comma, |overlay| overlay.seek(overlay.playback.time - 1.0 / 24.0)),
+        (Key::Period, |overlay| overlay.seek(overlay.playback.time + 1.0 / 24.0)),
+        (Key::ArrowUp, |overlay| overlay.step_line(-1)),
+        (Key::ArrowDown, |overlay| overlay.step_line(1)),
+        (Key::PageUp, |overlay| overlay.step_scene(-1)),
+        (Key::PageDown, |overlay| overlay.step_scene(1)),
+        (Key::Home, |overlay| overlay.seek(0.0)),
+        (Key::S, |overlay| overlay.viewing.subtitles = !overlay.viewing.subtitles),
+        (Key::D, |overlay| overlay.viewing.directing = !overlay.viewing.directing),
         (Key::L, loop_line),
         (Key::C, lock_shot),
-        (Key::Q, |desk| desk.leaving = Leaving::Asked),
-        (Key::N, |desk| (desk.directing, desk.tab, desk.pad.wants_focus) = (true, Tab::Direct, true)),
-        (Key::K, |desk| directing::judge(desk, true)),
-        (Key::X, |desk| directing::judge(desk, false)),
+        (Key::Q, |overlay| overlay.leaving = Leaving::Asked),
+        (Key::N, begin_note),
+        (Key::K, |overlay| directing::judge(overlay, true)),
+        (Key::X, |overlay| directing::judge(overlay, false)),
         (Key::Delete, shaping::cut_selected),
     ];
-    actions.into_iter().filter(|(key, _)| pressed(Modifiers::NONE, *key)).for_each(|(_, action)| action(desk));
+    actions.into_iter().filter(|(key, _)| pressed(Modifiers::NONE, *key)).for_each(|(_, action)| action(overlay));
 }
 
-pub fn loop_line(desk: &mut Desk) {
-    let line = desk.shown().take.line_at(desk.now()).map(|line| (line.start.seconds() - 0.6, line.end.seconds() + 0.8));
-    desk.looped = line.filter(|_| desk.looped.is_none());
+fn begin_note(overlay: &mut OverlayState) {
+    overlay.viewing.directing = true;
+    overlay.viewing.tab = Tab::Direct;
+    overlay.panels.note.wants_focus = true;
 }
 
-fn lock_shot(desk: &mut Desk) {
-    let shot = desk.shown().animator.shot(desk.time).cloned();
-    desk.view = shot.filter(|_| desk.view == View::Automatic).map_or(View::Automatic, View::Locked);
+pub fn loop_line(overlay: &mut OverlayState) {
+    let line =
+        overlay.shown().take.line_at(overlay.now()).map(|line| (line.start.seconds() - 0.6, line.end.seconds() + 0.8));
+    overlay.playback.looped = line.filter(|_| overlay.playback.looped.is_none());
+}
+
+fn lock_shot(overlay: &mut OverlayState) {
+    let shot = overlay.shown().animator.shot(overlay.playback.time).cloned();
+    overlay.viewing.camera =
+        shot.filter(|_| overlay.viewing.camera == View::Automatic).map_or(View::Automatic, View::Locked);
 }
 
 /// Dragging the picture orbits the camera, and scrolling over it moves in and out.
-pub fn orbit(ui: &mut Ui, desk: &mut Desk, picture: Rect) {
+pub fn orbit(ui: &mut Ui, overlay: &mut OverlayState, picture: Rect) {
     let response = ui.interact(picture, ui.id().with("orbit"), egui::Sense::drag());
-    let (drag, scroll) =
-        (response.drag_delta(), if response.hovered() { ui.input(|input| input.smooth_scroll_delta.y) } else { 0.0 });
+    let drag = response.drag_delta();
+    let scroll = if response.hovered() { ui.input(|input| input.smooth_scroll_delta.y) } else { 0.0 };
     if drag == egui::Vec2::ZERO && scroll == 0.0 {
         return;
     }
-    let lens = desk.view.lens(&desk.shown().animator, desk.time, picture.aspect_ratio());
+    let lens = overlay.viewing.camera.lens(&overlay.shown().animator, overlay.playback.time, picture.aspect_ratio());
     let back = lens.position - lens.target;
     let turned = Quat::from_rotation_y(-0.006 * drag.x) * back;
     let turned = (turned.normalize_or(Vec3::Z) + Vec3::Y * 0.005 * drag.y)
         .clamp(Vec3::new(-1.0, -0.1, -1.0), Vec3::new(1.0, 0.6, 1.0))
         .normalize();
-    desk.view = View::Free(Lens {
+    overlay.viewing.camera = View::Free(Lens {
         position: lens.target + turned * back.length(),
         field: (lens.field * (-0.002 * scroll).exp()).clamp(0.06, 0.9),
         ..lens

@@ -1,6 +1,6 @@
 //! The chosen actor's mind: emotions over the scene, and the chain behind the beat at the playhead.
 
-use super::desk::Desk;
+use super::state::OverlayState;
 use super::widgets::section;
 use crate::production::explain;
 use crate::take::Beat;
@@ -9,7 +9,7 @@ use egui::Color32;
 use egui::{RichText, Ui};
 use egui_plot::{Line, Plot, VLine};
 
-const INKS: [Color32; 5] = [
+const PLOT_COLOURS: [Color32; 5] = [
     Color32::from_rgb(236, 112, 99),
     Color32::from_rgb(93, 173, 226),
     Color32::from_rgb(244, 208, 63),
@@ -17,14 +17,14 @@ const INKS: [Color32; 5] = [
     Color32::from_rgb(115, 198, 182),
 ];
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
-    let snapshot = desk.shown();
-    let scene = snapshot.take.staged_at(desk.now());
+pub fn show(ui: &mut Ui, overlay: &mut OverlayState, beat: &Beat) {
+    let snapshot = overlay.shown();
+    let scene = snapshot.take.staged_at(overlay.now());
     let states: Vec<_> = snapshot
         .take
         .minds
         .iter()
-        .filter(|state| state.actor == desk.actor && (scene.start..scene.end).contains(&state.time))
+        .filter(|state| state.actor == overlay.selection.actor && (scene.start..scene.end).contains(&state.time))
         .collect();
     let mut peaks = Feelings::default();
     states
@@ -40,18 +40,18 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
         .allow_zoom(false)
         .show_axes([true, false])
         .show_grid(false);
-    let plotted = || peaks.ranked().into_iter().map(|(emotion, _)| emotion).zip(INKS);
-    ui.horizontal_wrapped(|ui| plotted().for_each(|(emotion, ink)| drop(ui.colored_label(ink, spaced(emotion)))));
+    let plotted = || peaks.ranked().into_iter().map(|(emotion, _)| emotion).zip(PLOT_COLOURS);
+    ui.horizontal_wrapped(|ui| plotted().for_each(|(emotion, colour)| drop(ui.colored_label(colour, spaced(emotion)))));
     let clicked = plot.show(ui, |plot| {
-        for (emotion, ink) in plotted() {
+        for (emotion, colour) in plotted() {
             let points: Vec<[f64; 2]> =
                 states.iter().map(|state| [state.time.seconds(), state.emotions.get(emotion).into()]).collect();
-            plot.line(Line::new(points).name(spaced(emotion)).color(ink));
+            plot.line(Line::new(points).name(spaced(emotion)).color(colour));
         }
-        plot.vline(VLine::new(desk.time).color(Color32::WHITE));
+        plot.vline(VLine::new(overlay.playback.time).color(Color32::WHITE));
         plot.pointer_coordinate().filter(|_| plot.response().clicked())
     });
-    clicked.inner.inspect(|point| desk.seek(point.x));
+    clicked.inner.inspect(|point| overlay.seek(point.x));
     section(ui, "Intentions");
     for ranked in &beat.why.intentions {
         let text = format!("{} {:.2}", snapshot.knowledge.desire(ranked.intention).aim, ranked.pertinence);

@@ -1,9 +1,7 @@
 //! The window: live preview, and the director's overlay around it.
 
-mod backstage;
 mod bars;
 mod cast_panel;
-mod desk;
 mod directing;
 mod editors;
 mod fonts;
@@ -15,27 +13,28 @@ mod rules_panel;
 mod screen;
 mod script_panel;
 mod shaping;
+mod state;
 mod stats;
 mod timeline;
 mod transport;
 mod widgets;
+mod worker;
 
-pub use backstage::{News, Reply, carry_out};
-pub use desk::Desk;
 pub use layout::show;
 pub use output::FOLLOWS_PARENT;
+pub use state::OverlayState;
+pub use worker::{Reply, WorkerMessage, carry_out};
 
 use crate::production::Production;
-use crate::stage::{self, Quality, Showing, Wardrobe};
+use crate::stage::{self, HeadCache, Quality, Showing};
 use crate::voice::{SystemVoice, VoiceEngine};
 use anyhow::{Result, anyhow, bail, ensure};
-use backstage::Backstage;
 use bevy::prelude::*;
 use bevy::winit::{UpdateMode, WinitSettings};
+use bevy_egui::EguiPlugin;
 use std::sync::Arc;
 use std::time::Duration;
-
-use bevy_egui::EguiPlugin;
+use worker::RehearsalWorker;
 
 const NO_DISPLAY: &str =
     "there is no display to open a window on: use `greenroom record` or `greenroom still`, or set DISPLAY";
@@ -45,18 +44,20 @@ pub fn open(production: Production, quality: Option<Quality>, directing: bool) -
     ensure!(stage::has_display(), NO_DISPLAY);
     let quality = stage::find_adapter().map(|(_, suited)| quality.unwrap_or(suited))?;
     let system = (production.options.voice == Some(VoiceEngine::System)).then(SystemVoice::start).transpose()?;
-    let wardrobe = Wardrobe::new(production.knowledge.clone());
+    let head_cache = HeadCache::new(production.knowledge.clone());
     // The first heads are made while the scene is rehearsed and the window opens.
-    let (early, opening) = (wardrobe.clone(), production.opening_heads());
-    let dressing = std::thread::spawn(move || early.heads(&opening).into_iter().try_for_each(|head| head.map(drop)));
-    let backstage = Backstage::start(production);
-    let first = backstage.news.lock().map_err(|_| anyhow!("the rehearsal failed"))?.recv()?;
-    let desk = match first {
-        News::Take(snapshot, reply) => Desk::new(snapshot, reply.is_none(), directing),
-        News::Mistake(mistake) => bail!(mistake),
-        News::Saved => bail!("the rehearsal gave no take"),
+    let early = head_cache.clone();
+    let opening = production.opening_heads();
+    let making_heads =
+        std::thread::spawn(move || early.heads(&opening).into_iter().try_for_each(|head| head.map(drop)));
+    let worker = RehearsalWorker::start(production);
+    let first = worker.messages.lock().map_err(|_| anyhow!("the rehearsal failed"))?.recv()?;
+    let overlay = match first {
+        WorkerMessage::Take(snapshot, reply) => OverlayState::new(snapshot, reply.is_none(), directing),
+        WorkerMessage::Mistake(mistake) => bail!(mistake),
+        WorkerMessage::Saved => bail!("the rehearsal gave no take"),
     };
-    let take = &desk.snapshot.take;
+    let take = &overlay.takes.current.take;
     let window =
         Window { title: format!("{} - Greenroom", take.title), resolution: (1280.0, 720.0).into(), ..default() };
     transport::hush_alsa();
@@ -71,47 +72,51 @@ pub fn open(production: Production, quality: Option<Quality>, directing: bool) -
     opened.map_err(|_| anyhow!("{NO_DISPLAY}. If there is one, install libxkbcommon-x11-0, libxcursor1 and libxi6"))?;
     stage::add_to(&mut app, quality, UVec2::new(1280, 720));
     app.add_plugins((EguiPlugin, screen::plugin, transport::plugin, stats::plugin))
-        .insert_resource(wardrobe)
-        .insert_resource(backstage)
-        .insert_resource(desk)
-        .add_systems(Update, (exchange, screen::draw, transport::advance, present).chain().before(stage::Staging));
+        .insert_resource(head_cache)
+        .insert_resource(worker)
+        .insert_resource(overlay)
+        .add_systems(Update, (exchange, screen::draw, transport::advance, present).chain().before(stage::StageUpdate));
 
     app.world_mut().resource_mut::<transport::Transport>().system = system;
     stage::run_on_one_thread(&mut app);
-    dressing.join().map_err(|_| anyhow!("the heads could not be made"))??;
+    making_heads.join().map_err(|_| anyhow!("the heads could not be made"))??;
     ensure!(app.run().is_success(), "the window closed with an error");
     Ok(())
 }
 
 fn exchange(
-    mut desk: ResMut<Desk>,
-    backstage: Res<Backstage>,
+    mut overlay: ResMut<OverlayState>,
+    worker: Res<RehearsalWorker>,
     mut closings: EventReader<bevy::window::WindowCloseRequested>,
     mut exit: EventWriter<AppExit>,
 ) {
     if closings.read().count() > 0 {
-        desk.leaving = desk::Leaving::Asked;
+        overlay.leaving = state::Leaving::Asked;
     }
-    for order in std::mem::take(&mut desk.orders) {
-        desk.pending += usize::from(backstage.orders.send(order).is_ok());
+    for order in std::mem::take(&mut overlay.orders.unsent) {
+        overlay.orders.running += usize::from(worker.orders.send(order).is_ok());
     }
-    backstage.news.lock().iter().flat_map(|news| news.try_iter()).for_each(|news| desk.receive(news));
-    if desk.may_close() {
+    if let Ok(messages) = worker.messages.lock() {
+        messages.try_iter().for_each(|message| overlay.receive(message));
+    }
+    if overlay.may_close() {
         exit.send(AppExit::Success);
     }
 }
 
 /// While nothing moves, nothing is drawn again, and the cores are left to the voices and the rehearsal.
-fn present(mut desk: ResMut<Desk>, mut showing: ResMut<Showing>, mut pace: ResMut<WinitSettings>) {
-    let animator = desk.shown().animator.clone();
+fn present(mut overlay: ResMut<OverlayState>, mut showing: ResMut<Showing>, mut pace: ResMut<WinitSettings>) {
+    let animator = overlay.shown().animator.clone();
     let is_shown = showing.animator.as_ref().is_some_and(|shown| Arc::ptr_eq(shown, &animator));
-    let is_still = is_shown && showing.time == desk.time && showing.view == desk.view;
+    let is_still = is_shown && showing.time == overlay.playback.time && showing.view == overlay.viewing.camera;
     if !is_still {
-        (showing.animator, showing.time, showing.view) = (Some(animator), desk.time, desk.view.clone());
+        showing.animator = Some(animator);
+        showing.time = overlay.playback.time;
+        showing.view = overlay.viewing.camera.clone();
     }
     let mode = if is_still { UpdateMode::reactive(Duration::from_millis(50)) } else { UpdateMode::Continuous };
     *pace = WinitSettings { focused_mode: mode, unfocused_mode: mode };
     if let Some(failure) = showing.bypass_change_detection().failure.take() {
-        desk.mistake = Some(format!("{failure:#}"));
+        overlay.messages.mistake = Some(format!("{failure:#}"));
     }
 }

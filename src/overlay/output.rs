@@ -1,6 +1,6 @@
 //! Recording and exporting from the overlay. Each is a run of this program's own command, so that the window stays live.
 
-use super::desk::Desk;
+use super::state::OverlayState;
 use super::widgets::{pick, section};
 use crate::export::EXTENSIONS;
 use crate::production::Options;
@@ -11,21 +11,32 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex};
 
-pub struct Output {
+pub struct OutputPanel {
     path: String,
     size: &'static str,
     subtitles: bool,
-    /// The running command, and the last thing that it said.
-    job: Option<(Child, Arc<Mutex<String>>)>,
+    job: Option<RunningCommand>,
 }
 
-impl Default for Output {
+struct RunningCommand {
+    child: Child,
+    /// The last line of its standard error.
+    last_said: Arc<Mutex<String>>,
+}
+
+impl RunningCommand {
+    fn last_said(&self) -> String {
+        self.last_said.lock().map(|said| said.clone()).unwrap_or_default()
+    }
+}
+
+impl Default for OutputPanel {
     fn default() -> Self {
         Self { path: String::new(), size: "1280x720", subtitles: false, job: None }
     }
 }
 
-impl Output {
+impl OutputPanel {
     pub fn is_busy(&self) -> bool {
         self.job.is_some()
     }
@@ -47,70 +58,79 @@ fn flags(options: &Options) -> impl Iterator<Item = OsString> {
 /// Set for a run that is to stop, and tidy up, when its standard input closes.
 pub const FOLLOWS_PARENT: &str = "GREENROOM_STOP_WITH_INPUT";
 
-fn start(desk: &Desk) -> std::io::Result<(Child, Arc<Mutex<String>>)> {
-    let (take, output) = (&desk.snapshot.take, &desk.output);
+fn start(overlay: &OverlayState) -> std::io::Result<RunningCommand> {
+    let take = &overlay.takes.current.take;
+    let output = &overlay.panels.output;
     let is_export = EXTENSIONS.contains(&crate::storage::extension_of(output.path.as_ref()).as_str());
     let mut command = Command::new(std::env::current_exe()?);
     command
         .arg(if is_export { "export" } else { "record" })
         .arg(format!("--output={}", output.path))
-        .args(flags(&desk.snapshot.options));
+        .args(flags(&overlay.takes.current.options));
     command.args([
         format!("--seed={}", take.seed),
         format!("--voice={}", take.engines.voice),
         format!("--reader={}", take.engines.reader),
     ]);
-    command.args(output.path.ends_with(".csv").then(|| format!("--actor={}", desk.actor)));
+    command.args(output.path.ends_with(".csv").then(|| format!("--actor={}", overlay.selection.actor)));
     command
         .args((!is_export).then(|| format!("--size={}", output.size)))
         .args((!is_export && output.subtitles).then_some("--subtitles"));
     let mut child = command
         .arg("--")
-        .args(&desk.snapshot.path)
+        .args(&overlay.takes.current.path)
         .env(FOLLOWS_PARENT, "1")
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
         .stderr(Stdio::piped())
         .spawn()?;
-    let (said, errors) = (Arc::new(Mutex::new(String::new())), child.stderr.take());
-    let heard = said.clone();
-    std::thread::spawn(move || {
-        errors
-            .into_iter()
-            .flat_map(|errors| std::io::BufReader::new(errors).lines().map_while(Result::ok))
-            .for_each(|line| drop(heard.lock().map(|mut heard| *heard = line)))
-    });
-    Ok((child, said))
+    let last_said = Arc::new(Mutex::new(String::new()));
+    if let Some(errors) = child.stderr.take() {
+        let last_said = last_said.clone();
+        std::thread::spawn(move || {
+            for line in std::io::BufReader::new(errors).lines().map_while(Result::ok) {
+                if let Ok(mut last_said) = last_said.lock() {
+                    *last_said = line;
+                }
+            }
+        });
+    }
+    Ok(RunningCommand { child, last_said })
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let Some(script) = desk.snapshot.path.clone() else {
+pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
+    let Some(script) = overlay.takes.current.path.clone() else {
         return drop(ui.label("Open a script of your own to record it."));
     };
-    if desk.output.path.is_empty() {
-        desk.output.path = script.with_extension("mp4").display().to_string();
+    if overlay.panels.output.path.is_empty() {
+        overlay.panels.output.path = script.with_extension("mp4").display().to_string();
     }
     section(ui, "Write to");
-    ui.add(egui::TextEdit::singleline(&mut desk.output.path).desired_width(f32::INFINITY));
+    ui.add(egui::TextEdit::singleline(&mut overlay.panels.output.path).desired_width(f32::INFINITY));
     ui.horizontal(|ui| {
         if let Some(extension) = pick(ui, "Format", ["mp4", "webm", "gif"].into_iter().chain(EXTENSIONS)) {
-            desk.output.path = std::path::Path::new(&desk.output.path).with_extension(extension).display().to_string();
+            overlay.panels.output.path =
+                std::path::Path::new(&overlay.panels.output.path).with_extension(extension).display().to_string();
         }
-        desk.output.size =
-            pick(ui, desk.output.size, ["640x360", "1280x720", "1920x1080", "1080x1920"]).unwrap_or(desk.output.size);
-        ui.checkbox(&mut desk.output.subtitles, "Subtitles");
+        overlay.panels.output.size =
+            pick(ui, overlay.panels.output.size, ["640x360", "1280x720", "1920x1080", "1080x1920"])
+                .unwrap_or(overlay.panels.output.size);
+        ui.checkbox(&mut overlay.panels.output.subtitles, "Subtitles");
     });
     ui.add_space(6.0);
-    let Some((child, said)) = &mut desk.output.job else {
-        if ui.button(if std::path::Path::new(&desk.output.path).exists() { "Write over it" } else { "Write" }).clicked()
+    let Some(job) = &mut overlay.panels.output.job else {
+        if ui
+            .button(if std::path::Path::new(&overlay.panels.output.path).exists() { "Write over it" } else { "Write" })
+            .clicked()
         {
-            desk.playing = false;
-            desk.output.job =
-                start(desk).map_err(|error| desk.mistake = Some(format!("cannot start the recording: {error}"))).ok();
+            overlay.playback.playing = false;
+            overlay.panels.output.job = start(overlay)
+                .map_err(|error| overlay.messages.mistake = Some(format!("cannot start the recording: {error}")))
+                .ok();
         }
         return;
     };
-    let said = said.lock().map(|said| said.clone()).unwrap_or_default();
+    let said = job.last_said();
     let counts = said
         .split(' ')
         .nth(1)
@@ -118,20 +138,20 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         .and_then(|(done, total)| Some(done.parse::<f32>().ok()? / total.parse::<f32>().ok()?));
     ui.add(egui::ProgressBar::new(counts.unwrap_or(0.0)).show_percentage());
     if ui.button("Cancel").clicked() {
-        child.stdin.take();
+        job.child.stdin.take();
     }
 }
 
 /// Reports a run that has ended, whichever panel is open.
-pub fn collect(desk: &mut Desk) {
-    let Some((child, said)) = &mut desk.output.job else { return };
-    let said = said.lock().map(|said| said.clone()).unwrap_or_default();
-    if let Ok(Some(status)) = child.try_wait() {
-        match (status.success(), child.stdin.is_some()) {
-            (true, _) => desk.said = format!("Wrote {}.", desk.output.path),
-            (false, true) => desk.mistake = Some(said),
-            (false, false) => desk.said = "Cancelled. Nothing was written.".to_owned(),
+pub fn collect(overlay: &mut OverlayState) {
+    let Some(job) = &mut overlay.panels.output.job else { return };
+    let said = job.last_said();
+    if let Ok(Some(status)) = job.child.try_wait() {
+        match (status.success(), job.child.stdin.is_some()) {
+            (true, _) => overlay.messages.status = format!("Wrote {}.", overlay.panels.output.path),
+            (false, true) => overlay.messages.mistake = Some(said),
+            (false, false) => overlay.messages.status = "Cancelled. Nothing was written.".to_owned(),
         }
-        desk.output.job = None;
+        overlay.panels.output.job = None;
     }
 }

@@ -1,18 +1,21 @@
 //! An actor's repertoire and rules, and the user's own.
 
-use super::desk::Desk;
+use super::editors::UnsavedText;
+use super::state::OverlayState;
 use super::widgets::{section, slide};
 use crate::knowledge::CompanyActor;
 use crate::vocabulary::*;
 use egui::{RichText, Ui};
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let snapshot = desk.snapshot.clone();
-    let Some(actor) = snapshot.reading.part(&desk.actor).and_then(|part| snapshot.knowledge.actor(&part.actor)) else {
+pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
+    let snapshot = overlay.takes.current.clone();
+    let Some(actor) =
+        snapshot.reading.part(&overlay.selection.actor).and_then(|part| snapshot.knowledge.actor(&part.actor))
+    else {
         return;
     };
     if let Some(threshold) = slide(ui, "matching threshold", snapshot.threshold, (0.0, 1.5)) {
-        desk.bid(format!("Threshold {threshold}."), move |production| {
+        overlay.order(format!("Threshold {threshold}."), move |production| {
             production.change(|saved| saved.direction.threshold = Some(threshold))
         });
     }
@@ -21,7 +24,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         .on_hover_text("Turn this script's direction into rules that carry to others")
         .clicked()
     {
-        desk.order(|production| {
+        overlay.order_with_reply(|production| {
             production.teach(false).and_then(|(_, lessons)| {
                 production.reload().map(|()| format!("Taught {} rules.", lessons.len()).into())
             })
@@ -32,8 +35,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let mut changed: Option<CompanyActor> = None;
     ui.collapsing("Repertoire", |ui| {
         for action in snapshot.knowledge.repertoire.values() {
-            let (family, mut has) =
-                (action.parent.as_deref().map_or("family".to_owned(), spaced), !actor.never.contains(&action.name));
+            let family = action.parent.as_deref().map_or("family".to_owned(), spaced);
+            let mut has = !actor.never.contains(&action.name);
             if ui.checkbox(&mut has, format!("{} ({family})", spaced(&action.name))).changed() {
                 let never = actor
                     .never
@@ -47,17 +50,19 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         }
     });
     ui.collapsing("Its rules of deliberation", |ui| {
-        let draft = desk.drafts.thinks.entry(actor.name.clone()).or_default();
-        if let Some((_, thinks)) = draft.edit(ui, &actor.thinks, "Save and play") {
+        let editor = overlay.panels.editors.thinks.entry(actor.name.clone()).or_default();
+        if let Some(UnsavedText { text: thinks, .. }) = editor.edit(ui, &actor.thinks, "Save and play") {
             changed = Some(CompanyActor { thinks, ..actor.clone() });
         }
     });
     ui.collapsing("Your acting rules and memories", |ui| {
-        if let Some((base, text)) = desk.drafts.rules.edit(ui, &snapshot.own_rules, "Save the rules and play") {
-            desk.bid("The rules are saved.", move |production| production.save_rules(&base, &text));
+        if let Some(UnsavedText { base, text }) =
+            overlay.panels.editors.rules.edit(ui, &snapshot.own_rules, "Save the rules and play")
+        {
+            overlay.order("The rules are saved.", move |production| production.save_rules(&base, &text));
         }
     });
-    changed.into_iter().for_each(|actor| {
-        desk.bid(format!("{} is changed.", actor.name), move |production| production.save_actor(&actor))
-    });
+    if let Some(actor) = changed {
+        overlay.order(format!("{} is changed.", actor.name), move |production| production.save_actor(&actor));
+    }
 }

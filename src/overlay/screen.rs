@@ -1,8 +1,8 @@
 //! Fits the picture and its subtitle into the window, between the panels.
 
-use super::desk::Desk;
+use super::state::OverlayState;
 use super::{fonts, layout};
-use crate::stage::{Easel, Painting, Showing, Subtitler};
+use crate::stage::{PaintedFrame, Painting, Showing, Subtitler};
 use bevy::asset::RenderAssetUsages;
 use bevy::image::ImageSampler;
 use bevy::prelude::*;
@@ -17,19 +17,25 @@ const WHOLE: egui::Rect = egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(
 const PAINTED: Handle<Image> = Handle::weak_from_u128(0x6772_6565_6e72_6f6f_6d5f_6561_7365_6c00);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, hand_over.after(Painting).run_if(resource_exists::<Easel>));
+    app.add_systems(Update, upload_picture.after(Painting).run_if(resource_exists::<PaintedFrame>));
 }
 
 #[derive(Default)]
 pub struct Captions {
     subtitler: Option<Subtitler>,
-    shown: Option<((String, u32), egui::TextureHandle)>,
+    shown: Option<DrawnSubtitle>,
     /// The source for which fonts were last found.
-    lettered: Option<Arc<str>>,
+    fonts_found_for: Option<Arc<str>>,
 }
 
-fn hand_over(mut easel: ResMut<Easel>, mut images: ResMut<Assets<Image>>) {
-    let Some(picture) = easel.picture.take() else { return };
+struct DrawnSubtitle {
+    text: String,
+    picture_width: u32,
+    texture: egui::TextureHandle,
+}
+
+fn upload_picture(mut frame: ResMut<PaintedFrame>, mut images: ResMut<Assets<Image>>) {
+    let Some(picture) = frame.picture.take() else { return };
     let size = Extent3d { width: picture.width(), height: picture.height(), depth_or_array_layers: 1 };
     let image = Image::new(
         size,
@@ -43,25 +49,29 @@ fn hand_over(mut easel: ResMut<Easel>, mut images: ResMut<Assets<Image>>) {
 
 pub fn draw(
     mut contexts: EguiContexts,
-    (mut desk, mut showing): (ResMut<Desk>, ResMut<Showing>),
+    mut overlay: ResMut<OverlayState>,
+    mut showing: ResMut<Showing>,
     mut captions: Local<Captions>,
     window: Single<&Window, With<PrimaryWindow>>,
     camera: Option<Single<&mut Camera>>,
 ) {
     let painted = contexts.add_image(PAINTED);
     let Some(context) = contexts.try_ctx_mut() else { return };
-    let Captions { subtitler, shown, lettered } = &mut *captions;
-    let (subtitler, source) = (subtitler.get_or_insert_with(Subtitler::default), desk.snapshot.source.text.clone());
-    if lettered.replace(source.clone()).is_none_or(|last| !Arc::ptr_eq(&last, &source)) {
+    let Captions { subtitler, shown, fonts_found_for } = &mut *captions;
+    let subtitler = subtitler.get_or_insert_with(Subtitler::default);
+    let source = overlay.takes.current.source.text.clone();
+    if fonts_found_for.replace(source.clone()).is_none_or(|last| !Arc::ptr_eq(&last, &source)) {
         super::widgets::style(context);
         fonts::cover(context, &source, subtitler.fonts());
     }
-    let (free, scale) = (layout::show(context, &mut desk), context.pixels_per_point());
+    let free = layout::show(context, &mut overlay);
+    let scale = context.pixels_per_point();
     // The director sees the frame that will be recorded.
     let fitted = egui::vec2(free.width().min(free.height() * 16.0 / 9.0), free.height().min(free.width() * 9.0 / 16.0));
-    let area = if desk.directing { egui::Rect::from_center_size(free.center(), fitted) } else { free };
+    let area = if overlay.viewing.directing { egui::Rect::from_center_size(free.center(), fitted) } else { free };
     let pixels = |at: egui::Pos2| Vec2::new(at.x * scale, at.y * scale).as_uvec2().min(window.physical_size());
-    let (corner, size) = (pixels(area.min), pixels(area.max).saturating_sub(pixels(area.min)));
+    let corner = pixels(area.min);
+    let size = pixels(area.max).saturating_sub(pixels(area.min));
     showing.reborrow().map_unchanged(|showing| &mut showing.size).set_if_neq(size.max(UVec2::splat(16)));
     let painter = context.layer_painter(egui::LayerId::background());
     match camera {
@@ -78,16 +88,17 @@ pub fn draw(
         }
     }
 
-    let wanted = (Subtitler::text_at(&desk.shown().subtitles, desk.now()), size.x);
-    if !desk.subtitles || wanted.0.is_empty() || size.x < 50 {
+    let text = Subtitler::text_at(&overlay.shown().subtitles, overlay.now());
+    if !overlay.viewing.subtitles || text.is_empty() || size.x < 50 {
         return;
     }
-    if shown.as_ref().is_none_or(|(drawn, _)| *drawn != wanted) {
-        let image = subtitler.draw(&wanted.0, (size.x * 9 / 10).min(2000), (size.y as f32 * 0.04).max(15.0 * scale));
+    if shown.as_ref().is_none_or(|drawn| drawn.text != text || drawn.picture_width != size.x) {
+        let image = subtitler.draw(&text, (size.x * 9 / 10).min(2000), (size.y as f32 * 0.04).max(15.0 * scale));
         let image = egui::ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], &image);
-        *shown = Some((wanted, context.load_texture("subtitle", image, default())));
+        let texture = context.load_texture("subtitle", image, default());
+        *shown = Some(DrawnSubtitle { text, picture_width: size.x, texture });
     }
-    if let Some((_, texture)) = shown {
+    if let Some(DrawnSubtitle { texture, .. }) = shown {
         let foot = (area.center_bottom() - egui::vec2(0.0, area.height() * 0.04)).round();
         painter.image(
             texture.id(),

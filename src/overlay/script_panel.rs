@@ -1,23 +1,26 @@
 //! The script, following the playhead. A click jumps to a line.
 
-use super::desk::Desk;
 use super::editors;
+use super::state::OverlayState;
 use super::widgets::{ACCENT, DIRECTED};
 use crate::vocabulary::Role;
 use egui::{Color32, RichText, Ui};
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let take = desk.shown().take.clone();
+pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
+    let take = overlay.shown().take.clone();
     ui.add_space(4.0);
     ui.horizontal(|ui| {
-        ui.add_enabled_ui(desk.snapshot.path.is_some(), |ui| ui.toggle_value(&mut desk.drafts.is_editing, "Edit"));
+        ui.add_enabled_ui(overlay.takes.current.path.is_some(), |ui| {
+            ui.toggle_value(&mut overlay.panels.editors.is_editing, "Edit")
+        });
         ui.add(egui::Label::new(RichText::new(&take.title).strong()).truncate());
     });
     ui.separator();
-    if desk.drafts.is_editing {
-        return editors::script(ui, desk);
+    if overlay.panels.editors.is_editing {
+        return editors::script(ui, overlay);
     }
-    let (scene, beat) = (take.scene_at(desk.now()), desk.beat());
+    let scene = take.scene_at(overlay.now());
+    let beat = overlay.beat();
     let current = beat.map(|beat| beat.anchor);
     let has_moved =
         ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(ui.id()), current.clone()) != current);
@@ -30,7 +33,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 )
                 .clicked()
             {
-                desk.seek(staged.start.seconds());
+                overlay.seek(staged.start.seconds());
             }
             // Only the scene at hand is laid out, so that a feature costs no more than a sketch.
             if index != scene {
@@ -46,7 +49,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 }
             };
             for beat in (0..beats.len()).filter(opens).map(|index| beats[index]) {
-                let (line, mut text) = (beat.line.and_then(|line| take.line(line)), egui::text::LayoutJob::default());
+                let line = beat.line.and_then(|line| take.line(line));
+                let mut text = egui::text::LayoutJob::default();
                 let mut add = |part: RichText| {
                     part.append_to(&mut text, ui.style(), egui::FontSelection::Default, egui::Align::Center)
                 };
@@ -74,7 +78,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                     })
                     .inner;
                 if response.clicked() {
-                    desk.seek(line.map_or(beat.time, |line| line.start).seconds());
+                    overlay.seek(line.map_or(beat.time, |line| line.start).seconds());
                 } else if is_current && has_moved {
                     response.scroll_to_me(Some(egui::Align::Center));
                 }

@@ -1,14 +1,18 @@
 //! The lower levels of direction: expression, movement, the body, and the set.
 
-use super::desk::Desk;
+use super::state::OverlayState;
 use super::widgets::{pick, section, slide};
 use crate::direction::{Attachments, Entry, Instruction};
-use crate::take::{AWAY, Beat, Cue};
+use crate::take::{AWAY, Beat, Cue, CueKind};
 use crate::vocabulary::{Display, *};
 use egui::{RichText, Ui};
 
-pub fn expression(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
-    let snapshot = desk.snapshot.clone();
+/// How long a look and a shot last when they are first added.
+const ADDED_LOOK: Millis = Millis(1500);
+const ADDED_SHOT: Millis = Millis(3000);
+
+pub fn expression(ui: &mut Ui, overlay: &mut OverlayState, beat: &Beat) {
+    let snapshot = overlay.takes.current.clone();
     let mut asked = None;
     ui.label(RichText::new("A feeling set here is a plot point. Between two, the actor finds its own way.").weak());
     section(ui, "Feelings");
@@ -46,17 +50,17 @@ pub fn expression(ui: &mut Ui, desk: &mut Desk, beat: &Beat) {
             let addressee = pick(ui, &format!("To: {}", line.read.addressees.join(", ")), others)
                 .map(|name| Instruction::Address(name.clone()));
             if let Some(what) = act.or(addressee) {
-                desk.instruct(vec![Entry { actor: Some(line.read.speaker.clone()), ..Entry::for_beat(beat, what) }]);
+                overlay.instruct(vec![Entry { actor: Some(line.read.speaker.clone()), ..Entry::for_beat(beat, what) }]);
             }
         });
     }
-    asked.into_iter().for_each(|what| desk.instruct(vec![Entry::for_beat(beat, what)]));
+    asked.into_iter().for_each(|what| overlay.instruct(vec![Entry::for_beat(beat, what)]));
 }
 
 /// Replaces a cue with another, or with none, as one step. Either may be the actor's own or the director's.
-pub fn replace_cue(desk: &mut Desk, old: Option<&Cue>, new: Option<Cue>) {
+pub fn replace_cue(overlay: &mut OverlayState, old: Option<&Cue>, new: Option<Cue>) {
     let adding = |cue: &Cue| {
-        desk.entry_at(cue.start, Some(&cue.actor), |spot| Instruction::Add {
+        overlay.entry_at(cue.start, Some(&cue.actor), |spot| Instruction::Add {
             channel: cue.channel(),
             name: cue.name().into_owned(),
             spot,
@@ -64,13 +68,14 @@ pub fn replace_cue(desk: &mut Desk, old: Option<&Cue>, new: Option<Cue>) {
         })
     };
     let cutting = |cue: &Cue| {
-        desk.entry_at(cue.start, Some(&cue.actor), |spot| Instruction::Cut {
+        overlay.entry_at(cue.start, Some(&cue.actor), |spot| Instruction::Cut {
             channel: cue.channel(),
             name: cue.name().into_owned(),
             spot,
         })
     };
-    let (attachments, stored) = (Attachments::new(&desk.snapshot.reading), &desk.snapshot.saved.direction.entries);
+    let attachments = Attachments::new(&overlay.takes.current.reading);
+    let stored = &overlay.takes.current.saved.direction.entries;
     let given = old.map(adding).unwrap_or_default().pop().and_then(|own| {
         stored
             .iter()
@@ -85,83 +90,80 @@ pub fn replace_cue(desk: &mut Desk, old: Option<&Cue>, new: Option<Cue>) {
     let said = new.as_ref().map_or("Deleted.".to_owned(), |cue| {
         format!("{}: {} at {:.1} s.", cue.actor, spaced(cue.name()), cue.start.seconds())
     });
-    desk.selected = new.map(|cue| Cue { directed: true, ..cue });
-    desk.bid(said, move |production| production.replace(|entry, _| Some(entry) == given.as_ref(), entries));
+    overlay.selection.cue = new.map(|cue| Cue { directed: true, ..cue });
+    overlay.order(said, move |production| production.replace(|entry, _| Some(entry) == given.as_ref(), entries));
 }
 
-pub fn cut_selected(desk: &mut Desk) {
-    if let Some(cue) = desk.selected.take().filter(|cue| cue.channel() != Channel::Speech) {
-        replace_cue(desk, Some(&cue), None);
+pub fn cut_selected(overlay: &mut OverlayState) {
+    if let Some(cue) = overlay.selection.cue.take().filter(|cue| !matches!(cue.kind, CueKind::Speech { .. })) {
+        replace_cue(overlay, Some(&cue), None);
     }
 }
 
 /// Moves a line's start by some time, and scales its length, on top of what was done to it before.
-pub fn retime(desk: &mut Desk, cue: &Cue, by: Millis, factor: f32) {
-    let snapshot = desk.snapshot.clone();
-    let Some(line) = snapshot.take.lines.iter().find(|line| line.start == cue.start && line.read.speaker == cue.actor)
-    else {
-        return;
-    };
+pub fn retime(overlay: &mut OverlayState, cue: &Cue, by: Millis, factor: f32) {
+    let snapshot = overlay.takes.current.clone();
+    let CueKind::Speech { line } = cue.kind else { return };
+    let Some(line) = snapshot.take.line(line) else { return };
     let attachments = Attachments::new(&snapshot.reading);
     let stretched = snapshot.saved.direction.entries.iter().find_map(|old| match old.what {
         Instruction::Timing { stretch, .. } if attachments.is_at(old, &line.anchor) => Some(stretch),
         _ => None,
     });
-    let (shift, stretch) = (line.moved + by, rounded((stretched.unwrap_or(1.0) * factor).clamp(0.5, 2.0)));
-    desk.instruct(vec![Entry::new(line.anchor.clone(), Some(&cue.actor), Instruction::Timing { shift, stretch })]);
+    let shift = line.moved + by;
+    let stretch = rounded((stretched.unwrap_or(1.0) * factor).clamp(0.5, 2.0));
+    overlay.instruct(vec![Entry::new(line.anchor.clone(), Some(&cue.actor), Instruction::Timing { shift, stretch })]);
 }
 
-pub fn movement(ui: &mut Ui, desk: &mut Desk) {
-    let (snapshot, now, actor) = (desk.snapshot.clone(), desk.now(), desk.actor.clone());
+pub fn movement(ui: &mut Ui, overlay: &mut OverlayState) {
+    let snapshot = overlay.takes.current.clone();
+    let now = overlay.now();
+    let actor = overlay.selection.actor.clone();
     let scene = snapshot.take.staged_at(now);
     ui.label(
         RichText::new("On the timeline, drag a movement, a shot or a line to move it, and drag its end to stretch it.")
             .weak(),
     );
     section(ui, "Add at the playhead");
-    let mut added = None;
+    let mut add =
+        |kind: CueKind, length: Millis| replace_cue(overlay, None, Some(Cue::new(&actor, kind, now, now + length)));
     ui.horizontal_wrapped(|ui| {
         for channel in [Channel::Head, Channel::Face, Channel::Torso, Channel::Blink] {
-            let clip = pick(
-                ui,
-                &format!("{channel:?}"),
-                snapshot.knowledge.clips.iter().filter(|clip| clip.channel == channel).map(|clip| &clip.name),
-            );
-            added = clip
-                .and_then(|name| snapshot.knowledge.clip(name))
-                .map(|clip| (channel, clip.name.clone(), clip.length))
-                .or(added.take());
+            let names = snapshot.knowledge.clips.iter().filter(|clip| clip.channel == channel).map(|clip| &clip.name);
+            if let Some(clip) = pick(ui, &format!("{channel:?}"), names).and_then(|name| snapshot.knowledge.clip(name))
+            {
+                add(CueKind::playing(channel, &clip.name), Millis::from_seconds(clip.length));
+            }
         }
-        let sights = scene
-            .marks
-            .iter()
-            .map(|mark| mark.actor.as_str())
-            .filter(|name| *name != actor)
-            .chain(scene.props.iter().map(|prop| prop.object.as_str()))
-            .chain([AWAY]);
-        added = pick(ui, "Look", sights).map(|name| (Channel::Gaze, name.to_owned(), 1.5)).or(added.take());
-        added = pick(ui, "Shot", Framing::VARIANTS)
-            .map(|framing| (Channel::Camera, framing.to_string(), 3.0))
-            .or(added.take());
+        let others = scene.marks.iter().map(|mark| mark.actor.as_str()).filter(|name| *name != actor);
+        let props = scene.props.iter().map(|prop| prop.object.as_str());
+        if let Some(kind) =
+            pick(ui, "Look", others.chain(props).chain([AWAY])).and_then(|name| CueKind::named(Channel::Gaze, name))
+        {
+            add(kind, ADDED_LOOK);
+        }
+        if let Some(framing) = pick(ui, "Shot", Framing::VARIANTS) {
+            add(CueKind::Shot(*framing), ADDED_SHOT);
+        }
     });
-    if let Some((channel, name, seconds)) = added
-        && let Some(kind) = crate::take::CueKind::named(channel, &name)
-    {
-        replace_cue(desk, None, Some(Cue::new(&actor, kind, now, now + Millis::from_seconds(seconds))));
-    }
-    if let Some(cue) = desk.selected.clone().filter(|cue| cue.channel() != Channel::Speech) {
+    if let Some(cue) = overlay.selection.cue.clone().filter(|cue| !matches!(cue.kind, CueKind::Speech { .. })) {
         section(ui, &format!("Selected: {} of {}", spaced(cue.name()), cue.actor));
         if let Some(seconds) = slide(ui, "seconds long", (cue.end - cue.start).secs(), (0.1, 8.0)) {
-            replace_cue(desk, Some(&cue), Some(Cue { end: cue.start + Millis::from_seconds(seconds), ..cue.clone() }));
+            replace_cue(
+                overlay,
+                Some(&cue),
+                Some(Cue { end: cue.start + Millis::from_seconds(seconds), ..cue.clone() }),
+            );
         }
         if ui.button("Delete").clicked() {
-            cut_selected(desk);
+            cut_selected(overlay);
         }
     }
 }
 
-pub fn body(ui: &mut Ui, desk: &mut Desk) {
-    let (pose, actor) = (desk.snapshot.animator.pose(&desk.actor, desk.time), desk.actor.clone());
+pub fn body(ui: &mut Ui, overlay: &mut OverlayState) {
+    let pose = overlay.takes.current.animator.pose(&overlay.selection.actor, overlay.playback.time);
+    let actor = overlay.selection.actor.clone();
     ui.label(RichText::new("A slider sets a key at the playhead. It eases in and out, and stays on its word.").weak());
     let is_derived = |control: &Control| control.to_string().starts_with("eyeLook");
     let groups: [(&str, &[&str]); 4] = [
@@ -176,7 +178,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk) {
                 !is_derived(control) && prefixes.iter().any(|prefix| control.to_string().starts_with(prefix))
             }) {
                 if let Some(value) = slide(ui, &control.to_string(), pose[control], control.range()) {
-                    desk.instruct(desk.entry_at(desk.now(), Some(&actor), |spot| Instruction::Key {
+                    overlay.instruct(overlay.entry_at(overlay.now(), Some(&actor), |spot| Instruction::Key {
                         control,
                         value,
                         spot,
@@ -187,8 +189,10 @@ pub fn body(ui: &mut Ui, desk: &mut Desk) {
     }
 }
 
-pub fn set(ui: &mut Ui, desk: &mut Desk) {
-    let (snapshot, now, actor) = (desk.snapshot.clone(), desk.now(), desk.actor.clone());
+pub fn set(ui: &mut Ui, overlay: &mut OverlayState) {
+    let snapshot = overlay.takes.current.clone();
+    let now = overlay.now();
+    let actor = overlay.selection.actor.clone();
     let scene = snapshot.take.staged_at(now);
     section(ui, "Circumstances");
     let Circumstances { theme, place, time, style, stance } = scene.circumstances;
@@ -202,7 +206,7 @@ pub fn set(ui: &mut Ui, desk: &mut Desk) {
         };
         if analysis != Analysis::default() {
             let at = snapshot.reading.scenes[scene.scene - 1].anchor.clone();
-            desk.instruct(vec![Entry {
+            overlay.instruct(vec![Entry {
                 extent: crate::direction::Extent::Scene,
                 ..Entry::new(at, None, Instruction::Circumstances(analysis))
             }]);
@@ -212,7 +216,7 @@ pub fn set(ui: &mut Ui, desk: &mut Desk) {
     if let Some(object) =
         pick(ui, &format!("Put before {actor}"), snapshot.knowledge.objects.iter().map(|object| &object.name))
     {
-        desk.instruct(desk.entry_at(now, Some(&actor), |_| Instruction::Place(object.clone())));
+        overlay.instruct(overlay.entry_at(now, Some(&actor), |_| Instruction::Place(object.clone())));
     }
     for object in scene.props.iter().filter_map(|prop| snapshot.knowledge.object(&prop.object)) {
         ui.horizontal_wrapped(|ui| {
@@ -223,7 +227,7 @@ pub fn set(ui: &mut Ui, desk: &mut Desk) {
                 .filter(|event| ui.button(spaced(&event.name)).on_hover_text("Set this off at the playhead").clicked())
                 .collect::<Vec<_>>()
             {
-                desk.instruct(desk.entry_at(now, None, |spot| Instruction::Trigger {
+                overlay.instruct(overlay.entry_at(now, None, |spot| Instruction::Trigger {
                     object: object.name.clone(),
                     event: event.name.clone(),
                     spot,

@@ -1,6 +1,6 @@
 //! With `GREENROOM_STATS` set, the window reports its speed on standard error.
 
-use super::desk::Desk;
+use super::state::OverlayState;
 use bevy::prelude::*;
 
 /// Seconds of playing over which a frame rate is taken.
@@ -13,21 +13,23 @@ pub fn plugin(app: &mut App) {
 }
 
 #[derive(Default)]
-struct Tally {
+struct FrameCount {
     has_spoken: bool,
     frames: u32,
     seconds: f64,
 }
 
-fn report(desk: Res<Desk>, clock: Res<Time<Real>>, mut tally: Local<Tally>) {
-    if !tally.has_spoken && desk.shown().take.lines.first().is_some_and(|line| line.start <= desk.now()) {
-        tally.has_spoken = true;
+fn report(overlay: Res<OverlayState>, clock: Res<Time<Real>>, mut count: Local<FrameCount>) {
+    if !count.has_spoken && overlay.shown().take.lines.first().is_some_and(|line| line.start <= overlay.now()) {
+        count.has_spoken = true;
         eprintln!("first line");
-    } else if tally.has_spoken && desk.playing {
-        (tally.frames, tally.seconds) = (tally.frames + 1, tally.seconds + clock.delta_secs_f64());
+    } else if count.has_spoken && overlay.playback.playing {
+        count.frames = count.frames + 1;
+        count.seconds = count.seconds + clock.delta_secs_f64();
     }
-    if tally.seconds >= STRETCH {
-        eprintln!("{:.1} fps at {:.1} s", f64::from(tally.frames) / tally.seconds, desk.time);
-        (tally.frames, tally.seconds) = (0, 0.0);
+    if count.seconds >= STRETCH {
+        eprintln!("{:.1} fps at {:.1} s", f64::from(count.frames) / count.seconds, overlay.playback.time);
+        count.frames = 0;
+        count.seconds = 0.0;
     }
 }

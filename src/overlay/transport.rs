@@ -1,6 +1,6 @@
 //! The playhead and the sound. The sound leads where there is any; with no audio device the clock does.
 
-use super::desk::Desk;
+use super::state::OverlayState;
 use crate::production::{Soundtrack, sample_at};
 use crate::storage::warn;
 use crate::vocabulary::Millis;
@@ -107,28 +107,27 @@ impl Source for MixSamples {
 pub fn advance(
     mut commands: Commands,
     clock: Res<Time<Real>>,
-    mut desk: ResMut<Desk>,
+    mut overlay: ResMut<OverlayState>,
     mut transport: ResMut<Transport>,
     mut mixes: ResMut<Assets<Mix>>,
 ) {
-    let (snapshot, before) = (desk.shown(), desk.now());
+    let (snapshot, before) = (overlay.shown(), overlay.now());
     let soundtrack = &snapshot.soundtrack;
     if let Ok(mut wanted) = transport.wanted.lock() {
         *wanted = Some((soundtrack.clone(), before));
     }
     // The picture waits for a voice that is not ready, so that no line is seen unheard.
-    let runs = desk.playing && soundtrack.is_ready(sample_at(before)..sample_at(before + Millis(200)));
-    if let Some((entity, ..)) = transport
-        .sounding
-        .take_if(|(_, mix, seeks)| !runs || *seeks != desk.seeks || !Arc::ptr_eq(&mix.soundtrack, soundtrack))
-    {
+    let runs = overlay.playback.playing && soundtrack.is_ready(sample_at(before)..sample_at(before + Millis(200)));
+    if let Some((entity, ..)) = transport.sounding.take_if(|(_, mix, seeks)| {
+        !runs || *seeks != overlay.playback.seeks || !Arc::ptr_eq(&mix.soundtrack, soundtrack)
+    }) {
         commands.entity(entity).despawn();
-        transport.system.as_ref().filter(|_| !desk.playing || runs).inspect(|voice| voice.hush());
+        transport.system.as_ref().filter(|_| !overlay.playback.playing || runs).inspect(|voice| voice.hush());
     }
     if !runs {
         return;
     }
-    let seeks = desk.seeks;
+    let seeks = overlay.playback.seeks;
     let transport = transport.into_inner();
     let (_, mix, _) = transport.sounding.get_or_insert_with(|| {
         let mix = Mix {
@@ -138,7 +137,8 @@ pub fn advance(
         };
         (commands.spawn(AudioPlayer(mixes.add(mix.clone()))).id(), mix, seeks)
     });
-    let (position, by_clock) = (mix.position.load(Ordering::Relaxed), desk.time + clock.delta_secs_f64().min(0.25));
+    let (position, by_clock) =
+        (mix.position.load(Ordering::Relaxed), overlay.playback.time + clock.delta_secs_f64().min(0.25));
     let by_sound = position as f64 / f64::from(SAMPLE_RATE) - LATENCY;
     if position == mix.from && sample_at(before - Millis(2000)) > mix.from && transport.system.is_none() {
         warn("no sound device answers, so the scene plays silently");
@@ -151,21 +151,21 @@ pub fn advance(
     } else {
         0.15
     };
-    desk.time = (by_clock + (by_sound - by_clock) * steering).max(desk.time);
+    overlay.playback.time = (by_clock + (by_sound - by_clock) * steering).max(overlay.playback.time);
     if let Some(voice) = &transport.system {
         let lines =
-            snapshot.take.lines.iter().filter(|line| line.end > before && line.start < desk.now() + Millis(200));
+            snapshot.take.lines.iter().filter(|line| line.end > before && line.start < overlay.now() + Millis(200));
         lines
             .flat_map(|line| &line.utterances)
-            .filter(|utterance| (before..desk.now()).contains(&utterance.start))
+            .filter(|utterance| (before..overlay.now()).contains(&utterance.start))
             .for_each(|utterance| voice.say(&utterance.request));
     }
     let end = snapshot.take.duration.seconds();
-    match desk.looped {
-        Some((from, to)) if desk.time >= to.min(end) => desk.seek(from),
-        _ if desk.time >= end => {
-            desk.seek(end);
-            desk.playing = desk.is_partial;
+    match overlay.playback.looped {
+        Some((from, to)) if overlay.playback.time >= to.min(end) => overlay.seek(from),
+        _ if overlay.playback.time >= end => {
+            overlay.seek(end);
+            overlay.playback.playing = overlay.takes.is_partial;
         }
         _ => {}
     }

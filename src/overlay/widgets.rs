@@ -11,10 +11,11 @@ pub const DIRECTED: Color32 = Color32::from_rgb(240, 176, 72);
 pub fn style(context: &Context) {
     context.style_mut(|style| {
         style.visuals = egui::Visuals::dark();
-        (style.visuals.panel_fill, style.visuals.selection.bg_fill) =
-            (Color32::from_rgb(27, 29, 33), Color32::from_rgb(44, 96, 74));
+        style.visuals.panel_fill = Color32::from_rgb(27, 29, 33);
+        style.visuals.selection.bg_fill = Color32::from_rgb(44, 96, 74);
         style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(190);
-        (style.visuals.slider_trailing_fill, style.interaction.selectable_labels) = (true, false);
+        style.visuals.slider_trailing_fill = true;
+        style.interaction.selectable_labels = false;
         style.text_styles.insert(egui::TextStyle::Small, egui::FontId::proportional(10.5));
         style.visuals.widgets.noninteractive.weak_bg_fill = Color32::from_gray(95);
         style.spacing.button_padding = egui::vec2(6.0, 2.0);

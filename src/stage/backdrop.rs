@@ -27,12 +27,12 @@ struct Daylight {
     sky: (Colour, Colour),
     /// How strongly lamps show.
     lamps: f32,
-    outside: Lighting,
-    inside: Lighting,
+    outside: LightColours,
+    inside: LightColours,
 }
 
 #[derive(Deserialize)]
-struct Lighting {
+struct LightColours {
     key: [f32; 3],
     ambient: [f32; 3],
     /// What the backdrop's colours are multiplied by.
@@ -91,7 +91,8 @@ fn rgb(Colour(channels): Colour) -> Vec3 {
 
 impl Decor {
     pub fn of(place: Place, hour: Hour) -> Self {
-        let (location, daylight) = (&SETS.places[&place], &SETS.hours[&hour]);
+        let location = &SETS.places[&place];
+        let daylight = &SETS.hours[&hour];
         let light = if location.outside { &daylight.outside } else { &daylight.inside };
         Self {
             key: light.key.into(),
@@ -131,7 +132,8 @@ impl Decor {
         const BLUR: f32 = 0.05;
         let (width, height) =
             ((2.0 * HALF_LENGTH * TEXELS_A_METRE) as usize, (2.0 * HALF_HEIGHT * TEXELS_A_METRE) as usize);
-        let (copies, mut image) = (self.copies(), RgbaImage::new(width as u32, height as u32));
+        let copies = self.copies();
+        let mut image = RgbaImage::new(width as u32, height as u32);
         image.par_chunks_mut(width * 4).enumerate().for_each(|(row, texels)| {
             let y = HALF_HEIGHT - row as f32 / TEXELS_A_METRE;
             let sky = rgb(self.daylight.sky.0).lerp(rgb(self.daylight.sky.1), ease(-0.5, 1.5, y));
@@ -185,8 +187,10 @@ pub fn wall() -> MeshPart {
 
 /// The place in the painting that is seen from within the wall, looking one way.
 pub fn seen_along(eye: Vec3, way: Vec3) -> Vec2 {
-    let (from, level) = (Vec2::new(eye.x, eye.z), Vec2::new(way.x, way.z));
-    let (along, length) = (from.dot(level), level.length_squared());
+    let from = Vec2::new(eye.x, eye.z);
+    let level = Vec2::new(way.x, way.z);
+    let along = from.dot(level);
+    let length = level.length_squared();
     let met = eye
         + way * ((along * along + length * (RADIUS * RADIUS - from.length_squared())).max(0.0).sqrt() - along) / length;
     painted_at(met.x.atan2(-met.z), met.y)

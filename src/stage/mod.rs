@@ -1,17 +1,19 @@
-//! The stage: each actor's twin entity wears its head, and is posed for the time on show.
+//! The stage: each actor is an entity with a head, which is posed for the time on show.
 
 mod actors;
 mod adapter;
 mod backdrop;
+mod head_cache;
 mod painted;
 mod set;
 mod shaded;
 mod subtitles;
 mod vectors;
 
-pub use actors::{Twin, Wardrobe, Worn};
+pub use actors::{PosedHead, StageActor};
 pub use adapter::{Quality, find_adapter, has_display};
-pub use painted::{Easel, Painting};
+pub use head_cache::HeadCache;
+pub use painted::{PaintedFrame, Painting};
 pub use set::light_the_set;
 pub use shaded::{StageMaterial, mesh_of};
 pub use subtitles::{Subtitle, Subtitler, subtitle_spans};
@@ -76,7 +78,7 @@ impl Viewpoint {
 }
 
 #[derive(Resource, Default, Clone, Copy)]
-struct Lighting {
+struct StageLight {
     to_key: Vec3,
     key: Vec3,
     ambient: Vec3,
@@ -84,7 +86,7 @@ struct Lighting {
 
 /// The systems that set the stage, which run after whatever changes [`Showing`].
 #[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Staging;
+pub struct StageUpdate;
 
 /// Bevy's plugins, as the stage needs them.
 pub fn bevy_plugins(window: Option<Window>) -> bevy::app::PluginGroupBuilder {
@@ -112,8 +114,8 @@ pub fn bevy_plugins(window: Option<Window>) -> bevy::app::PluginGroupBuilder {
 /// `full` needs [`bevy_plugins`], and `draft` none.
 pub fn add_to(app: &mut App, quality: Quality, size: UVec2) {
     app.insert_resource(Showing { size, ..default() })
-        .configure_sets(Update, Staging.run_if(resource_changed::<Showing>))
-        .init_resource::<Lighting>()
+        .configure_sets(Update, StageUpdate.run_if(resource_changed::<Showing>))
+        .init_resource::<StageLight>()
         .init_resource::<set::CurrentSet>()
         .insert_resource(Viewpoint { size, lens: Lens::on(Vec3::ZERO, 0.0, 0.0, 3.0, 1.0) })
         .insert_resource(ClearColor(Color::srgb(0.06, 0.06, 0.07)))
@@ -121,7 +123,7 @@ pub fn add_to(app: &mut App, quality: Quality, size: UVec2) {
             Update,
             (set::change_scene, aim, set::move_props, actors::place_actors, actors::deform_heads)
                 .chain()
-                .in_set(Staging),
+                .in_set(StageUpdate),
         );
     app.add_plugins(if quality == Quality::Draft { painted::plugin } else { shaded::plugin } as fn(&mut App));
 }
@@ -138,7 +140,7 @@ pub fn run_on_one_thread(app: &mut App) {
 }
 
 /// The key light is reset for each shot, as on a film set: high, and on the side that the subject looks to.
-fn aim(showing: Res<Showing>, mut viewpoint: ResMut<Viewpoint>, mut lighting: ResMut<Lighting>) {
+fn aim(showing: Res<Showing>, mut viewpoint: ResMut<Viewpoint>, mut lighting: ResMut<StageLight>) {
     viewpoint.size = showing.size;
     viewpoint.lens = match (&showing.view, &showing.animator) {
         (View::Free(lens), _) => *lens,

@@ -1,8 +1,9 @@
 //! Builds the set of the scene on show: backdrop, light, table, props and cast.
 
-use super::actors::{Twin, Wardrobe, Worn};
+use super::actors::{PosedHead, StageActor};
 use super::backdrop::Decor;
-use super::{Lighting, Showing};
+use super::head_cache::{HeadCache, HeadKey};
+use super::{Showing, StageLight};
 use crate::animation::place_prop;
 use crate::head::{Finish, MeshPart, Surface};
 use crate::knowledge::{Form, Solid};
@@ -16,9 +17,17 @@ use std::sync::Arc;
 pub struct CurrentSet {
     /// The take and the scene's index for which it was last checked.
     checked: Option<(Arc<Take>, usize)>,
-    /// All that its look depends on.
-    design: String,
+    design: Option<SetDesign>,
     entities: Vec<Entity>,
+}
+
+/// All that a set's look depends on. While it stays the same, the set is not built again.
+#[derive(PartialEq)]
+struct SetDesign {
+    place: Place,
+    hour: Hour,
+    heads: Vec<(String, HeadKey)>,
+    props: Vec<(Vec<Solid>, [f32; 3])>,
 }
 
 #[derive(Component)]
@@ -27,7 +36,7 @@ pub struct Backdrop(pub image::RgbaImage);
 /// The table, or a prop.
 #[derive(Component)]
 #[require(Transform, Visibility)]
-pub struct Piece(pub MeshPart);
+pub struct SetPiece(pub MeshPart);
 
 #[derive(Component)]
 pub struct PropOnSet(usize);
@@ -56,39 +65,43 @@ pub fn change_scene(world: &mut World) {
             .collect::<Vec<_>>()
     };
     let cast = cast_of(scene);
-    let heads: Vec<_> = cast.iter().map(|performer| (&performer.name, Wardrobe::key(performer))).collect();
-    let props: Vec<_> = scene.props.iter().map(|prop| (&prop.model, prop.position)).collect();
-    let design = format!("{:?} {:?} {heads:?} {props:?}", scene.circumstances.place, scene.circumstances.time);
-    if std::mem::replace(&mut current.design, design.clone()) == design {
+    let design = Some(SetDesign {
+        place: scene.circumstances.place,
+        hour: scene.circumstances.time,
+        heads: cast.iter().map(|performer| (performer.name.clone(), HeadKey::of(performer))).collect(),
+        props: scene.props.iter().map(|prop| (prop.model.clone(), prop.position)).collect(),
+    });
+    if current.design == design {
         return;
     }
+    current.design = design;
     for entity in std::mem::take(&mut current.entities) {
         world.entity_mut(entity).despawn_recursive();
     }
     let mut entities = furnish(world, scene);
-    let wardrobe = world.resource::<Wardrobe>().clone();
-    for (performer, head) in cast.iter().zip(wardrobe.heads(&cast)) {
+    let head_cache = world.resource::<HeadCache>().clone();
+    for (performer, head) in cast.iter().zip(head_cache.heads(&cast)) {
         match head {
-            Ok(head) => entities.push(world.spawn((Worn::new(head), Twin(performer.name.clone()))).id()),
+            Ok(head) => entities.push(world.spawn((PosedHead::new(head), StageActor(performer.name.clone()))).id()),
             Err(error) => world.resource_mut::<Showing>().failure = Some(error),
         }
     }
     world.resource_mut::<CurrentSet>().entities = entities;
     let next = take.scenes.get(index + 1).map(cast_of).unwrap_or_default();
-    std::thread::spawn(move || next.iter().take(8).for_each(|performer| drop(wardrobe.head(performer))));
+    std::thread::spawn(move || next.iter().take(8).for_each(|performer| drop(head_cache.head(performer))));
 }
 
 /// Puts up the backdrop and sets the light for a place and a time of day.
 pub fn light_the_set(world: &mut World, place: Place, hour: Hour) -> Entity {
     let decor = Decor::of(place, hour);
-    world.insert_resource(Lighting { to_key: Vec3::Z, key: decor.key, ambient: decor.ambient });
+    world.insert_resource(StageLight { to_key: Vec3::Z, key: decor.key, ambient: decor.ambient });
     world.spawn(Backdrop(decor.paint())).id()
 }
 
 fn furnish(world: &mut World, scene: &StagedScene) -> Vec<Entity> {
     let Circumstances { place, time, .. } = scene.circumstances;
     let piece = |part: MeshPart, finish| {
-        Piece(MeshPart { surface: Surface { finish, double_sided: true, ..default() }, ..part })
+        SetPiece(MeshPart { surface: Surface { finish, double_sided: true, ..default() }, ..part })
     };
     let table = piece(table(scene, linear(Decor::of(place, time).table)), Finish::Matte);
     let mut entities = vec![light_the_set(world, place, time), world.spawn(table).id()];

@@ -22,7 +22,8 @@ fn pieces(line: &Line) -> Vec<(String, Millis)> {
     for (index, word) in line.read.text.split_inclusive(' ').enumerate() {
         let (start, end) = (line.word_start(index), line.words.get(index + 1).copied().unwrap_or(line.end));
         let letters: Vec<char> = word.chars().collect();
-        let (clauses, mut before) = (letters.split_inclusive(|letter| "。、！？，".contains(*letter)), 0);
+        let clauses = letters.split_inclusive(|letter| "。、！？，".contains(*letter));
+        let mut before = 0;
         for piece in clauses.flat_map(|clause| clause.chunks(LONGEST / 2)) {
             pieces.push((piece.iter().collect(), start + Millis((end - start).0 * before / letters.len() as i64)));
             before += piece.len() as i64;
@@ -44,7 +45,8 @@ pub fn subtitle_spans(take: &Take) -> Vec<Subtitle> {
             .iter()
             .find(|next| next.start > line.start)
             .map_or(take.duration, |next| next.start);
-        let (pieces, mut first) = (pieces(line), 0);
+        let pieces = pieces(line);
+        let mut first = 0;
         while first < pieces.len() {
             let lengths = pieces[first..].iter().scan(0, |length, (piece, _)| {
                 *length += width(piece);
@@ -113,7 +115,8 @@ impl Subtitler {
 
     /// White text on a dark plate, at most `width` wide, with letters `size` high.
     pub fn draw(&mut self, text: &str, width: u32, size: f32) -> RgbaImage {
-        let (size, margin) = (size.max(6.0), (size * 0.45).max(2.0));
+        let size = size.max(6.0);
+        let margin = (size * 0.45).max(2.0);
         let mut buffer = Buffer::new(&mut self.fonts, Metrics::new(size, size * 1.3));
         buffer.set_size(&mut self.fonts, Some((width as f32 - 2.0 * margin).max(size)), None);
         buffer.set_text(&mut self.fonts, text, &Attrs::new().family(Family::SansSerif), Shaping::Advanced);

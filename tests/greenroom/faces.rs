@@ -49,7 +49,9 @@ fn poses_are_finite_in_range_continuous_and_never_dead() {
         for (scene, mark) in take.scenes.iter().flat_map(|scene| scene.marks.iter().map(move |mark| (scene, mark))) {
             let pose = |time| animator.pose(&mark.actor, time);
             for time in frames(scene.start, scene.end - Millis(500)) {
-                let (now, next, later) = (pose(time), pose(time + 0.002), pose(time + 0.4));
+                let now = pose(time);
+                let next = pose(time + 0.002);
+                let later = pose(time + 0.4);
                 assert_ne!(now, later);
                 for &control in Control::VARIANTS {
                     let (low, high) = control.range();

@@ -87,7 +87,10 @@ fn mutate(seed: &str, chance: &mut Chance) -> Vec<u8> {
 fn fuzz(name: &str, rounds: usize, make: impl Fn(&mut Chance) -> Vec<u8>, attempt: impl Fn(&[u8], bool) -> bool) {
     let seconds = std::env::var("GREENROOM_FUZZ_SECONDS").ok().map(|seconds| seconds.parse::<u64>().unwrap());
     let seed = seconds.map_or(0, |_| SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs());
-    let (mut chance, began, mut tried, mut accepted) = (Chance::new(seed, &[name]), Instant::now(), 0, 0);
+    let mut chance = Chance::new(seed, &[name]);
+    let began = Instant::now();
+    let mut tried = 0;
+    let mut accepted = 0;
     while seconds.map_or(tried < rounds, |seconds| began.elapsed().as_secs() < seconds) {
         let input = make(&mut chance);
         match catch_unwind(AssertUnwindSafe(|| attempt(&input, accepted % 16 == 0))) {
@@ -188,7 +191,8 @@ fn rules() {
 
 #[test]
 fn direction_and_its_notes() {
-    let (sandbox, direction) = (Sandbox::new(), include_str!("../fixtures/format-1/scene.direction.ron"));
+    let sandbox = Sandbox::new();
+    let direction = include_str!("../fixtures/format-1/scene.direction.ron");
     let scene = sandbox.write("scene.ron", include_str!("../fixtures/format-1/scene.ron"));
     let reading = sandbox.open("scene.ron").reading;
     let notes =
@@ -218,7 +222,8 @@ fn heads() {
     let tiny: Value = serde_json::from_str(include_str!("../fixtures/tiny.gltf")).unwrap();
     let values: Vec<Value> = serde_json::from_str(r#"[0, 1, 2, 3, 5, 6, 8, 64, -1, 5121, 5126, 4294967295, 1e30, 1e-30, 0.5, null, true, [], {}, [0], "", "VEC4", "MAT4", "SCALAR", "head", "INDICES", "TRIANGLES"]"#).unwrap();
     let make = |chance: &mut Chance| {
-        let (mut document, mut bytes) = (tiny.clone(), chance.happens(0.2).then(|| mutate(&tiny.to_string(), chance)));
+        let mut document = tiny.clone();
+        let mut bytes = chance.happens(0.2).then(|| mutate(&tiny.to_string(), chance));
         let mut found = Vec::new();
         leaves(&mut document, &mut found);
         for _ in 0..*chance.pick(&[1, 1, 2, 4]) {
@@ -229,7 +234,8 @@ fn heads() {
     };
     fuzz("fuzz.gltf", 3000, make, |bytes, _| {
         let Ok(head) = Head::from_bytes(bytes, None, &KNOWLEDGE) else { return false };
-        let (mut deformed, mut pose) = (Deformed::new(&head), Pose::default());
+        let mut deformed = Deformed::new(&head);
+        let mut pose = Pose::default();
         Control::VARIANTS.iter().for_each(|control| pose[*control] = control.range().1);
         deformed.pose(&head, &pose);
         assert!(deformed.parts.iter().flat_map(|part| part.positions.as_flattened()).all(|value| value.is_finite()));

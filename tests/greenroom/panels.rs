@@ -7,35 +7,37 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use greenroom::internal::*;
 
-struct Suite {
-    harness: Harness<'static, Desk>,
+struct Panels {
+    harness: Harness<'static, OverlayState>,
     production: Production,
     sandbox: Sandbox,
 }
 
-impl Suite {
+impl Panels {
     /// At BEN's beat of the third line.
     fn open() -> Self {
         let sandbox = Sandbox::with(SPAT);
         let mut production = sandbox.open("a.fountain");
-        let News::Take(snapshot, _) = carry_out(Box::new(|_| Ok(Reply::default())), &mut production, drop) else {
+        let WorkerMessage::Take(snapshot, _) = carry_out(Box::new(|_| Ok(Reply::default())), &mut production, drop)
+        else {
             panic!()
         };
-        let mut desk = Desk::new(snapshot.clone(), false, true);
-        (desk.actor, desk.time) = ("BEN".to_owned(), snapshot.take.lines[2].start.seconds() + 0.1);
+        let mut overlay = OverlayState::new(snapshot.clone(), false, true);
+        overlay.selection.actor = "BEN".to_owned();
+        overlay.playback.time = snapshot.take.lines[2].start.seconds() + 0.1;
         let harness = Harness::builder()
             .with_size([1280.0, 720.0])
             .with_step_dt(0.02)
-            .build_state(|context, desk| _ = show(context, desk), desk);
-        let mut suite = Self { harness, production, sandbox };
-        suite.settle();
-        suite
+            .build_state(|context, overlay| _ = show(context, overlay), overlay);
+        let mut panels = Self { harness, production, sandbox };
+        panels.settle();
+        panels
     }
 
-    /// Draws a few frames, and does what the backstage thread would.
+    /// Draws a few frames, and does what the worker thread would.
     fn settle(&mut self) {
         self.harness.run_steps(3);
-        for order in std::mem::take(&mut self.harness.state_mut().orders) {
+        for order in std::mem::take(&mut self.harness.state_mut().orders.unsent) {
             self.harness.state_mut().receive(carry_out(order, &mut self.production, drop));
         }
         self.harness.run_steps(3);
@@ -93,12 +95,12 @@ impl Suite {
         self.harness.query_all_by_label_contains(text).next().is_some()
     }
 
-    fn desk(&self) -> &Desk {
+    fn overlay(&self) -> &OverlayState {
         self.harness.state()
     }
 
     fn take(&self) -> &Take {
-        &self.desk().snapshot.take
+        &self.overlay().takes.current.take
     }
 
     fn beat(&self) -> Beat {
@@ -113,153 +115,162 @@ fn on_timeline(time: Millis, row: u8) -> Pos2 {
 
 #[test]
 fn the_script_and_the_keys_move_the_playhead() {
-    let mut suite = Suite::open();
-    suite.harness.get_by_label_contains("blue folder").click();
-    suite.settle();
-    assert_eq!(suite.desk().now(), suite.take().lines[1].start);
-    suite.press(Key::ArrowDown);
-    assert_eq!(suite.desk().now(), suite.take().lines[2].start);
-    [Key::Home, Key::ArrowRight, Key::Space, Key::L, Key::C].into_iter().for_each(|key| suite.press(key));
-    assert!(suite.desk().time == 5.0 && suite.desk().playing && suite.desk().looped.is_some());
-    assert!(matches!(suite.desk().view, View::Locked(_)));
-    suite.drag(egui::pos2(600.0, 250.0), egui::pos2(680.0, 250.0));
-    assert!(matches!(suite.desk().view, View::Free(_)));
+    let mut panels = Panels::open();
+    panels.harness.get_by_label_contains("blue folder").click();
+    panels.settle();
+    assert_eq!(panels.overlay().now(), panels.take().lines[1].start);
+    panels.press(Key::ArrowDown);
+    assert_eq!(panels.overlay().now(), panels.take().lines[2].start);
+    [Key::Home, Key::ArrowRight, Key::Space, Key::L, Key::C].into_iter().for_each(|key| panels.press(key));
+    assert!(
+        panels.overlay().playback.time == 5.0
+            && panels.overlay().playback.playing
+            && panels.overlay().playback.looped.is_some()
+    );
+    assert!(matches!(panels.overlay().viewing.camera, View::Locked(_)));
+    panels.drag(egui::pos2(600.0, 250.0), egui::pos2(680.0, 250.0));
+    assert!(matches!(panels.overlay().viewing.camera, View::Free(_)));
 }
 
 #[test]
 fn verdicts_are_given_compared_undone_and_redone() {
-    let mut suite = Suite::open();
-    let first = suite.beat();
-    suite.click(&["Dislike"]);
-    let second = suite.beat().action;
-    suite.click(&["Compare"]);
-    assert!(second != first.action && suite.desk().beat().unwrap().action == first.action);
-    suite.click(&["Undo"]);
-    assert_eq!(suite.beat().action, first.action);
-    suite.click(&["Redo", "Like", "Another take", "Accept take"]);
-    assert_eq!((suite.beat().action, suite.take().seed), (second, 1));
-    assert_says(suite.sandbox.read("a.direction.ron"), &["accepted"]);
+    let mut panels = Panels::open();
+    let first = panels.beat();
+    panels.click(&["Dislike"]);
+    let second = panels.beat().action;
+    panels.click(&["Compare"]);
+    assert!(second != first.action && panels.overlay().beat().unwrap().action == first.action);
+    panels.click(&["Undo"]);
+    assert_eq!(panels.beat().action, first.action);
+    panels.click(&["Redo", "Like", "Another take", "Accept take"]);
+    assert_eq!((panels.beat().action, panels.take().seed), (second, 1));
+    assert_says(panels.sandbox.read("a.direction.ron"), &["accepted"]);
 }
 
 #[test]
 fn an_alternative_is_picked() {
-    let mut suite = Suite::open();
-    let other = suite.beat().why.candidates[1].does.clone();
-    suite.click(&["Alternatives ⏷", &spaced(other.join(", then "))]);
-    assert_eq!(suite.beat().action, other[0]);
+    let mut panels = Panels::open();
+    let other = panels.beat().why.candidates[1].does.clone();
+    panels.click(&["Alternatives ⏷", &spaced(other.join(", then "))]);
+    assert_eq!(panels.beat().action, other[0]);
 }
 
 #[test]
 fn a_note_is_answered_asked_about_or_refused() {
-    let mut suite = Suite::open();
-    suite.write(Widget::TextInput, "calmer");
-    suite.press(Key::Enter);
-    assert!(suite.shows("BEN will") && suite.shows("or is BEN hiding it?"));
-    suite.click(&["Hiding it"]);
-    assert!(suite.beat().why.masked.is_some() && !suite.shows("or is BEN hiding it?"));
-    suite.write(Widget::TextInput, "xyzzy");
-    suite.click(&["Give"]);
-    assert!(suite.shows("do not understand") && suite.production.saved.direction.entries.len() == 1);
+    let mut panels = Panels::open();
+    panels.write(Widget::TextInput, "calmer");
+    panels.press(Key::Enter);
+    assert!(panels.shows("BEN will") && panels.shows("or is BEN hiding it?"));
+    panels.click(&["Hiding it"]);
+    assert!(panels.beat().why.masked.is_some() && !panels.shows("or is BEN hiding it?"));
+    panels.write(Widget::TextInput, "xyzzy");
+    panels.click(&["Give"]);
+    assert!(panels.shows("do not understand") && panels.production.saved.direction.entries.len() == 1);
 }
 
 #[test]
 fn the_mind_is_shown_and_beats_that_adapted_can_be_locked() {
-    let mut suite = Suite::open();
-    suite.click(&["Mind"]);
+    let mut panels = Panels::open();
+    panels.click(&["Mind"]);
     assert!(
         ["Intentions", "Believes", "Desires", "Runners-up", "ADA insults BEN"]
             .into_iter()
-            .all(|text| suite.shows(text))
+            .all(|text| panels.shows(text))
     );
-    suite.click(&["Feel", "Only ⏷", "joy", "Direct"]);
-    assert!(suite.beat().emotions.get(Emotion::Joy) > 0.8 && suite.shows("other beats adapted"));
-    suite.click(&["Lock"]);
-    assert!(matches!(suite.production.saved.direction.entries[1].what, Instruction::Pin(_)));
+    panels.click(&["Feel", "Only ⏷", "joy", "Direct"]);
+    assert!(panels.beat().emotions.get(Emotion::Joy) > 0.8 && panels.shows("other beats adapted"));
+    panels.click(&["Lock"]);
+    assert!(matches!(panels.production.saved.direction.entries[1].what, Instruction::Pin(_)));
 }
 
 #[test]
 fn a_movement_is_added_dragged_stretched_and_deleted() {
-    let mut suite = Suite::open();
-    let added = |suite: &Suite| {
-        cues(suite.take(), "BEN", Channel::Head)
+    let mut panels = Panels::open();
+    let added = |panels: &Panels| {
+        cues(panels.take(), "BEN", Channel::Head)
             .filter(|cue| cue.directed)
             .map(|cue| (cue.start, cue.end))
             .collect::<Vec<_>>()
     };
     let near = |a: Millis, b: Millis| (a - b).0.abs() < 40;
-    suite.click(&["Move", "Head ⏷", "nod"]);
-    let (start, end) = added(&suite)[0];
-    suite.drag(on_timeline(start + Millis(200), 5), on_timeline(start + Millis(1200), 5));
-    assert!(added(&suite).len() == 1 && near(added(&suite)[0].0, start + Millis(1000)));
-    suite.drag(on_timeline(end + Millis(950), 5), on_timeline(end + Millis(1950), 5));
-    assert!(added(&suite).len() == 1 && near(added(&suite)[0].1, end + Millis(2000)));
-    suite.click(&["Delete"]);
-    assert!(added(&suite).is_empty());
+    panels.click(&["Move", "Head ⏷", "nod"]);
+    let (start, end) = added(&panels)[0];
+    panels.drag(on_timeline(start + Millis(200), 5), on_timeline(start + Millis(1200), 5));
+    assert!(added(&panels).len() == 1 && near(added(&panels)[0].0, start + Millis(1000)));
+    panels.drag(on_timeline(end + Millis(950), 5), on_timeline(end + Millis(1950), 5));
+    assert!(added(&panels).len() == 1 && near(added(&panels)[0].1, end + Millis(2000)));
+    panels.click(&["Delete"]);
+    assert!(added(&panels).is_empty());
 
-    let line = suite.take().lines[1].start;
-    suite.drag(on_timeline(line + Millis(300), 2), on_timeline(line + Millis(1300), 2));
-    assert!(near(suite.take().lines[1].start, line + Millis(1000)));
+    let line = panels.take().lines[1].start;
+    panels.drag(on_timeline(line + Millis(300), 2), on_timeline(line + Millis(1300), 2));
+    assert!(near(panels.take().lines[1].start, line + Millis(1000)));
 }
 
 #[test]
 fn the_body_is_posed_and_the_set_dressed() {
-    let mut suite = Suite::open();
-    suite.click(&["Pose"]);
-    suite.slide_up("headRoll");
-    assert!(suite.desk().snapshot.animator.pose("BEN", suite.desk().time)[Control::HeadRoll] > 20.0);
-    suite.click(&["Set", "Put before BEN ⏷", "phone", "ring"]);
-    assert!(cues(suite.take(), "ADA", Channel::Gaze).any(|cue| cue.name() == "phone"));
+    let mut panels = Panels::open();
+    panels.click(&["Pose"]);
+    panels.slide_up("headRoll");
+    assert!(
+        panels.overlay().takes.current.animator.pose("BEN", panels.overlay().playback.time)[Control::HeadRoll] > 20.0
+    );
+    panels.click(&["Set", "Put before BEN ⏷", "phone", "ring"]);
+    assert!(cues(panels.take(), "ADA", Channel::Gaze).any(|cue| cue.name() == "phone"));
 }
 
 #[test]
 fn cast_and_rules_are_edited_with_a_live_preview() {
-    let mut suite = Suite::open();
-    let actor = suite.take().performer("BEN").unwrap().actor.clone();
-    suite.click(&["Cast", &format!("Played by: {actor} ⏷"), "otto"]);
-    suite.slide_up("age");
-    let ben = suite.take().performer("BEN").unwrap();
+    let mut panels = Panels::open();
+    let actor = panels.take().performer("BEN").unwrap().actor.clone();
+    panels.click(&["Cast", &format!("Played by: {actor} ⏷"), "otto"]);
+    panels.slide_up("age");
+    let ben = panels.take().performer("BEN").unwrap();
     assert_eq!((ben.actor.as_str(), ben.look.age), ("otto", Some(90.0)));
-    suite.click(&["Rules"]);
-    suite.slide_up("matching threshold");
-    assert_eq!(suite.production.threshold(), 1.5);
-    suite.click(&["Its rules of deliberation"]);
-    suite.write(Widget::MultilineTextInput, "\nrule broken if");
-    suite.click(&["Save and play"]);
-    assert!(suite.shows("but the text ends") && suite.sandbox.list("home/knowledge/actors").is_empty());
+    panels.click(&["Rules"]);
+    panels.slide_up("matching threshold");
+    assert_eq!(panels.production.threshold(), 1.5);
+    panels.click(&["Its rules of deliberation"]);
+    panels.write(Widget::MultilineTextInput, "\nrule broken if");
+    panels.click(&["Save and play"]);
+    assert!(panels.shows("but the text ends") && panels.sandbox.list("home/knowledge/actors").is_empty());
 }
 
 #[test]
 fn the_script_is_edited_and_a_mistake_keeps_the_last_good_take() {
-    let mut suite = Suite::open();
-    suite.click(&["Edit"]);
-    suite.write(Widget::MultilineTextInput, "\nBEN\nVery well.\n");
-    suite.click(&["Save and play"]);
-    assert_eq!((suite.take().lines.len(), suite.sandbox.read("a.fountain")), (6, format!("{SPAT}\nBEN\nVery well.\n")));
-    suite.sandbox.write("a.fountain", "Nobody speaks.\n");
-    suite.harness.state_mut().bid("Reloaded.", Production::reload);
-    suite.settle();
-    assert!(suite.shows("no dialogue") && suite.take().lines.len() == 6);
+    let mut panels = Panels::open();
+    panels.click(&["Edit"]);
+    panels.write(Widget::MultilineTextInput, "\nBEN\nVery well.\n");
+    panels.click(&["Save and play"]);
+    assert_eq!(
+        (panels.take().lines.len(), panels.sandbox.read("a.fountain")),
+        (6, format!("{SPAT}\nBEN\nVery well.\n"))
+    );
+    panels.sandbox.write("a.fountain", "Nobody speaks.\n");
+    panels.harness.state_mut().order("Reloaded.", Production::reload);
+    panels.settle();
+    assert!(panels.shows("no dialogue") && panels.take().lines.len() == 6);
 }
 
 #[test]
 fn quitting_asks_before_an_edit_is_lost() {
-    let mut suite = Suite::open();
-    suite.click(&["Edit"]);
-    suite.write(Widget::MultilineTextInput, "\nBEN\nVery well.\n");
-    suite.click(&["Edit"]);
-    suite.press(Key::Q);
-    assert!(suite.shows("has not been saved") && !suite.desk().may_close());
-    suite.click(&["Stay", "Edit", "Save and play", "Edit"]);
-    suite.press(Key::Q);
-    assert!(suite.desk().may_close());
+    let mut panels = Panels::open();
+    panels.click(&["Edit"]);
+    panels.write(Widget::MultilineTextInput, "\nBEN\nVery well.\n");
+    panels.click(&["Edit"]);
+    panels.press(Key::Q);
+    assert!(panels.shows("has not been saved") && !panels.overlay().may_close());
+    panels.click(&["Stay", "Edit", "Save and play", "Edit"]);
+    panels.press(Key::Q);
+    assert!(panels.overlay().may_close());
 }
 
 #[test]
 fn rules_that_were_changed_elsewhere_are_not_written_over() {
-    let mut suite = Suite::open();
-    suite.click(&["Rules", "Your acting rules and memories"]);
-    suite.write(Widget::MultilineTextInput, "// Mine.");
-    suite.sandbox.write("home/knowledge/rules.ron", "(format: 1)");
-    suite.click(&["Save the rules and play"]);
-    assert!(suite.shows("changed elsewhere") && suite.sandbox.read("home/knowledge/rules.ron") == "(format: 1)");
+    let mut panels = Panels::open();
+    panels.click(&["Rules", "Your acting rules and memories"]);
+    panels.write(Widget::MultilineTextInput, "// Mine.");
+    panels.sandbox.write("home/knowledge/rules.ron", "(format: 1)");
+    panels.click(&["Save the rules and play"]);
+    assert!(panels.shows("changed elsewhere") && panels.sandbox.read("home/knowledge/rules.ron") == "(format: 1)");
 }

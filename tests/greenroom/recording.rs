@@ -62,7 +62,8 @@ fn in_a_video_picture_and_sound_lie_within_a_frame_of_the_take() {
     let sound = sandbox.tool("ffmpeg -v error -i a.mp4 -f s16le -ac 1 -ar 8000 -");
     let sound: Vec<i16> = sound.as_chunks().0.iter().map(|bytes| i16::from_le_bytes(*bytes)).collect();
     // The last line begins with a hum, which has a clear start.
-    let (from, start) = (take.lines[0].end + Millis(100), take.lines[1].start);
+    let from = take.lines[0].end + Millis(100);
+    let start = take.lines[1].start;
     let onset =
         from + Millis(sound[from.0 as usize * 8..].iter().position(|sample| sample.abs() > 300).unwrap() as i64 / 8);
     assert!((onset - start).0.abs() < 1000 / 24, "{onset:?} against {start:?}");
@@ -94,8 +95,9 @@ fn subtitles_quality_and_place_change_the_picture() {
         sandbox.run(&format!("still {script}.fountain {PLAIN} --size 320x180 --at 1.2 -o a.png {flags}"));
         picture(&sandbox, "a.png")
     };
-    let (plain, captioned, upper) =
-        (still("a", "--quality draft"), still("a", "--quality draft --subtitles"), 320 * 140 * 3);
+    let plain = still("a", "--quality draft");
+    let captioned = still("a", "--quality draft --subtitles");
+    let upper = 320 * 140 * 3;
     assert!(plain[..upper] == captioned[..upper] && plain[upper..] != captioned[upper..]);
     assert!((1.0..300.0).contains(&difference(&plain, &still("a", "--quality full"))));
     assert!(difference(&plain, &still("night", "")) > 300.0);

@@ -61,7 +61,8 @@ impl Screen {
 
 #[test]
 fn a_director_seeks_dislikes_notes_undoes_quits_and_finds_it_all_kept() {
-    let (sandbox, screen) = (Sandbox::with(SPAT), Screen::start());
+    let sandbox = Sandbox::with(SPAT);
+    let screen = Screen::start();
     let rehearse = || screen.open(&sandbox, &mut sandbox.command(&format!("rehearse a.fountain {PLAIN}")));
     let entries = || Direction::load(&sandbox.path("a.fountain")).unwrap().entries;
     let press = |keys: &str| screen.shows_change(&sandbox, keys, || assert!(screen.xdotool(keys)));
@@ -78,7 +79,8 @@ fn a_director_seeks_dislikes_notes_undoes_quits_and_finds_it_all_kept() {
     wait_until("the note is undone", || entries().len() == 2);
     screen.quit(window);
 
-    let (kept, window) = (entries(), rehearse());
+    let kept = entries();
+    let window = rehearse();
     assert!(kept.iter().all(|entry| entry.at.text == "you stupid useless idiot"));
     assert!(matches!(&kept[1].what, Instruction::Note { text, .. } if text == "sadder"));
     press("key k");
@@ -94,11 +96,13 @@ fn a_director_seeks_dislikes_notes_undoes_quits_and_finds_it_all_kept() {
 fn play_speaks_through_a_real_speech_dispatcher_and_answers_its_keys() {
     // On a slow machine a short script would be over, and Space would start it again rather than pause it.
     let script = SPAT.to_owned() + &"\nBEN\n[[pause: 60s]] Well.\n".repeat(4);
-    let (sandbox, screen) = (Sandbox::with(&script), Screen::start());
+    let sandbox = Sandbox::with(&script);
+    let screen = Screen::start();
     let settings = "AudioOutputMethod \"libao\"\nAddModule \"espeak-ng\" \"sd_espeak-ng\" \"espeak-ng.conf\"\nDefaultModule espeak-ng\nDisableAutoSpawn\n";
     sandbox.write("speechd/speechd.conf", settings);
     sandbox.write(".libao", "default_driver=null\n");
-    let (socket, mut daemon) = (sandbox.path("socket"), Command::new("speech-dispatcher"));
+    let socket = sandbox.path("socket");
+    let mut daemon = Command::new("speech-dispatcher");
     daemon
         .args([
             "--run-single",

@@ -1,7 +1,7 @@
 //! How each finish takes the light. shaded/surface.wgsl does the same for `full`, and a test holds the two together.
 
 use crate::head::Finish;
-use crate::stage::Lighting;
+use crate::stage::StageLight;
 use crate::vocabulary::{ease, mix};
 use bevy::math::{Vec3A, Vec4};
 
@@ -24,7 +24,7 @@ fn highlight(cosine: f32, tightness: f32) -> f32 {
 
 impl Lamps {
     /// `eye` is the way from the subject to the camera.
-    pub fn new(lighting: Lighting, eye: Vec3A) -> Self {
+    pub fn new(lighting: StageLight, eye: Vec3A) -> Self {
         let to_key = Vec3A::from(lighting.to_key);
         // The rim light stands behind the cast, opposite the key.
         let behind = Vec3A::Y * 0.55 - to_key.reject_from_normalized(eye) * Vec3A::new(1.6, 0.0, 1.6) - eye * 0.55;
@@ -36,7 +36,9 @@ impl Lamps {
     #[inline(always)]
     pub fn shade(&self, normal: Vec3A, finish: Finish) -> (Vec3A, Vec3A) {
         let Self { key, ambient, .. } = *self;
-        let (facing, towards, mirrored) = (normal.dot(self.eye), normal.dot(self.to_key), normal.dot(self.halfway));
+        let facing = normal.dot(self.eye);
+        let towards = normal.dot(self.to_key);
+        let mirrored = normal.dot(self.halfway);
         let rim = normal.dot(self.behind).max(0.0) * (1.0 - facing.abs()).powi(2) * (ambient * 1.5 + 0.45);
         let is_skin = matches!(finish, Finish::Skin | Finish::LinedSkin);
         // Red light travels furthest under the skin.

@@ -3,21 +3,21 @@
 //! A software Vulkan driver is too slow for real time on two cores, even with a lean shader. Here surfaces are lit at their vertices,
 //! hair is laid from the outside in until nothing more shows through, and only true edges are smoothed.
 
-mod distance;
+mod background;
 mod light;
-mod sheet;
+mod projected_mesh;
 mod smoothing;
 mod spans;
 mod texture;
 
-use super::set::{Backdrop, Piece};
-use super::{Lighting, Showing, Staging, Viewpoint, Worn};
+use super::set::{Backdrop, SetPiece};
+use super::{PosedHead, Showing, StageLight, StageUpdate, Viewpoint};
 use crate::head::Alpha;
 use bevy::prelude::*;
 use image::RgbaImage;
 use light::{encoded, linear};
+use projected_mesh::{PlacedMesh, ProjectedMesh, Projector};
 use rayon::prelude::*;
-use sheet::{Figure, Projector, Sheet};
 use std::cell::RefCell;
 use std::sync::Arc;
 use texture::Mipmaps;
@@ -25,12 +25,13 @@ use wide::{f32x4, i16x8, i32x8, u8x16};
 
 /// Rows are shared among threads in bands of this many.
 const BAND: usize = 16;
-/// A veil that lets less than this through hides all behind it.
+/// A see_through that lets less than this through hides all behind it.
 const HIDDEN: f32 = 0.05;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Easel>().configure_sets(Update, Painting.after(Staging).run_if(resource_changed::<Showing>));
-    app.add_systems(Update, (mix_textures, paint).chain().in_set(Painting));
+    app.init_resource::<PaintedFrame>()
+        .configure_sets(Update, Painting.after(StageUpdate).run_if(resource_changed::<Showing>));
+    app.add_systems(Update, (make_mipmaps, paint).chain().in_set(Painting));
 }
 
 #[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
@@ -38,7 +39,7 @@ pub struct Painting;
 
 /// The picture of the latest update, for whoever wants it to take.
 #[derive(Resource, Default)]
-pub struct Easel {
+pub struct PaintedFrame {
     pub picture: Option<RgbaImage>,
     /// One over each pixel's distance, and 0 where only the backdrop is.
     nearness: Vec<f32>,
@@ -50,49 +51,49 @@ struct Textures(Vec<Option<Arc<Mipmaps>>>);
 
 /// A pixel before it is finished, in linear light.
 #[derive(Clone, Copy, Default)]
-struct Wet {
+struct Fragment {
     solid: Vec4,
     /// What is see-through before it, and how much of the pixel that covers.
-    veil: Vec4,
+    see_through: Vec4,
 }
 
 /// Some rows of the picture.
 struct Band<'a> {
     index: usize,
     width: usize,
-    wet: &'a mut [Wet],
+    fragments: &'a mut [Fragment],
     /// One over the distance beyond which nothing shows.
     nearest: &'a mut [f32],
 }
 
 thread_local! {
-    static WET: RefCell<Vec<Wet>> = RefCell::default();
+    static FRAGMENTS: RefCell<Vec<Fragment>> = RefCell::default();
 }
 
-fn mix_textures(mut commands: Commands, heads: Query<(Entity, &Worn), Added<Worn>>) {
-    for (entity, worn) in &heads {
-        commands.entity(entity).insert(Textures(worn.head.textures(|image| Arc::new(Mipmaps::new(image)))));
+fn make_mipmaps(mut commands: Commands, heads: Query<(Entity, &PosedHead), Added<PosedHead>>) {
+    for (entity, posed_head) in &heads {
+        commands.entity(entity).insert(Textures(posed_head.head.textures(|image| Arc::new(Mipmaps::new(image)))));
     }
 }
 
 fn paint(
-    (viewpoint, lighting): (Res<Viewpoint>, Res<Lighting>),
-    mut easel: ResMut<Easel>,
+    (viewpoint, lighting): (Res<Viewpoint>, Res<StageLight>),
+    mut frame: ResMut<PaintedFrame>,
     backdrop: Query<&Backdrop>,
-    pieces: Query<(&Piece, &Transform, &Visibility)>,
-    heads: Query<(&Worn, &Textures, &Transform, &Visibility)>,
+    pieces: Query<(&SetPiece, &Transform, &Visibility)>,
+    heads: Query<(&PosedHead, &Textures, &Transform, &Visibility)>,
 ) {
     let projector = Projector::new(&viewpoint, *lighting);
     let mut heads: Vec<_> = heads.iter().filter(|head| head.3 != Visibility::Hidden).collect();
     heads.sort_by(|a, b| a.2.translation.distance(projector.eye).total_cmp(&b.2.translation.distance(projector.eye)));
     // The nearest come first, so that what they hide is never shaded.
     let shown = pieces.iter().filter(|piece| piece.2 != Visibility::Hidden);
-    let mut figures: Vec<Figure> =
-        shown.map(|(Piece(part), place, _)| Figure { part, posed: None, texture: None, place }).collect();
-    for (worn, Textures(textures), place, _) in heads {
-        let parts = worn.head.parts.iter().zip(&worn.deformed.parts).zip(textures);
+    let mut placed: Vec<PlacedMesh> =
+        shown.map(|(SetPiece(part), place, _)| PlacedMesh { part, posed: None, texture: None, place }).collect();
+    for (posed_head, Textures(textures), place, _) in heads {
+        let parts = posed_head.head.parts.iter().zip(&posed_head.deformed.parts).zip(textures);
         // A head's later parts lie over its earlier ones.
-        figures.extend(parts.rev().map(|((part, posed), texture)| Figure {
+        placed.extend(parts.rev().map(|((part, posed), texture)| PlacedMesh {
             part,
             posed: Some(posed),
             texture: texture.as_deref(),
@@ -100,43 +101,50 @@ fn paint(
         }));
     }
 
-    let sheets: Vec<Sheet> = figures.par_iter().with_max_len(1).map(|figure| Sheet::new(figure, &projector)).collect();
+    let projected: Vec<ProjectedMesh> =
+        placed.par_iter().with_max_len(1).map(|mesh| ProjectedMesh::new(mesh, &projector)).collect();
 
-    let (veils, solids): (Vec<&Sheet>, Vec<&Sheet>) = sheets.iter().partition(|sheet| sheet.alpha == Alpha::Blend);
-    let (mut picture, width) = (RgbaImage::new(viewpoint.size.x, viewpoint.size.y), viewpoint.size.x as usize);
-    let (pixels, backdrop) = (picture.as_chunks_mut::<4>().0, backdrop.get_single().ok());
-    easel.nearness.resize(pixels.len(), 0.0);
-    let bands = pixels.par_chunks_mut(BAND * width).zip(easel.nearness.par_chunks_mut(BAND * width));
+    let (see_through, solids): (Vec<&ProjectedMesh>, Vec<&ProjectedMesh>) =
+        projected.iter().partition(|mesh| mesh.alpha == Alpha::Blend);
+    let mut picture = RgbaImage::new(viewpoint.size.x, viewpoint.size.y);
+    let width = viewpoint.size.x as usize;
+    let pixels = picture.as_chunks_mut::<4>().0;
+    let backdrop = backdrop.get_single().ok();
+    frame.nearness.resize(pixels.len(), 0.0);
+    let bands = pixels.par_chunks_mut(BAND * width).zip(frame.nearness.par_chunks_mut(BAND * width));
     bands.enumerate().with_max_len(1).for_each(|(index, (pixels, nearness))| {
-        WET.with_borrow_mut(|wet| {
-            wet.resize(pixels.len(), Wet::default());
-            let mut band = Band { index, width, wet, nearest: &mut vec![0.0; pixels.len()] };
-            solids.iter().for_each(|sheet| sheet.paint(&mut band));
+        FRAGMENTS.with_borrow_mut(|fragments| {
+            fragments.resize(pixels.len(), Fragment::default());
+            let mut band = Band { index, width, fragments, nearest: &mut vec![0.0; pixels.len()] };
+            solids.iter().for_each(|mesh| mesh.paint(&mut band));
             nearness.copy_from_slice(band.nearest);
-            veils.iter().for_each(|sheet| sheet.paint(&mut band));
+            see_through.iter().for_each(|mesh| mesh.paint(&mut band));
             super::with_wide_vectors(
                 #[inline(always)]
                 || {
                     if let Some(backdrop) = backdrop {
-                        distance::paint(backdrop, &projector, &band, pixels);
+                        background::paint(backdrop, &projector, &band, pixels);
                     }
-                    dry(band, pixels);
+                    resolve(band, pixels);
                 },
             );
         });
     });
-    smoothing::smooth_edges(pixels, &easel.nearness, width);
-    easel.picture = Some(picture);
+    smoothing::smooth_edges(pixels, &frame.nearness, width);
+    frame.picture = Some(picture);
 }
 
-/// Lays the band over the backdrop in `pixels`, and leaves it without veils for the next.
+/// Lays the band over the backdrop in `pixels`, and leaves it without see_through for the next.
 #[inline(always)]
-fn dry(band: Band, pixels: &mut [[u8; 4]]) {
-    for ((pixel, Wet { solid, veil }), nearness) in pixels.iter_mut().zip(band.wet).zip(band.nearest) {
-        if *nearness > 0.0 || veil.w > 0.0 {
+fn resolve(band: Band, pixels: &mut [[u8; 4]]) {
+    for ((pixel, Fragment { solid, see_through }), nearness) in pixels.iter_mut().zip(band.fragments).zip(band.nearest)
+    {
+        if *nearness > 0.0 || see_through.w > 0.0 {
             let behind = if *nearness > 0.0 { *solid } else { linear(unpack(*pixel)) };
-            *pixel = pack(encoded(*veil + if veil.w > 1.0 - HIDDEN { *veil } else { behind } * (1.0 - veil.w)));
-            *veil = Vec4::ZERO;
+            *pixel = pack(encoded(
+                *see_through + if see_through.w > 1.0 - HIDDEN { *see_through } else { behind } * (1.0 - see_through.w),
+            ));
+            *see_through = Vec4::ZERO;
         }
     }
 }

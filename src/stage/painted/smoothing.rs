@@ -38,7 +38,8 @@ fn luma(pixels: &[[u8; 4]], at: usize) -> i32 {
 }
 
 fn smoothed(pixels: &[[u8; 4]], at: usize, width: usize) -> Option<[u8; 4]> {
-    let (own, width) = (luma(pixels, at), width as isize);
+    let own = luma(pixels, at);
+    let width = width as isize;
     let near = |offset: isize| luma(pixels, at.wrapping_add_signed(offset));
     let [up, down, left, right] = [near(-width), near(width), near(-1), near(1)];
     if up.max(down).max(left).max(right) - up.min(down).min(left).min(right) < LEAST_CONTRAST {

@@ -57,8 +57,8 @@ impl<'a> Triangle<'a> {
         let (a, b) = ordered(a, b);
         let (to_b, to_c) = (b.at - a.at, c.at - a.at);
         let (by_b, by_c) = (b.values.plus(&a.values, -1.0), c.values.plus(&a.values, -1.0));
-        let (scale, none) =
-            (1.0 / to_b.perp_dot(to_c), Values { colour: Vec4::ZERO, gloss: Vec4::ZERO, place: Vec4::ZERO });
+        let scale = 1.0 / to_b.perp_dot(to_c);
+        let none = Values { colour: Vec4::ZERO, gloss: Vec4::ZERO, place: Vec4::ZERO };
         let right = none.plus(&by_b, to_c.y * scale).plus(&by_c, -to_b.y * scale);
         Self { corners: [a, b, c], right, down: none.plus(&by_b, -to_c.x * scale).plus(&by_c, to_b.x * scale) }
     }
@@ -77,7 +77,9 @@ impl<'a> Triangle<'a> {
             let (from, short) = if row < middle { (a, upper) } else { (b, lower) };
             let one = first_pixel(a.x + (y - a.y) * long, width);
             let other = first_pixel(from.x + (y - from.y) * short, width);
-            let (start, end, offset) = (one.min(other), one.max(other), (row - top) * width);
+            let start = one.min(other);
+            let end = one.max(other);
+            let offset = (row - top) * width;
             if start < end {
                 let values =
                     self.corners[0].values.plus(&self.down, y - a.y).plus(&self.right, start as f32 + 0.5 - a.x);

@@ -61,8 +61,8 @@ impl Level {
         let first = (y >> 8 & self.last[1]) * self.stride + (x >> 8 & self.last[0]) * 4;
         let two =
             |first: usize| self.texels[first..].first_chunk().map_or(0, |bytes| u128::from(u64::from_le_bytes(*bytes)));
-        let (four, down) =
-            (u8x16::new((two(first) | two(first + self.stride) << 64).to_le_bytes()), u16x8::splat(y as u16 & 255));
+        let four = u8x16::new((two(first) | two(first + self.stride) << 64).to_le_bytes());
+        let down = u16x8::splat(y as u16 & 255);
         let pair = u16x8::from_u8x16_low(four) * (u16x8::splat(256) - down) + u16x8::from_u8x16_high(four) * down;
         let pair = i32x8::from_u16x8(pair).round_float().to_array();
         let (left, right) = (Vec4::from_slice(&pair[..4]), Vec4::from_slice(&pair[4..]));

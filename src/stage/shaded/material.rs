@@ -1,7 +1,7 @@
 //! The one material of `full`.
 
 use crate::head::{Alpha, Finish, Surface};
-use crate::stage::{Lighting, halvings};
+use crate::stage::{StageLight, halvings};
 use bevy::asset::RenderAssetUsages;
 use bevy::image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor};
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
@@ -22,8 +22,8 @@ pub fn plugin(app: &mut App) {
 }
 
 /// Each material holds a copy of the light, so that `draft` and `full` are lit by the same figures.
-pub fn relight(lighting: Res<Lighting>, mut materials: ResMut<Assets<StageMaterial>>) {
-    let Lighting { to_key, key, ambient } = *lighting;
+pub fn relight(lighting: Res<StageLight>, mut materials: ResMut<Assets<StageMaterial>>) {
+    let StageLight { to_key, key, ambient } = *lighting;
     let is_stale = |material: &StageMaterial| {
         !material.to_key.abs_diff_eq(to_key, 1e-3) || (material.key, material.ambient) != (key, ambient)
     };

@@ -4,8 +4,8 @@ mod material;
 
 pub use material::StageMaterial;
 
-use super::set::{Backdrop, Piece};
-use super::{Lighting, NEAREST, Staging, Viewpoint, Worn, backdrop};
+use super::set::{Backdrop, SetPiece};
+use super::{NEAREST, PosedHead, StageLight, StageUpdate, Viewpoint, backdrop};
 use crate::head::{Alpha, Finish, MeshPart};
 use bevy::asset::RenderAssetUsages;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
@@ -18,7 +18,7 @@ use material::{EXPRESSION, picture};
 /// Spawns the stage's camera, which draws to the window unless it is given another target.
 pub fn plugin(app: &mut App) {
     app.add_plugins(material::plugin)
-        .add_systems(Update, (make_meshes, follow, material::relight, move_vertices).chain().after(Staging));
+        .add_systems(Update, (make_meshes, follow, material::relight, move_vertices).chain().after(StageUpdate));
     let key = DirectionalLight {
         illuminance: 1.0,
         shadows_enabled: true,
@@ -53,8 +53,8 @@ fn make_meshes(
     mut images: ResMut<Assets<Image>>,
     mut materials: ResMut<Assets<StageMaterial>>,
     backdrops: Query<(Entity, &Backdrop), Added<Backdrop>>,
-    pieces: Query<(Entity, &Piece), Added<Piece>>,
-    heads: Query<(Entity, &Worn), Added<Worn>>,
+    pieces: Query<(Entity, &SetPiece), Added<SetPiece>>,
+    heads: Query<(Entity, &PosedHead), Added<PosedHead>>,
 ) {
     let mut drawn = |part: &MeshPart, material| {
         (Mesh3d(meshes.add(mesh_of(part))), MeshMaterial3d::<StageMaterial>(materials.add(material)))
@@ -63,12 +63,12 @@ fn make_meshes(
         let material = StageMaterial::backdrop(images.add(picture(painting, false)));
         commands.entity(entity).insert((drawn(&backdrop::wall(), material), NotShadowCaster));
     }
-    for (entity, Piece(part)) in &pieces {
+    for (entity, SetPiece(part)) in &pieces {
         commands.entity(entity).insert(drawn(part, StageMaterial::new(&part.surface, None, 0)));
     }
-    for (entity, worn) in &heads {
-        let pictures = worn.head.textures(|image| images.add(picture(image, true)));
-        for (layer, (part, picture)) in worn.head.parts.iter().zip(pictures).enumerate() {
+    for (entity, posed_head) in &heads {
+        let pictures = posed_head.head.textures(|image| images.add(picture(image, true)));
+        for (layer, (part, picture)) in posed_head.head.parts.iter().zip(pictures).enumerate() {
             let casts_none = part.surface.alpha != Alpha::Opaque && part.surface.finish != Finish::Hair;
             // Bevy culls by the box of the pose at rest.
             let mut child =
@@ -79,7 +79,7 @@ fn make_meshes(
 }
 
 fn follow(
-    (viewpoint, lighting): (Res<Viewpoint>, Res<Lighting>),
+    (viewpoint, lighting): (Res<Viewpoint>, Res<StageLight>),
     mut camera: Single<(&mut Transform, &mut Projection)>,
     mut key: Single<&mut Transform, (With<DirectionalLight>, Without<Projection>)>,
 ) {
@@ -96,11 +96,11 @@ fn follow(
 
 fn move_vertices(
     mut meshes: ResMut<Assets<Mesh>>,
-    heads: Query<(&Worn, &Children), Changed<Worn>>,
+    heads: Query<(&PosedHead, &Children), Changed<PosedHead>>,
     parts: Query<&Mesh3d>,
 ) {
     for (posed, part) in
-        heads.iter().flat_map(|(worn, children)| worn.deformed.parts.iter().zip(parts.iter_many(children)))
+        heads.iter().flat_map(|(posed_head, children)| posed_head.deformed.parts.iter().zip(parts.iter_many(children)))
     {
         let Some(mesh) = meshes.get_mut(part) else { continue };
         mesh.insert_attribute(Mesh::ATTRIBUTE_POSITION, posed.positions.clone());

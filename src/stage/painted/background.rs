@@ -1,6 +1,6 @@
 //! Fills in the backdrop. It is out of focus, so it is looked up on a coarse grid and blended between.
 
-use super::sheet::Projector;
+use super::projected_mesh::Projector;
 use super::{BAND, Band, pack, unpack};
 use crate::stage::backdrop::seen_along;
 use crate::stage::set::Backdrop;
@@ -19,16 +19,19 @@ pub fn paint(Backdrop(painting): &Backdrop, projector: &Projector, band: &Band, 
         sample(painting, seen_along(projector.eye, way.into()))
             * (1.0 - 0.43 * (from_centre / projector.size).length_squared())
     };
-    let (top, width) = (band.index * BAND, band.width);
+    let top = band.index * BAND;
+    let width = band.width;
     let grid_row = |row: usize| {
         (0..width.div_ceil(step) + 1).map(|column| colour(column * step, top + row)).collect::<Vec<Vec4>>()
     };
-    let (mut above, mut below) = (Vec::new(), grid_row(0));
+    let mut above = Vec::new();
+    let mut below = grid_row(0);
     for (row, (pixels, nearness)) in pixels.chunks_mut(width).zip(band.nearest.chunks(width)).enumerate() {
         if row % step == 0 {
             above = std::mem::replace(&mut below, grid_row(row + step));
         }
-        let (down, across) = ((row % step) as f32 / step as f32, 1.0 / step as f32);
+        let down = (row % step) as f32 / step as f32;
+        let across = 1.0 / step as f32;
         for cell in 0..width.div_ceil(step) {
             let span = cell * step..width.min((cell + 1) * step);
             if nearness[span.clone()].contains(&0.0) {
@@ -47,8 +50,10 @@ pub fn paint(Backdrop(painting): &Backdrop, projector: &Projector, band: &Band, 
 fn sample(painting: &RgbaImage, place: Vec2) -> Vec4 {
     let size = Vec2::new(painting.width() as f32, painting.height() as f32);
     let at = (place * size - 0.5).clamp(Vec2::ZERO, size - 1.01);
-    let (corner, texels) = (at.as_uvec2(), painting.as_chunks::<4>().0);
-    let (share, first) = (at - corner.as_vec2(), (corner.y * painting.width() + corner.x) as usize);
+    let corner = at.as_uvec2();
+    let texels = painting.as_chunks::<4>().0;
+    let share = at - corner.as_vec2();
+    let first = (corner.y * painting.width() + corner.x) as usize;
     let along = |at: usize| unpack(texels[at]).lerp(unpack(texels[at + 1]), share.x);
     along(first).lerp(along(first + painting.width() as usize), share.y)
 }

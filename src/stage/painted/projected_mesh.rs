@@ -3,9 +3,9 @@
 use super::light::{Lamps, linear};
 use super::spans::{Corner, Triangle, Values, first_pixel};
 use super::texture::{Level, Mipmaps};
-use super::{BAND, Band, HIDDEN, Wet};
+use super::{BAND, Band, Fragment, HIDDEN};
 use crate::head::{Alpha, Finish, MeshPart, PosedPart};
-use crate::stage::{Lighting, NEAREST, Viewpoint};
+use crate::stage::{NEAREST, StageLight, Viewpoint};
 use bevy::math::{Affine3A, BVec4A, Vec2, Vec3, Vec3A, Vec4};
 use bevy::prelude::Transform;
 use rayon::prelude::*;
@@ -18,24 +18,25 @@ pub struct Projector {
     pub size: Vec2,
     /// Pixels to a metre, a metre away.
     pub focal_length: f32,
-    lighting: Lighting,
+    lighting: StageLight,
 }
 
 impl Projector {
-    pub(in crate::stage) fn new(Viewpoint { lens, size }: &Viewpoint, lighting: Lighting) -> Self {
-        let (size, to_view) = (size.as_vec2(), lens.transform().compute_affine().inverse());
+    pub(in crate::stage) fn new(Viewpoint { lens, size }: &Viewpoint, lighting: StageLight) -> Self {
+        let size = size.as_vec2();
+        let to_view = lens.transform().compute_affine().inverse();
         Self { eye: lens.position, to_view, size, focal_length: size.y / 2.0 / (lens.field / 2.0).tan(), lighting }
     }
 }
 
-pub struct Figure<'a> {
+pub struct PlacedMesh<'a> {
     pub part: &'a MeshPart,
     pub posed: Option<&'a PosedPart>,
     pub texture: Option<&'a Mipmaps>,
     pub place: &'a Transform,
 }
 
-pub struct Sheet<'a> {
+pub struct ProjectedMesh<'a> {
     corners: Vec<Corner>,
     /// The triangles that reach into each band.
     bands: Vec<Vec<[u32; 3]>>,
@@ -45,11 +46,14 @@ pub struct Sheet<'a> {
     pub alpha: Alpha,
 }
 
-impl<'a> Sheet<'a> {
-    pub fn new(&Figure { part, posed, texture, place }: &Figure<'a>, projector: &Projector) -> Self {
-        let (placing, finish, alpha) = (place.compute_affine(), part.surface.finish, part.surface.alpha);
+impl<'a> ProjectedMesh<'a> {
+    pub fn new(&PlacedMesh { part, posed, texture, place }: &PlacedMesh<'a>, projector: &Projector) -> Self {
+        let placing = place.compute_affine();
+        let finish = part.surface.finish;
+        let alpha = part.surface.alpha;
         let eye = Vec3A::from(projector.eye - place.translation).normalize_or_zero();
-        let (to_view, lamps) = (projector.to_view * placing, Lamps::new(projector.lighting, eye));
+        let to_view = projector.to_view * placing;
+        let lamps = Lamps::new(projector.lighting, eye);
         let normal = |index: usize| {
             placing.transform_vector3a(posed.map_or(part.normals[index].into(), |posed| posed.normals[index].into()))
         };
@@ -58,10 +62,8 @@ impl<'a> Sheet<'a> {
                 .transform_point3a(posed.map_or(part.positions[index].into(), |posed| posed.positions[index].into()));
             let [raised, knitted, flush] =
                 posed.and_then(|posed| posed.expression.get(index)).copied().unwrap_or_default();
-            let (normal, colour) = (
-                normal(index).normalize_or_zero(),
-                part.colours[index] * (Vec4::new(0.02, -0.2, -0.17, 0.0) * flush + 1.0),
-            );
+            let normal = normal(index).normalize_or_zero();
+            let colour = part.colours[index] * (Vec4::new(0.02, -0.2, -0.17, 0.0) * flush + 1.0);
             let (diffuse, gloss) =
                 if finish == Finish::Eye { (Vec3A::ONE, normal) } else { lamps.shade(normal, finish) };
             let gloss = if finish == Finish::Eye { gloss } else { gloss * colour.y };
@@ -80,9 +82,11 @@ impl<'a> Sheet<'a> {
         let mut sort = |triangle: &[u32; 3]| {
             let (a, b, c) =
                 (&corners[triangle[0] as usize], &corners[triangle[1] as usize], &corners[triangle[2] as usize]);
-            let (area, low, high) =
-                ((c.at - a.at).perp_dot(b.at - a.at), a.at.min(b.at).min(c.at), a.at.max(b.at).max(c.at));
-            let (top, bottom) = (first_pixel(low.y, height), first_pixel(high.y, height));
+            let area = (c.at - a.at).perp_dot(b.at - a.at);
+            let low = a.at.min(b.at).min(c.at);
+            let high = a.at.max(b.at).max(c.at);
+            let top = first_pixel(low.y, height);
+            let bottom = first_pixel(high.y, height);
             let is_seen = if part.surface.double_sided { area.abs() } else { area } > 1e-4
                 && a.values.gloss.w * b.values.gloss.w * c.values.gloss.w > 0.0;
             if is_seen && top < bottom && first_pixel(low.x, width) < first_pixel(high.x, width) {
@@ -102,8 +106,10 @@ impl<'a> Sheet<'a> {
 
     /// Gives `paint` each pixel that lies before all that hides it, with its values and texel.
     #[inline(always)]
-    fn each_pixel(&self, band: &mut Band, paint: impl Fn(&mut Wet, &mut f32, Values, Vec4)) {
-        let (top, rows, width) = (band.index * BAND, band.nearest.len() / band.width, band.width);
+    fn each_pixel(&self, band: &mut Band, paint: impl Fn(&mut Fragment, &mut f32, Values, Vec4)) {
+        let top = band.index * BAND;
+        let rows = band.nearest.len() / band.width;
+        let width = band.width;
         let corner = |index: u32| &self.corners[index as usize];
         for &[a, b, c] in &self.bands[band.index] {
             let triangle = Triangle::new([corner(a), corner(b), corner(c)]);
@@ -115,13 +121,14 @@ impl<'a> Sheet<'a> {
                 width,
                 #[inline(always)]
                 |span, first| {
-                    let (wet, nearest) = (&mut band.wet[span.clone()], &mut band.nearest[span]);
-                    for index in 0..wet.len().min(nearest.len()) {
+                    let fragments = &mut band.fragments[span.clone()];
+                    let nearest = &mut band.nearest[span];
+                    for index in 0..fragments.len().min(nearest.len()) {
                         let steps = index as i32 as f32;
                         if first.gloss.w + triangle.right.gloss.w * steps > nearest[index] {
                             let values = first.plus(&triangle.right, steps);
                             let texel = if let Some(level) = level { level.sample(values.place) } else { Vec4::ONE };
-                            paint(&mut wet[index], &mut nearest[index], values, texel);
+                            paint(&mut fragments[index], &mut nearest[index], values, texel);
                         }
                     }
                 },
@@ -143,10 +150,11 @@ impl<'a> Sheet<'a> {
             (Alpha::Blend, _) => self.each_pixel(
                 band,
                 #[inline(always)]
-                |Wet { veil, .. }, nearest, values, texel| {
-                    let cover = texel.w * values.colour.w * (1.0 - veil.w);
-                    *veil += Vec4::select(ALPHA, Vec4::ONE, linear(texel) * values.colour + values.gloss) * cover;
-                    *nearest = if veil.w > 1.0 - HIDDEN { f32::INFINITY } else { *nearest };
+                |Fragment { see_through, .. }, nearest, values, texel| {
+                    let cover = texel.w * values.colour.w * (1.0 - see_through.w);
+                    *see_through +=
+                        Vec4::select(ALPHA, Vec4::ONE, linear(texel) * values.colour + values.gloss) * cover;
+                    *nearest = if see_through.w > 1.0 - HIDDEN { f32::INFINITY } else { *nearest };
                 },
             ),
             (_, Finish::LinedSkin) => self.paint_solid(
@@ -183,7 +191,8 @@ impl<'a> Sheet<'a> {
             #[inline(always)]
             |pixel, nearness, values, texel| {
                 if cutoff.is_none_or(|cutoff| texel.w * values.colour.w >= cutoff) {
-                    (pixel.solid, *nearness) = (light(&values, texel), values.gloss.w);
+                    pixel.solid = light(&values, texel);
+                    *nearness = values.gloss.w;
                 }
             },
         );

@@ -24,7 +24,8 @@ pub struct Snapshot {
     pub saved: SavedDirection,
     /// The entries of the direction whose lines are gone.
     pub lost: Vec<usize>,
-    pub can_step: (bool, bool),
+    pub can_undo: bool,
+    pub can_redo: bool,
     pub source: Source,
     pub path: Option<PathBuf>,
     pub options: Options,
@@ -48,7 +49,7 @@ impl From<String> for Reply {
 
 pub type Order = Box<dyn FnOnce(&mut Production) -> Result<Reply> + Send + Sync>;
 
-pub enum News {
+pub enum WorkerMessage {
     /// A take, which is whole once it comes with a reply.
     Take(Arc<Snapshot>, Option<Reply>),
     Mistake(String),
@@ -59,11 +60,16 @@ pub enum News {
 /// Makes snapshots of the production as it now stands.
 fn snapshots(production: &mut Production) -> Result<impl Fn(Take) -> Arc<Snapshot> + use<>> {
     let voices = production.voices()?;
-    let Production { knowledge, reading, saved, script, options, .. } = &*production;
-    let (knowledge, reading, saved, source) =
-        (knowledge.clone(), reading.clone(), saved.clone(), script.source.clone());
-    let (lost, can_step, threshold) = (production.lost_entries(), production.can_step(), production.threshold());
-    let (path, own_rules, options) = (production.path().map(PathBuf::from), production.own_rules(), options.clone());
+    let knowledge = production.knowledge.clone();
+    let reading = production.reading.clone();
+    let saved = production.saved.clone();
+    let source = production.script.source.clone();
+    let options = production.options.clone();
+    let lost = production.lost_entries();
+    let (can_undo, can_redo) = production.can_step();
+    let threshold = production.threshold();
+    let path = production.path().map(PathBuf::from);
+    let own_rules = production.own_rules();
     Ok(move |take: Take| {
         let take = Arc::new(take);
         Arc::new(Snapshot {
@@ -79,67 +85,73 @@ fn snapshots(production: &mut Production) -> Result<impl Fn(Take) -> Arc<Snapsho
             options: options.clone(),
             own_rules: own_rules.clone(),
             take,
-            can_step,
+            can_undo,
+            can_redo,
             threshold,
         })
     })
 }
 
 /// Carries out an order and rehearses. `early` is given the first scenes as they are ready.
-pub fn carry_out(order: Order, production: &mut Production, mut early: impl FnMut(News)) -> News {
+pub fn carry_out(order: Order, production: &mut Production, mut early: impl FnMut(WorkerMessage)) -> WorkerMessage {
     let work = || {
-        let (reply, snapshot) = (order(production)?, snapshots(production)?);
+        let reply = order(production)?;
+        let snapshot = snapshots(production)?;
         let is_long = production.reading.scenes.len() > 1 && production.options.scene.is_none();
         let take = production.rehearse(|take| {
             // Each copy costs as much as the take is long, so they come ever more rarely.
             if is_long && take.scenes.len().is_power_of_two() {
-                early(News::Take(snapshot(take.clone()), None));
+                early(WorkerMessage::Take(snapshot(take.clone()), None));
             }
         })?;
-        anyhow::Ok(News::Take(snapshot(take), Some(reply)))
+        anyhow::Ok(WorkerMessage::Take(snapshot(take), Some(reply)))
     };
-    work().unwrap_or_else(|error| News::Mistake(format!("{error:#}")))
+    work().unwrap_or_else(|error| WorkerMessage::Mistake(format!("{error:#}")))
 }
 
 #[derive(bevy::prelude::Resource)]
-pub struct Backstage {
+pub struct RehearsalWorker {
     pub orders: Sender<Order>,
-    pub news: Mutex<Receiver<News>>,
+    pub messages: Mutex<Receiver<WorkerMessage>>,
 }
 
-impl Backstage {
+impl RehearsalWorker {
     pub fn start(mut production: Production) -> Self {
-        let ((orders, inbox), (report, news)) = (channel::<Order>(), channel());
+        let (orders, inbox) = channel::<Order>();
+        let (report, messages) = channel();
         std::thread::spawn(move || {
-            report
-                .send(carry_out(Box::new(|_| Ok(Reply::default())), &mut production, |news| drop(report.send(news))))
-                .ok();
-            let mut watched = (Vec::new(), None);
+            let only_rehearse: Order = Box::new(|_| Ok(Reply::default()));
+            let first = carry_out(only_rehearse, &mut production, |early| drop(report.send(early)));
+            report.send(first).ok();
+            let mut watched_files = Vec::new();
+            // It watches for as long as it is kept.
+            let mut _watcher = None;
             loop {
-                if watched.0 != production.files() {
-                    watched = (production.files(), watch(production.files(), report.clone()));
+                if watched_files != production.files() {
+                    watched_files = production.files();
+                    _watcher = watch(&watched_files, report.clone());
                 }
                 let Ok(order) = inbox.recv() else { return };
                 report.send(carry_out(order, &mut production, drop)).ok();
             }
         });
-        Self { orders, news: Mutex::new(news) }
+        Self { orders, messages: Mutex::new(messages) }
     }
 }
 
 /// Reports when a file is saved. Editors save by replacing, so it is the folders that are watched.
-fn watch(files: Vec<PathBuf>, report: Sender<News>) -> Option<notify::RecommendedWatcher> {
+fn watch(files: &[PathBuf], report: Sender<WorkerMessage>) -> Option<notify::RecommendedWatcher> {
     let names: Vec<_> = files.iter().filter_map(|file| Some(file.file_name()?.to_owned())).collect();
     let on_event = move |event: notify::Result<notify::Event>| {
         let is_ours = |path: &PathBuf| path.file_name().is_some_and(|name| names.iter().any(|known| known == name));
         if event
             .is_ok_and(|event| (event.kind.is_modify() || event.kind.is_create()) && event.paths.iter().any(is_ours))
         {
-            report.send(News::Saved).ok();
+            report.send(WorkerMessage::Saved).ok();
         }
     };
     let mut watcher = notify::recommended_watcher(on_event).ok()?;
-    for file in &files {
+    for file in files {
         watcher.watch(crate::storage::folder_of(file), notify::RecursiveMode::NonRecursive).ok()?;
     }
     Some(watcher)

@@ -10,7 +10,7 @@ pub const PLAIN: &str = "--voice none --reader keywords";
 const HELD_OUT: &str = include_str!("../held-out.lines");
 
 /// Nothing that the user has taught applies. Models and speech are in the usual cache.
-pub struct Workshop(tempfile::TempDir);
+pub struct Scratch(tempfile::TempDir);
 
 pub struct Run {
     pub seconds: f64,
@@ -50,11 +50,11 @@ pub fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
-impl Workshop {
+impl Scratch {
     pub fn new() -> Result<Self> {
-        let workshop = Self(tempfile::tempdir()?);
-        workshop.write("demo.fountain", include_str!("../../scenes/demo.fountain"))?;
-        Ok(workshop)
+        let scratch = Self(tempfile::tempdir()?);
+        scratch.write("demo.fountain", include_str!("../../scenes/demo.fountain"))?;
+        Ok(scratch)
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -83,9 +83,11 @@ impl Workshop {
 
     /// Memory is read from /proc, so it is 0 on other systems than Linux.
     pub fn time(&self, arguments: &str) -> Result<Run> {
-        let (began, log) = (Instant::now(), std::fs::File::create(self.path("log"))?);
+        let began = Instant::now();
+        let log = std::fs::File::create(self.path("log"))?;
         let mut child = self.command(arguments).stdout(Stdio::null()).stderr(log).spawn()?;
-        let (mut memory, mut peak) = (Vec::new(), 0.0);
+        let mut memory = Vec::new();
+        let mut peak = 0.0;
         while child.try_wait()?.is_none() {
             let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
             let field =
