@@ -104,7 +104,7 @@ fn describe(moment: &Moment) -> String {
             let subtext = line
                 .subtext
                 .iter()
-                .filter_map(|(acts, _)| acts.strongest())
+                .filter_map(|subtext| subtext.acts.strongest())
                 .map(|(act, _)| format!(", meaning {act}"))
                 .collect::<String>();
             let reading = format!(

@@ -4,11 +4,12 @@ use super::*;
 use crate::knowledge::{Knowledge, Meaning};
 use crate::reading::{Happening, LONGEST_CHAIN, Moment, Reading, SceneReading};
 use crate::script::Prop;
+use serde::Serialize;
 use std::collections::BTreeMap;
 use std::iter::successors;
 
 /// All that the director asks of one actor at one moment.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize)]
 pub struct Guidance {
     pub meaning: Meaning,
     pub object: Option<String>,
@@ -25,7 +26,7 @@ pub struct Guidance {
     pub is_given: bool,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub struct DirectedScene {
     pub reading: SceneReading,
     /// By a moment's index and a character's name.
@@ -217,6 +218,11 @@ impl DirectedScene {
 }
 
 impl Guidance {
+    /// The seed of this take of the moment.
+    pub fn seed(&self, take_seed: u64) -> u64 {
+        take_seed ^ stable_hash(self.retake, &[])
+    }
+
     fn take(&mut self, what: &Instruction, note: Option<&UnderstoodNote>) {
         self.is_given = true;
         match what {

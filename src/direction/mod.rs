@@ -2,10 +2,12 @@
 
 mod attachment;
 mod guidance;
+mod moments;
 mod notes;
 
 pub use attachment::{Attachments, Surroundings};
 pub use guidance::{DirectedScene, Guidance, apply};
+pub use moments::DirectedMoment;
 pub use notes::{UnderstoodNote, understand};
 
 use crate::knowledge::{Learning, is_default};

@@ -1,6 +1,6 @@
 //! An actor's craft: emotion memory, acting rules, and the repertoire of parameterised actions.
 
-use super::Sense;
+use super::{Knowledge, Sense};
 use crate::vocabulary::*;
 use serde::{Deserialize, Serialize};
 
@@ -45,6 +45,22 @@ situation_for_rules! {
     actors: Vec<String>,
 }
 
+named! {
+    /// The parts of a condition.
+    Attribute {
+        Role, Acts, Actors, Stimulus, Intentions, Feels, Traits, Liking, Status, Kin, Theme, Place, Time, Age, Sex,
+        Tension, Repeats, Lie,
+    }
+}
+
+/// How far a rule lies from a situation that wholly misses this one attribute.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MatchingWeight {
+    pub attribute: Attribute,
+    pub weight: f32,
+}
+
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
@@ -82,6 +98,14 @@ pub struct Rule {
     pub favour: f32,
 }
 
+impl Rule {
+    /// A rule with no condition and no manner of its own.
+    pub fn plain(id: &str, does: Vec<String>) -> Self {
+        let id = id.to_owned();
+        Self { id, when: Condition::default(), does, manner: Effort::default(), voice: Prosody::default(), favour: 0.0 }
+    }
+}
+
 named! {
     /// How an action comes across, in five pairs of opposites. A director's taste is learned in these terms.
     Quality { Warm, Cold, Big, Small, Toward, Away, Quick, Slow, Playful, Earnest }
@@ -112,6 +136,10 @@ pub struct Step {
     pub hold: Option<f32>,
     /// 1 unless given.
     pub size: Option<f32>,
+}
+
+impl Step {
+    pub const USUAL_HOLD_SECONDS: f32 = 1.5;
 }
 
 /// A parameterised action (PAR). What it leaves out, it inherits from its parent.
@@ -146,6 +174,18 @@ pub struct Action {
 }
 
 impl Action {
+    pub const LONGEST_SECONDS: f32 = 30.0;
+
+    /// How long its steps take.
+    pub fn length(&self, effort: Effort, knowledge: &Knowledge) -> Millis {
+        let end_of = |step: &Step| {
+            let clip = step.play.as_ref().and_then(|clip| knowledge.clip(clip));
+            step.at + step.hold.or(clip.map(|clip| clip.length)).unwrap_or(Step::USUAL_HOLD_SECONDS)
+        };
+        let seconds = self.steps.iter().map(end_of).fold(0.0, f32::max);
+        Millis::from_seconds(seconds.min(Self::LONGEST_SECONDS) * effort.slowness())
+    }
+
     pub(super) fn inherit(&mut self, parent: &Self) {
         fn or_else<T: Default + PartialEq + Clone>(own: &mut T, parents: &T) {
             if is_default(own) {

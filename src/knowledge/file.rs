@@ -11,8 +11,8 @@ macro_rules! sections {
         #[serde(default, deny_unknown_fields, rename = "Book")]
         pub struct KnowledgeFile {
             pub format: u32,
-/// Files with a higher number are read later, and so have the last word.
-pub precedence: u32,
+            /// Files with a higher number are read later, and so have the last word.
+            pub precedence: u32,
             $(pub $section: Vec<$kind>,)*
             #[serde(skip)]
             pub examples: Vec<Example>,
@@ -46,6 +46,7 @@ sections! {
     desires: DesireLore, by desire;
     traits: TraitLore, by factor;
     kinds: KinLore, by kin;
+    matching: MatchingWeight, by attribute;
     objectives: Objective, by name;
     patterns: Pattern, by name;
     actions: Action, by name;

@@ -146,6 +146,7 @@ impl Knowledge {
         desire(desire: Desire) -> DesireLore, in desires;
         factor(factor: Trait) -> TraitLore, in traits;
         kin(kin: Kin) -> KinLore, in kinds;
+        matching(attribute: Attribute) -> MatchingWeight, in matching;
     }
 
     /// The tone that goes with the face of the strongest feeling.

@@ -26,6 +26,12 @@ pub struct Object {
     pub model: Vec<Solid>,
 }
 
+impl Object {
+    pub fn event(&self, name: &str) -> Option<&Event> {
+        self.events.iter().find(|event| event.name == name)
+    }
+}
+
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Affordance {

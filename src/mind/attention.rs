@@ -1,9 +1,37 @@
-//! Where an actor looks. Each interest has a pull, a Thinker picks the strongest, and the eyes go there.
+//! What draws an actor's eyes. Each interest has a pull, and a Thinker chooses among them in every tick.
 
 use super::experience::Experience;
-use super::*;
-use crate::take::{AWAY, Cue, CueKind, GazeTarget};
+use super::{People, Persona, Situation, Speaking, TICK};
 use crate::vocabulary::*;
+use bevy::prelude::{Component, Entity, Query, Res};
+
+// The share of time spent on the partner (SmartBody), what full extraversion adds to it, and its limits.
+const LISTENING_SHARE: f32 = 0.75;
+const SPEAKING_SHARE: f32 = 0.41;
+const THINKING_SHARE: f32 = 0.2;
+const EXTRAVERT_SHARE: f32 = 0.06;
+const LEAST_SHARE: f32 = 0.1;
+const MOST_SHARE: f32 = 0.95;
+/// Eye contact beyond or short of that share is remembered up to this much.
+const MOST_SURPLUS_SECONDS: f32 = 2.5;
+/// A speaker looks back this long before yielding the turn, unless it has been staring.
+const YIELDING: Millis = Millis(650);
+const STARING_SECONDS: f32 = 1.8;
+
+// Pulls run from 0 to 1. The partner and elsewhere start level, and a look under way is not lightly left.
+const EVEN_PULL: f32 = 0.4;
+const PULL_FOR_A_SECOND_OWED: f32 = 0.1;
+const MOST_PULL_OWED: f32 = 0.14;
+const DWELLING_PULL: f32 = 0.3;
+
+/// A partner's gaze is followed this long after it has turned.
+const FOLLOWING_DELAY: Millis = Millis(360);
+// How long the eyes stay on what a partner looks at, on an event, and where they are asked to go.
+const FOLLOWING_LOOK: Millis = Millis(900);
+const EVENT_LOOK: Millis = Millis(1100);
+const ASKED_LOOK: Millis = Millis(2200);
+/// A look at an object with more than this left holds against any plan.
+const ENGROSSED: Millis = Millis(400);
 
 #[derive(Debug, Clone, Copy, PartialEq, strum::VariantArray)]
 pub enum Interest {
@@ -13,194 +41,143 @@ pub enum Interest {
     Led,
 }
 
-/// The share of time spent on the partner (SmartBody).
-const LISTENING: f32 = 0.75;
-const SPEAKING: f32 = 0.41;
-const THINKING: f32 = 0.2;
-/// A speaker looks back this long before yielding the turn.
-const YIELDING: Millis = Millis(650);
-/// A partner's gaze is followed this long after it has turned.
-const FOLLOWING: Millis = Millis(360);
+#[derive(Clone, Copy)]
+pub struct Lead {
+    pub sight: Sight,
+    pub until: Millis,
+    pub directed: bool,
+}
+
+/// The look under way.
+#[derive(Clone, Copy)]
+pub struct Fixation {
+    pub interest: Interest,
+    pub sight: Sight,
+    pub subject: Option<Entity>,
+    /// Its index in the record.
+    pub cue: usize,
+    /// It is held at least until then.
+    pub until: Millis,
+}
 
 #[derive(Component, Default)]
 pub struct Attention {
-    pub pull: [f32; 3],
     /// Set by the Thinker.
     pub chosen: Option<Interest>,
-    pub partner: Option<String>,
+    pub partner: Option<Entity>,
     /// What a pair pattern adds to the share of eye contact.
     pub eye_contact: f32,
     /// Until when the actor is gathering its thoughts to speak.
     pub thinks_until: Millis,
     /// When the eyes last made a large move.
     pub shifted: Millis,
-    object: Option<String>,
+    pub(super) object: Option<Entity>,
     /// The thing that was last looked at.
-    last_thing: Option<String>,
-    led: Option<(Sight, Millis, bool)>,
-    /// Seconds of eye contact beyond the usual share, listening and speaking.
-    surplus: [f32; 2],
-    /// The look under way: what it is for, its cue, and until when it is held at least.
-    looking: Option<(Interest, Sight, usize, Millis)>,
-    effort: Effort,
-    luck: u64,
+    pub(super) last_thing: Option<Entity>,
+    pub(super) led: Option<Lead>,
+    pub(super) fixation: Option<Fixation>,
+    pub(super) effort: Effort,
+    pub(super) luck: u64,
+    /// Seconds of eye contact beyond the usual share.
+    surplus_listening: f32,
+    surplus_speaking: f32,
 }
 
 impl Attention {
     pub fn begin(&mut self, experience: &mut Experience, effort: Effort, now: Millis) {
-        (self.effort, self.luck) = (effort, experience.chance.between(0.0, 1e7) as u64);
-        self.partner = experience.other.clone().or(self.partner.take());
-        self.object = experience.object.clone();
+        self.effort = effort;
+        self.luck = experience.chance.seed();
+        self.partner = experience.other.as_ref().map(|other| other.entity).or(self.partner);
+        self.object = experience.object.as_ref().map(|object| object.entity);
         self.release(now);
-        match experience.meaning.looks {
-            Some(sight) => {
-                let is_about_it = experience.guidance.object.is_some() || experience.moment.targets.is_empty();
-                let sight =
-                    if sight == Sight::Target && self.object.is_some() && is_about_it { Sight::Object } else { sight };
-                self.lead(sight, now, now + Millis(2200), experience.directed);
-            }
-            None if experience.stimulus == Stimulus::Event && experience.force > 0.0 => {
-                self.lead(Sight::Object, now, now + Millis(1100), false)
-            }
-            None => {}
+        if let Some(sight) = experience.meaning.looks {
+            let is_about_object =
+                self.object.is_some() && (experience.guidance.object.is_some() || experience.moment.targets.is_empty());
+            let sight = if sight == Sight::Target && is_about_object { Sight::Object } else { sight };
+            self.lead(Lead { sight, until: now + ASKED_LOOK, directed: experience.is_directed() }, now);
+        } else if experience.stimulus == Stimulus::Event && experience.is_noticed() {
+            self.glance(Sight::Object, EVENT_LOOK, now);
         }
     }
 
-    pub fn lead(&mut self, sight: Sight, now: Millis, until: Millis, directed: bool) {
-        // An event holds the eyes for a moment against any plan.
-        if !self.led.is_some_and(|(held, end, _)| held == Sight::Object && end > now + Millis(400) && !directed) {
-            self.led = Some((sight, until, directed));
+    pub fn lead(&mut self, lead: Lead, now: Millis) {
+        let is_engrossed = self.led.is_some_and(|led| led.sight == Sight::Object && led.until > now + ENGROSSED);
+        if lead.directed || !is_engrossed {
+            self.led = Some(lead);
         }
     }
 
-    /// Looks at a person or a thing by name, or away.
-    pub fn lead_to(&mut self, name: &str, now: Millis, until: Millis, directed: bool) {
-        self.object = Some(name.to_owned()).filter(|name| name != AWAY).or(self.object.take());
-        self.lead(if name == AWAY { Sight::Away } else { Sight::Object }, now, until, directed);
+    pub fn glance(&mut self, sight: Sight, length: Millis, now: Millis) {
+        self.lead(Lead { sight, until: now + length, directed: false }, now);
     }
 
-    /// Joint attention: whoever sees the partner turn to a thing glances there too, once.
-    fn follow_partner(&mut self, situation: &Situation) {
-        let seen =
-            self.partner.as_ref().filter(|partner| !situation.unseen.contains(*partner) && self.is_on(Sight::Target));
-        let Some((thing, since)) = seen.and_then(|partner| situation.gazes.get(partner)) else { return };
-        let (now, is_a_thing) = (situation.now, thing != AWAY && !situation.faces.contains_key(thing));
-        if is_a_thing && now - *since >= FOLLOWING && self.last_thing.as_ref() != Some(thing) {
-            self.lead_to(thing, now, now + Millis(900), false);
-        }
+    /// Looks at a person or a thing or, with none, away.
+    pub fn glance_at(&mut self, subject: Option<Entity>, length: Millis, now: Millis) {
+        self.object = subject.or(self.object);
+        self.glance(if subject.is_some() { Sight::Object } else { Sight::Away }, length, now);
     }
 
     pub fn release(&mut self, now: Millis) {
-        self.led.iter_mut().for_each(|led| led.1 = led.1.min(now));
+        if let Some(led) = &mut self.led {
+            led.until = led.until.min(now);
+        }
     }
 
     pub fn is_on(&self, sight: Sight) -> bool {
-        self.looking.is_some_and(|looking| looking.1 == sight)
+        self.fixation.is_some_and(|fixation| fixation.sight == sight)
     }
 
-    fn subject(&self, sight: Sight, name: &str, situation: &Situation) -> Option<String> {
-        let is_there = |other: &&String| *other != name && situation.is_company(other);
-        let partner = self.partner.as_ref().filter(is_there).or(situation.present.iter().find(is_there));
-        match sight {
-            Sight::Target => partner.cloned(),
-            Sight::Other => {
-                situation.present.iter().filter(is_there).find(|other| Some(*other) != partner).or(partner).cloned()
-            }
-            Sight::Object => self.object.clone(),
-            Sight::Away | Sight::Down | Sight::Up => None,
+    /// How strongly an interest draws the eyes now, from 0 to 1.
+    pub fn pull(&self, interest: Interest, speaking: &Speaking, now: Millis) -> f32 {
+        let is_dwelling = self.fixation.is_some_and(|fixation| fixation.interest == interest && now < fixation.until);
+        let dwelling = if is_dwelling { DWELLING_PULL } else { 0.0 };
+        match interest {
+            Interest::Partner => EVEN_PULL + self.eye_contact_owed(speaking, now) + dwelling,
+            Interest::Elsewhere => EVEN_PULL - self.eye_contact_owed(speaking, now) + dwelling,
+            Interest::Led => f32::from(self.led.is_some_and(|led| now < led.until)),
         }
     }
-}
 
-pub fn weigh(situation: Res<Situation>, mut actors: Query<(&Persona, &mut Attention)>) {
-    let now = situation.now;
-    for (persona, attention) in &mut actors {
-        let (attention, speaking) = (attention.into_inner(), situation.is_speaking(&persona.name));
-        if let Some(speaker) =
-            situation.speaker().filter(|speaker| !speaking && attention.partner.as_ref() != Some(speaker))
-        {
-            attention.partner = Some(speaker.clone());
+    fn eye_contact_owed(&self, speaking: &Speaking, now: Millis) -> f32 {
+        let surplus = if speaking.at(now) { self.surplus_speaking } else { self.surplus_listening };
+        let yields = speaking.at(now) && speaking.end() - now < YIELDING && surplus < STARING_SECONDS;
+        if yields { MOST_PULL_OWED } else { (-PULL_FOR_A_SECOND_OWED * surplus).clamp(-MOST_PULL_OWED, MOST_PULL_OWED) }
+    }
+
+    /// Joint attention: whoever sees the partner turn to a thing glances there too, once.
+    fn follow_partner(&mut self, people: &People, now: Millis) {
+        let Some(partner) = self.partner.and_then(|partner| people.get(partner)) else { return };
+        let Some((thing, began)) = partner.gaze_target().zip(partner.gaze_began) else { return };
+        let is_seen = !partner.is_unseen && self.is_on(Sight::Target) && now - began.0 >= FOLLOWING_DELAY;
+        if is_seen && people.get(thing).is_none() && self.last_thing != Some(thing) {
+            self.glance_at(Some(thing), FOLLOWING_LOOK, now);
         }
-        attention.follow_partner(&situation);
-        let usual = if speaking {
-            SPEAKING
-        } else if now < attention.thinks_until {
-            THINKING
+    }
+
+    fn count_eye_contact(&mut self, persona: &Persona, is_speaking: bool, now: Millis) {
+        let usual = if is_speaking {
+            SPEAKING_SHARE
+        } else if now < self.thinks_until {
+            THINKING_SHARE
         } else {
-            LISTENING
+            LISTENING_SHARE
         };
-        let share = (usual + attention.eye_contact + 0.06 * persona.traits.lean(Trait::Extraversion)).clamp(0.1, 0.95);
-        let on_partner = attention.is_on(Sight::Target);
-        let surplus = &mut attention.surplus[usize::from(speaking)];
-        *surplus = (*surplus + (f32::from(on_partner) - share) * TICK.secs()).clamp(-2.5, 2.5);
-        let yields = speaking && situation.speeches[&persona.name].1 - now < YIELDING && *surplus < 1.8;
-        let held = |interest| {
-            0.3 * f32::from(attention.looking.is_some_and(|looking| looking.0 == interest && now < looking.3))
-        };
-        let wanted = if yields { 0.14 } else { (-0.1 * *surplus).clamp(-0.14, 0.14) };
-        attention.pull = [
-            0.4 + wanted + held(Interest::Partner),
-            0.4 - wanted + held(Interest::Elsewhere),
-            f32::from(attention.led.is_some_and(|led| now < led.1)),
-        ];
+        let share = usual + self.eye_contact + EXTRAVERT_SHARE * persona.traits.lean(Trait::Extraversion);
+        let gained = (f32::from(self.is_on(Sight::Target)) - share.clamp(LEAST_SHARE, MOST_SHARE)) * TICK.secs();
+        let surplus = if is_speaking { &mut self.surplus_speaking } else { &mut self.surplus_listening };
+        *surplus = (*surplus + gained).clamp(-MOST_SURPLUS_SECONDS, MOST_SURPLUS_SECONDS);
     }
 }
 
-pub fn look(
-    mut situation: ResMut<Situation>,
-    lore: Res<Lore>,
-    mut record: ResMut<Record>,
-    mut actors: Query<(&Persona, &Emotions, &mut Attention)>,
-) {
+/// Keeps track of who the partner is, and of the eye contact that they have had.
+pub fn keep_track(situation: Res<Situation>, people: People, mut actors: Query<(&Persona, &Speaking, &mut Attention)>) {
     let now = situation.now;
-    for (persona, emotions, mut attention) in &mut actors {
-        let (name, interest) = (&persona.name, attention.chosen.unwrap_or(Interest::Partner));
-        let (sight, directed) = match (interest, attention.led) {
-            (Interest::Led, Some((sight, _, directed))) => (sight, directed),
-            (Interest::Elsewhere, _) => (Sight::Away, false),
-            _ => (Sight::Target, false),
-        };
-        let subject = attention.subject(sight, name, &situation);
-        if let Some((current, current_sight, index, until)) = attention.looking {
-            // Eyes that are on nothing wander on.
-            let wanders = subject.is_none() && now > until + Millis(900);
-            if current_sight == sight
-                && record.cues[index].name() == subject.as_deref().unwrap_or(AWAY)
-                && !wanders
-                && (record.cues[index].directed && current == interest || !directed)
-            {
-                attention.looking = Some((interest, sight, index, if current == interest { until } else { now }));
-                continue;
-            }
-            record.cut(index, now);
+    let speaker = people.speaker(now);
+    for (persona, speaking, mut attention) in &mut actors {
+        if !speaking.at(now) {
+            attention.partner = speaker.or(attention.partner);
         }
-        attention.luck += 1;
-        let draw = |step| scatter(stable_hash(attention.luck, &[name]), step);
-        let side = draw(0).signum();
-        let aside = match sight {
-            _ if subject.is_some() => (0.0, 0.0),
-            Sight::Down => (8.0 * draw(0), -20.0 + 4.0 * draw(1)),
-            Sight::Up => (10.0 * side, 15.0 + 4.0 * draw(1)),
-            _ if interest == Interest::Led => (side * (24.0 + 6.0 * draw(1)), -5.0 + 5.0 * draw(2)),
-            // Idle glances are small, and sink with the spirits.
-            _ => (
-                side * (11.0 + 5.0 * draw(1)),
-                -4.0 + 7.0 * draw(2) + 9.0 * emotions.temper(&lore).dominance().min(0.0),
-            ),
-        };
-        let dwell = if subject.is_some() { 1.7 + 0.8 * draw(3) } else { 0.85 + 0.3 * draw(3) };
-        let cue = Cue::new(name, CueKind::Gaze(subject.clone().map_or(GazeTarget::Away, GazeTarget::At)), now, OPEN);
-        let other = attention.subject(Sight::Target, name, &situation).filter(|_| subject.is_none());
-        situation.gazes.insert(name.clone(), (cue.name().into_owned(), now));
-        attention.last_thing = subject.clone().filter(|_| sight == Sight::Object).or(attention.last_thing.take());
-        let index = record.add(Cue {
-            effort: attention.effort,
-            directed,
-            other,
-            aside: (aside.0.round(), aside.1.round()),
-            ..cue
-        });
-        attention.looking = Some((interest, sight, index, now + Millis::from_seconds(dwell)));
-        attention.shifted = if interest == Interest::Led || subject.is_some() { now } else { attention.shifted };
+        attention.follow_partner(&people, now);
+        attention.count_eye_contact(persona, speaking.at(now), now);
     }
 }

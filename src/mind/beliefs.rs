@@ -4,9 +4,18 @@ use super::Persona;
 use super::objective::Pursuit;
 use crate::knowledge::{Knowledge, MemoryKind};
 use crate::reading::CastMember;
+use crate::take::Why;
 use crate::vocabulary::*;
 use bevy::prelude::Component;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
+
+/// The share of a passing belief's confidence that outlasts a beat.
+const KEPT_EACH_BEAT: f32 = 0.45;
+pub const FORGOTTEN_BELOW: f32 = 0.1;
+/// A belief whose confidence rises by more than this is among a beat's reasons.
+const NOTABLE_RISE: f32 = 0.15;
+/// How many of the latest deeds count as "lately".
+const RECENT_DEEDS: usize = 12;
 
 /// How long a belief is kept.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -17,11 +26,18 @@ pub enum Span {
     Lasting,
 }
 
-#[derive(Component, Debug, Clone, Default)]
-pub struct Beliefs(BTreeMap<(MemoryKind, Term), (f32, Span)>);
+#[derive(Debug, Clone, Copy)]
+struct Held {
+    confidence: f32,
+    span: Span,
+}
 
-const KEPT_EACH_BEAT: f32 = 0.45;
-pub const FORGOTTEN_BELOW: f32 = 0.1;
+#[derive(Component, Debug, Clone, Default)]
+pub struct Beliefs {
+    held: BTreeMap<(MemoryKind, Term), Held>,
+    /// Who has lately done what in this scene, the latest first.
+    witnessed: VecDeque<(String, Act)>,
+}
 
 impl Beliefs {
     pub fn of(part: &CastMember, persona: &Persona, knowledge: &Knowledge) -> Self {
@@ -41,7 +57,8 @@ impl Beliefs {
 
     /// Story revision: what the analysis record and the objective say.
     pub fn open_scene(&mut self, circumstances: Circumstances, pursuit: &Pursuit, knowledge: &Knowledge) {
-        self.0.retain(|_, (_, span)| *span == Span::Lasting);
+        self.held.retain(|_, held| held.span == Span::Lasting);
+        self.witnessed.clear();
         let Circumstances { theme, place, time, stance, .. } = circumstances;
         let record: [(&str, &dyn std::fmt::Display); 4] =
             [("theme", &theme), ("place", &place), ("time", &time), ("stance", &stance)];
@@ -49,13 +66,9 @@ impl Beliefs {
             record.iter().map(|(name, value)| Term::of("mbuild", &[name, &"type", value])).collect();
         if let Some(aim) = &pursuit.aim {
             story.push(Term::of("mbuild", &[&"self", &"want", &knowledge.objectives[aim.objective].name]));
-            let is_opposed = aim.written || stance == Stance::Competition;
-            story.extend(
-                aim.opponent
-                    .iter()
-                    .filter(|_| is_opposed)
-                    .map(|name| Term::of("mbuild", &[name, &"obstruct", &"self"])),
-            );
+            if let Some(opponent) = aim.opponent.as_ref().filter(|_| aim.written || stance == Stance::Competition) {
+                story.push(Term::of("mbuild", &[opponent, &"obstruct", &"self"]));
+            }
         }
         for term in story {
             self.hold(MemoryKind::Episodic, term, 1.0, Span::Scene);
@@ -64,25 +77,46 @@ impl Beliefs {
 
     /// Sets a belief's confidence, and returns how far that has risen. What was known for good stays so.
     pub fn hold(&mut self, kind: MemoryKind, term: Term, confidence: f32, span: Span) -> f32 {
-        let held = self.0.entry((kind, term)).or_insert((0.0, span));
-        let before = held.0;
-        held.1 = if span == Span::Lasting { span } else { held.1 };
-        held.0 = if held.1 == Span::Scene && span == Span::Scene { confidence } else { confidence.max(before) };
-        held.0 - before
+        let held = self.held.entry((kind, term)).or_insert(Held { confidence: 0.0, span });
+        let before = held.confidence;
+        if span == Span::Lasting {
+            held.span = span;
+        }
+        let is_replaced = held.span == Span::Scene && span == Span::Scene;
+        held.confidence = if is_replaced { confidence } else { confidence.max(before) };
+        held.confidence - before
+    }
+
+    /// Holds a belief and, if it is new, gives it among the beat's reasons.
+    pub fn form(&mut self, kind: MemoryKind, term: Term, confidence: f32, span: Span, why: &mut Why) {
+        if self.hold(kind, term.clone(), confidence, span) > NOTABLE_RISE {
+            why.beliefs.push((term.to_string(), rounded(confidence)));
+        }
+    }
+
+    /// Remembers a deed, and returns how often the same doer has lately done the same.
+    pub fn witness(&mut self, doer: String, act: Act) -> u32 {
+        let deed = (doer, act);
+        let repeats = self.witnessed.iter().filter(|earlier| **earlier == deed).count();
+        self.witnessed.push_front(deed);
+        self.witnessed.truncate(RECENT_DEEDS);
+        repeats as u32
     }
 
     pub fn confidence(&self, kind: MemoryKind, term: Term) -> f32 {
-        self.0.get(&(kind, term)).map_or(0.0, |held| held.0)
+        self.held.get(&(kind, term)).map_or(0.0, |held| held.confidence)
     }
 
     pub fn is_lasting(&self, kind: MemoryKind, term: Term) -> bool {
-        self.0.get(&(kind, term)).is_some_and(|held| held.1 == Span::Lasting)
+        self.held.get(&(kind, term)).is_some_and(|held| held.span == Span::Lasting)
     }
 
     pub fn fade(&mut self) {
-        self.0.retain(|_, (confidence, span)| {
-            *confidence *= if *span == Span::Passing { KEPT_EACH_BEAT } else { 1.0 };
-            *confidence >= FORGOTTEN_BELOW || *span == Span::Lasting
+        self.held.retain(|_, held| {
+            if held.span == Span::Passing {
+                held.confidence *= KEPT_EACH_BEAT;
+            }
+            held.confidence >= FORGOTTEN_BELOW || held.span == Span::Lasting
         });
     }
 
@@ -93,15 +127,16 @@ impl Beliefs {
             _ => Term::atom(""),
         };
         let alike = move |term: &Term| !matches!(pattern, Term::Compound(..)) || term.name() == pattern.name();
-        self.0
+        self.held
             .range((kind, first)..)
             .take_while(move |((own, term), _)| *own == kind && alike(term))
-            .map(|((_, term), held)| (term, held.0))
+            .map(|((_, term), held)| (term, held.confidence))
     }
 }
 
 impl FromIterator<(MemoryKind, Term, f32)> for Beliefs {
     fn from_iter<I: IntoIterator<Item = (MemoryKind, Term, f32)>>(beliefs: I) -> Self {
-        Self(beliefs.into_iter().map(|(kind, term, confidence)| ((kind, term), (confidence, Span::Lasting))).collect())
+        let lasting = |(kind, term, confidence)| ((kind, term), Held { confidence, span: Span::Lasting });
+        Self { held: beliefs.into_iter().map(lasting).collect(), witnessed: VecDeque::new() }
     }
 }

@@ -4,7 +4,7 @@
 
 use super::attention::Interest;
 use super::deliberation::Intentions;
-use super::{Attention, Rehearse, Tick};
+use super::{Attention, Rehearse, Situation, Speaking, Tick};
 use crate::vocabulary::{Desire, VariantArray};
 use bevy::prelude::*;
 use big_brain::prelude::{
@@ -50,18 +50,20 @@ pub fn attach(actor: Entity, world: &mut World) {
 }
 
 fn weigh(
+    situation: Res<Situation>,
     mut scorers: Query<(&Actor, &Weigh, &mut Score)>,
     thinkers: Query<&ThinksFor>,
-    actors: Query<(&Intentions, &Attention)>,
+    actors: Query<(&Intentions, &Attention, &Speaking)>,
 ) {
     for (Actor(thinker), Weigh(choice), mut score) in &mut scorers {
-        let Some((intentions, attention)) = thinkers.get(*thinker).ok().and_then(|thinker| actors.get(thinker.0).ok())
+        let Some((intentions, attention, speaking)) =
+            thinkers.get(*thinker).ok().and_then(|thinker| actors.get(thinker.0).ok())
         else {
             continue;
         };
         let weight = match choice {
             Choice::Intend(desire) => intentions.pertinence.get(*desire),
-            Choice::Attend(interest) => attention.pull[*interest as usize],
+            Choice::Attend(interest) => attention.pull(*interest, speaking, situation.now),
         };
         // A score outside 0 to 1, or one that is no number, would panic.
         score.set(if weight > 0.0 { weight.min(1.0) } else { 0.0 });

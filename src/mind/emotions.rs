@@ -1,10 +1,42 @@
 //! Emotions and mood: how they are stirred, and how they fade.
 
 use super::experience::Experience;
-use super::*;
-use crate::knowledge::Prospect;
-use crate::vocabulary::{Display, *};
+use super::{Relations, SharedKnowledge, Situation};
+use crate::knowledge::{Knowledge, Prospect};
+use crate::reading::SceneReading;
+use crate::vocabulary::*;
+use bevy::prelude::{Component, Query, Res};
 use std::collections::BTreeMap;
+
+const FADE_STEP: Millis = Millis(200);
+const MOOD_HALF_LIFE_SECONDS: f32 = 50.0;
+const FRESH_HALF_LIFE_SECONDS: f32 = 3.5;
+const STARTLE_HALF_LIFE_SECONDS: f32 = 1.1;
+const SHORTEST_HALF_LIFE_SECONDS: f32 = 0.1;
+/// What is felt is this much older when the next scene opens.
+const BETWEEN_SCENES_SECONDS: f32 = 12.0;
+/// The share of a fading emotion that turns into what it cools to.
+const COOLING_SHARE: f32 = 0.25;
+/// Mood and emotion feed each other by this much (FAtiMA).
+const FEEDBACK: f32 = 0.3;
+const STRONGEST_STIR: f32 = 0.95;
+/// How much of the other valence an emotion at full strength drives out.
+const CROWDING_OUT: f32 = 0.7;
+/// A feeling fainter than this is not stirred, and not reported.
+pub const FAINTEST_FEELING: f32 = 0.03;
+/// The share of the last beat's fresh feelings that is still fresh in the next, if it comes to more than the least.
+const FRESH_CARRIED_OVER: f32 = 0.45;
+const LEAST_CARRIED_OVER: f32 = 0.25;
+/// How much a lingering and a fresh feeling each count in what is uppermost.
+const LINGERING_WEIGHT: f32 = 0.5;
+const FRESH_WEIGHT: f32 = 0.7;
+/// How much the uppermost feelings and the mood each count in the temper of the moment.
+const FEELINGS_IN_TEMPER: f32 = 1.25;
+const MOOD_IN_TEMPER: f32 = 0.2;
+/// As a scene opens, a full grudge stirs this much resentment, and liking beyond fondness this much love.
+const RESENTMENT_ON_SIGHT: f32 = 0.45;
+const LOVE_ON_SIGHT: f32 = 0.5;
+const FOND_ABOVE: f32 = 0.45;
 
 /// A hope or fear that is still open.
 #[derive(Debug, Clone)]
@@ -29,45 +61,35 @@ pub struct Emotions {
     pub old_scores: BTreeMap<String, f32>,
 }
 
-const FADE_STEP: Millis = Millis(200);
-const MOOD_HALF_LIFE: f32 = 50.0;
-const FRESH_HALF_LIFE: f32 = 3.5;
-const STARTLE_HALF_LIFE: f32 = 1.1;
-/// Mood and emotion feed each other by this much (FAtiMA).
-const FEEDBACK: f32 = 0.3;
-/// What is felt is this much older when the next scene opens.
-const BETWEEN_SCENES_SECONDS: f32 = 12.0;
+/// ALMA's regression from the five traits to pleasure, arousal and dominance (Gebhard 2005).
+fn resting_mood(traits: &Traits) -> Mood {
+    let [open, conscientious, extravert, agreeable, neurotic] =
+        std::array::from_fn(|index| traits.lean(Trait::VARIANTS[index]));
+    Mood(
+        0.21 * extravert + 0.59 * agreeable - 0.19 * neurotic,
+        0.15 * open + 0.3 * agreeable + 0.57 * neurotic,
+        0.25 * open + 0.17 * conscientious + 0.6 * extravert - 0.32 * agreeable,
+    )
+}
 
 impl Emotions {
-    /// The resting mood follows from the traits as in ALMA.
     pub fn new(traits: &Traits, felt: &Feelings) -> Self {
-        let [o, c, e, a, n] = std::array::from_fn(|index| traits.lean(Trait::VARIANTS[index]));
-        let resting = Mood(
-            0.21 * e + 0.59 * a - 0.19 * n,
-            0.15 * o + 0.3 * a + 0.57 * n,
-            0.25 * o + 0.17 * c + 0.6 * e - 0.32 * a,
-        );
-        Self {
-            felt: felt.iter().map(|(emotion, level)| (emotion, level.clamp(0.0, 1.0))).collect(),
-            mood: resting,
-            resting,
-            ..Self::default()
-        }
+        let resting = resting_mood(traits);
+        Self { felt: felt.clamped(), mood: resting, resting, ..Self::default() }
     }
 
     /// Grudges and affection come back at the sight of their objects.
     pub fn open_scene(&mut self, scene: &SceneReading, relations: &Relations, knowledge: &Knowledge) {
         self.expectations.clear();
-        self.old_scores =
-            scene.company.iter().map(|other| (other.clone(), relations.with(Some(other)).grudge)).collect();
-        knowledge
-            .theme(scene.circumstances.theme)
-            .feels
-            .iter()
-            .for_each(|(emotion, level)| self.felt.stir(emotion, level));
-        for bond in scene.company.iter().map(|other| relations.with(Some(other))) {
-            self.felt.stir(Emotion::Resentment, bond.grudge * 0.45);
-            self.felt.stir(Emotion::Love, (bond.liking - 0.45).max(0.0) * 0.5);
+        self.old_scores.clear();
+        for (emotion, level) in knowledge.theme(scene.circumstances.theme).feels.iter() {
+            self.felt.stir(emotion, level);
+        }
+        for other in &scene.company {
+            let bond = relations.with(Some(other));
+            self.old_scores.insert(other.clone(), bond.grudge);
+            self.felt.stir(Emotion::Resentment, bond.grudge * RESENTMENT_ON_SIGHT);
+            self.felt.stir(Emotion::Love, (bond.liking - FOND_ABOVE).max(0.0) * LOVE_ON_SIGHT);
         }
     }
 
@@ -75,74 +97,84 @@ impl Emotions {
         self.pass(BETWEEN_SCENES_SECONDS, knowledge);
     }
 
+    pub fn begin_beat(&mut self) {
+        let carried = self.fresh.times(FRESH_CARRIED_OVER);
+        self.fresh = carried.iter().filter(|(_, level)| *level > LEAST_CARRIED_OVER).collect();
+    }
+
     fn pass(&mut self, seconds: f32, knowledge: &Knowledge) {
-        let kept = |half_life: f32| (-seconds / half_life.max(0.1)).exp2();
+        let kept = |half_life: f32| (-seconds / half_life.max(SHORTEST_HALF_LIFE_SECONDS)).exp2();
         for (emotion, level) in self.felt.clone().iter() {
-            let lore = knowledge.emotion(emotion);
-            self.felt.set(emotion, level * kept(lore.half_life));
-            lore.becomes.inspect(|next| self.felt.stir(*next, 0.25 * level * (1.0 - kept(lore.half_life))));
+            let known = knowledge.emotion(emotion);
+            self.felt.set(emotion, level * kept(known.half_life));
+            if let Some(cooler) = known.becomes {
+                self.felt.stir(cooler, COOLING_SHARE * level * (1.0 - kept(known.half_life)));
+            }
         }
-        self.fresh.scale(|_| kept(FRESH_HALF_LIFE));
-        self.startle.scale(|_| kept(STARTLE_HALF_LIFE));
-        self.mood = self.resting.towards(self.mood, kept(MOOD_HALF_LIFE));
+        self.fresh.scale(|_| kept(FRESH_HALF_LIFE_SECONDS));
+        self.startle.scale(|_| kept(STARTLE_HALF_LIFE_SECONDS));
+        self.mood = self.resting.towards(self.mood, kept(MOOD_HALF_LIFE_SECONDS));
     }
 
     /// Stirs an emotion: more if the mood agrees with it. It crowds out those of the other valence.
-    pub fn stir(&mut self, emotion: Emotion, level: f32, knowledge: &Knowledge) {
-        let own = knowledge.emotion(emotion).mood;
-        if level <= 0.0 {
-            self.fresh.stir(emotion, level);
-            return self.felt.stir(emotion, level);
+    pub fn stir(&mut self, emotion: Emotion, mut level: f32, knowledge: &Knowledge) {
+        if level > 0.0 {
+            let own = knowledge.emotion(emotion).mood;
+            level = (level * (1.0 + FEEDBACK * self.mood.pleasure() * own.pleasure().signum())).min(STRONGEST_STIR);
+            let is_opposed =
+                |other| knowledge.emotion(other).mood.pleasure() * own.pleasure() < 0.0 && self.fresh.get(other) == 0.0;
+            self.felt.scale(|other| if is_opposed(other) { 1.0 - CROWDING_OUT * level } else { 1.0 });
+            self.mood = self.mood.plus(own, FEEDBACK * level);
         }
-        let level = (level * (1.0 + FEEDBACK * self.mood.pleasure() * own.pleasure().signum())).min(0.95);
-        let opposed =
-            |other| knowledge.emotion(other).mood.pleasure() * own.pleasure() < 0.0 && self.fresh.get(other) == 0.0;
-        self.felt.scale(|other| if opposed(other) { 1.0 - 0.7 * level } else { 1.0 });
         self.felt.stir(emotion, level);
         self.fresh.stir(emotion, level);
-        self.mood = self.mood.plus(own, FEEDBACK * level);
-    }
-
-    /// Stirs several, and notes why.
-    pub fn feel(
-        &mut self,
-        feelings: &Feelings,
-        force: f32,
-        cause: &str,
-        experience: &mut Experience,
-        knowledge: &Knowledge,
-    ) {
-        let stirred: Feelings = feelings
-            .iter()
-            .map(|(emotion, level)| (emotion, level * force))
-            .filter(|(_, level)| level.abs() >= 0.03)
-            .collect();
-        stirred.iter().for_each(|(emotion, level)| self.stir(emotion, level, knowledge));
-        if stirred.peak() > 0.0 {
-            experience.why.feelings.push(format!("{cause}: {}", describe_feelings(&stirred)));
-        }
     }
 
     /// What is uppermost: the lingering feelings, with the fresh ones on top.
     pub fn uppermost(&self) -> Feelings {
-        self.felt
-            .iter()
-            .map(|(emotion, level)| (emotion, (0.5 * level + 0.7 * self.fresh.get(emotion)).min(1.0)))
-            .collect()
+        let weighed = |(emotion, level): (Emotion, f32)| {
+            (emotion, (LINGERING_WEIGHT * level + FRESH_WEIGHT * self.fresh.get(emotion)).min(1.0))
+        };
+        self.felt.iter().map(weighed).collect()
     }
 
     /// Pleasure, arousal and dominance of the moment.
     pub fn temper(&self, knowledge: &Knowledge) -> Mood {
         let uppermost = self.uppermost();
-        let share = 1.25 / uppermost.total().max(1.0);
-        uppermost.iter().fold(Mood::default().plus(self.mood, 0.2), |sum, (emotion, level)| {
-            sum.plus(knowledge.emotion(emotion).mood, level * share)
-        })
+        let share = FEELINGS_IN_TEMPER / uppermost.total().max(1.0);
+        let mut temper = Mood::default().plus(self.mood, MOOD_IN_TEMPER);
+        for (emotion, level) in uppermost.iter() {
+            temper = temper.plus(knowledge.emotion(emotion).mood, level * share);
+        }
+        temper
     }
 }
 
-pub fn fade(situation: Res<Situation>, lore: Res<Lore>, mut actors: Query<&mut Emotions>) {
+/// An actor's emotions, with the beat that stirs them.
+pub struct Stirring<'a> {
+    pub emotions: &'a mut Emotions,
+    pub experience: &'a mut Experience,
+    pub knowledge: &'a Knowledge,
+}
+
+impl Stirring<'_> {
+    /// Stirs several emotions, and notes why.
+    pub fn feel(&mut self, feelings: &Feelings, force: f32, cause: &str) {
+        let is_felt = |(_, level): &(Emotion, f32)| level.abs() >= FAINTEST_FEELING;
+        let stirred: Feelings = feelings.times(force).iter().filter(is_felt).collect();
+        for (emotion, level) in stirred.iter() {
+            self.emotions.stir(emotion, level, self.knowledge);
+        }
+        if stirred.peak() > 0.0 {
+            self.experience.why.feelings.push(format!("{cause}: {}", describe_feelings(&stirred)));
+        }
+    }
+}
+
+pub fn fade(situation: Res<Situation>, knowledge: Res<SharedKnowledge>, mut actors: Query<&mut Emotions>) {
     if situation.now.0 % FADE_STEP.0 == 0 {
-        actors.iter_mut().for_each(|mut emotions| emotions.pass(FADE_STEP.secs(), &lore));
+        for mut emotions in &mut actors {
+            emotions.pass(FADE_STEP.secs(), &knowledge);
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! A percept, and what an actor makes of it in the course of one beat.
 
+use super::Roster;
+use super::situation::Party;
 use crate::direction::Guidance;
 use crate::knowledge::{Event, Impact, Knowledge, Meaning};
 use crate::reading::{Happening, Moment};
@@ -9,12 +11,28 @@ use bevy::prelude::{Component, Deref, DerefMut};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+/// A hurt no greater than this is not meant as one.
+const SLIGHT_HARM: f32 = 0.2;
+
+/// A moment, as it reaches one actor.
 #[derive(Debug, Clone)]
 pub struct Percept {
     pub moment: Arc<Moment>,
     /// The one of the moment's plausible acts that this take plays.
     pub act: Act,
-    pub guidance: Option<Guidance>,
+    pub guidance: Guidance,
+    /// Whom it is aimed at, for the one who does it; for the rest, who did it.
+    pub other: Option<Party>,
+    pub object: Option<Party>,
+}
+
+impl Percept {
+    pub fn new(moment: Arc<Moment>, act: Act, guidance: Guidance, perceiver: &str, roster: &Roster) -> Self {
+        let others = if moment.role_of(perceiver) == Role::Speaker { &moment.targets } else { &moment.agents };
+        let other = guidance.target.iter().chain(others).find_map(|name| roster.actor(name));
+        let object = guidance.object.iter().chain(&moment.object).find_map(|name| roster.prop(name));
+        Self { moment, act, guidance, other: other.filter(|other| other.name != perceiver), object }
+    }
 }
 
 #[derive(Component, Default, Deref, DerefMut)]
@@ -38,13 +56,11 @@ pub struct Experience {
     pub stimulus: Stimulus,
     pub act: Act,
     pub acts: Weights<Act>,
-    /// The other party: whom it is aimed at, or who did it.
-    pub other: Option<String>,
-    pub object: Option<String>,
+    pub other: Option<Party>,
+    pub object: Option<Party>,
     /// What the script and the director ask of this actor.
     pub meaning: Meaning,
     pub guidance: Guidance,
-    pub directed: bool,
     /// The actor lies, or knows that it is being lied to.
     pub lie: bool,
     /// How hard it lands: 0 if it goes unnoticed, 1 as a rule, more if it is news or has happened before.
@@ -58,6 +74,22 @@ pub struct Experience {
 }
 
 impl Experience {
+    pub fn other_name(&self) -> Option<&String> {
+        self.other.as_ref().map(|other| &other.name)
+    }
+
+    pub fn object_name(&self) -> Option<&String> {
+        self.object.as_ref().map(|object| &object.name)
+    }
+
+    pub fn is_directed(&self) -> bool {
+        self.guidance.is_given
+    }
+
+    pub fn is_noticed(&self) -> bool {
+        self.force > 0.0
+    }
+
     pub fn event<'a>(&self, knowledge: &'a Knowledge) -> Option<&'a Event> {
         let Happening::Event(name) = &self.moment.kind else { return None };
         knowledge.object(self.moment.object.as_ref()?)?.events.iter().find(|event| event.name == *name)
@@ -69,9 +101,9 @@ impl Experience {
 
     /// How much the actor's own line or deed hurts its target, from 0 to 1.
     pub fn harm_done(&self, knowledge: &Knowledge) -> f32 {
-        const SLIGHT: f32 = 0.2;
         let is_own = self.role == Role::Speaker && self.stimulus != Stimulus::Event;
-        Some(-self.impact(knowledge).for_target).filter(|harm| is_own && *harm > SLIGHT).unwrap_or(0.0)
+        let harm = -self.impact(knowledge).for_target;
+        if is_own && harm > SLIGHT_HARM { harm } else { 0.0 }
     }
 
     /// How good or bad the line sounds.
@@ -86,5 +118,11 @@ impl Experience {
 
     pub fn speaks(&self) -> bool {
         self.role == Role::Speaker && self.stimulus == Stimulus::Speech
+    }
+
+    /// How many times larger than usual the playing is asked to be.
+    pub fn asked_scale(&self) -> f32 {
+        const DOUBLINGS_AT_LARGEST: f32 = 0.8;
+        (DOUBLINGS_AT_LARGEST * self.meaning.size).exp2()
     }
 }

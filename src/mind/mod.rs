@@ -4,38 +4,51 @@
 //! appraisal, the filter weighs intentions, a Thinker commits to one, and a plan is made and acted.
 
 mod acting;
+mod agenda;
 mod appraisal;
 mod attention;
 mod beliefs;
 mod blinking;
 mod brain;
+mod choosing;
 mod deliberation;
 mod emotions;
 mod experience;
 mod expression;
+mod face;
+mod gaze;
+mod inference;
 mod matching;
 mod objective;
+mod occ;
+mod outward;
 mod perception;
 mod personality;
 mod planning;
+mod props;
 mod reactions;
-mod scene_state;
+mod record;
+mod senses;
+mod situation;
 
-pub use acting::{Agenda, Plan};
+pub use agenda::{Agenda, Plan};
 pub use attention::Attention;
 pub use beliefs::Beliefs;
 pub use blinking::{Lids, blink_interval};
-pub use deliberation::{Standpoint, weigh_intentions};
 pub use emotions::Emotions;
 pub use experience::{Focus, Inbox, Percept};
 pub use expression::Expression;
+pub use inference::{Standpoint, weigh_intentions};
+pub use outward::{Narrating, People, Present, ShownFace, Speaking, Unseen};
 pub use personality::{Desires, Persona, Relations};
-pub use scene_state::*;
+pub use props::SmartObject;
+pub use record::{OPEN, Record};
+pub use situation::{Roster, SharedKnowledge, Situation, TICK};
 
 use crate::knowledge::{Knowledge, Learning};
 use crate::reading::{CastMember, SceneReading};
 use bevy::ecs::schedule::{ExecutorKind, ScheduleLabel};
-use bevy::prelude::*;
+use bevy::prelude::{App, Bundle, Entity, IntoSystemConfigs, IntoSystemSetConfigs, Name, SystemSet, World};
 
 /// The rehearsal's own schedule, run once for each tick.
 #[derive(ScheduleLabel, Debug, Clone, PartialEq, Eq, Hash)]
@@ -60,17 +73,14 @@ pub fn plugin(app: &mut App) {
             (Tick::Prompt, Tick::Perceive, Tick::Feel, Tick::Deliberate, Tick::Think, Tick::Act, Tick::Record).chain(),
         );
     });
-    app.add_systems(
-        Rehearse,
-        (
-            perception::perceive.in_set(Tick::Perceive),
-            (emotions::fade, reactions::react, appraisal::appraise, objective::pursue, reactions::take_direction)
-                .chain()
-                .in_set(Tick::Feel),
-            (deliberation::deliberate, attention::weigh).chain().in_set(Tick::Deliberate),
-            (planning::plan, acting::act, expression::show, attention::look, blinking::blink).chain().in_set(Tick::Act),
-        ),
-    );
+    let perceive = (perception::take_in, senses::hear, senses::see_people, senses::see_props);
+    let feel = (emotions::fade, reactions::react, appraisal::appraise, objective::pursue, reactions::take_direction);
+    let deliberate = (deliberation::deliberate, attention::keep_track);
+    let act = (planning::plan, acting::act, expression::show, gaze::look, blinking::blink);
+    app.add_systems(Rehearse, perceive.chain().in_set(Tick::Perceive));
+    app.add_systems(Rehearse, feel.chain().in_set(Tick::Feel));
+    app.add_systems(Rehearse, deliberate.chain().in_set(Tick::Deliberate));
+    app.add_systems(Rehearse, act.chain().in_set(Tick::Act));
     brain::plugin(app);
 }
 
@@ -82,6 +92,20 @@ pub struct Mind {
     pub emotions: Emotions,
     pub desires: Desires,
     pub relations: Relations,
+}
+
+/// What an actor has for one scene only.
+#[derive(Bundle, Default)]
+struct SceneState {
+    inbox: Inbox,
+    focus: Focus,
+    intentions: deliberation::Intentions,
+    agenda: Agenda,
+    attention: Attention,
+    expression: Expression,
+    lids: Lids,
+    speaking: Speaking,
+    shown_face: ShownFace,
 }
 
 impl Mind {
@@ -96,22 +120,23 @@ impl Mind {
         }
     }
 
-    /// Spawns the actor for a scene, with fresh Thinkers.
-    pub fn enter(mut self, scene: &SceneReading, knowledge: &Knowledge, world: &mut World) -> Entity {
-        let pursuit = objective::Pursuit::new(scene.aims.get(&self.persona.name).cloned());
-        self.beliefs.open_scene(scene.circumstances, &pursuit, knowledge);
-        self.emotions.open_scene(scene, &self.relations, knowledge);
-        let passing =
-            (Inbox::default(), experience::Focus::default(), deliberation::Intentions::default(), Agenda::default());
-        let actor = world
-            .spawn((self, pursuit, passing, Attention::default(), Expression::default(), blinking::Lids::default()))
-            .id();
+    /// Spawns the actor for a scene, with fresh Thinkers and whatever else the rehearsal gives it.
+    pub fn enter(mut self, scene: &SceneReading, more: impl Bundle, world: &mut World) -> Entity {
+        let knowledge = world.resource::<SharedKnowledge>().clone();
+        let name = self.persona.name.clone();
+        let pursuit = objective::Pursuit::new(scene.aims.get(&name).cloned());
+        self.beliefs.open_scene(scene.circumstances, &pursuit, &knowledge);
+        self.emotions.open_scene(scene, &self.relations, &knowledge);
+        let actor = world.spawn((Name::new(name.clone()), self, pursuit, SceneState::default(), more)).id();
+        world.resource_mut::<Roster>().add_actor(name, actor);
         brain::attach(actor, world);
         actor
     }
 
     /// Takes the mind back out of an actor at a scene's end.
     pub fn leave(actor: Entity, world: &mut World) -> Option<Self> {
-        world.entity_mut(actor).take()
+        let mut mind: Self = world.entity_mut(actor).take()?;
+        mind.emotions.close_scene(world.resource::<SharedKnowledge>());
+        Some(mind)
     }
 }

@@ -7,6 +7,29 @@ use bevy::prelude::Component;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+/// How much more is shown at the height of extraversion, or of an actor's own expressiveness.
+const OUTGOING_GAIN: f32 = 0.15;
+const RESTRAINED_SHOWING: f32 = 0.68;
+const EXAGGERATED_SHOWING: f32 = 1.4;
+/// The faintest thing that an average character notices, and how far each trait lowers that.
+const USUALLY_NOTICED: f32 = 0.22;
+const OPEN_ALERTNESS: f32 = 0.1;
+const NEUROTIC_ALERTNESS: f32 = 0.08;
+/// How much an actor's own Effort counts beside that of its feelings.
+const OWN_EFFORT: f32 = 0.7;
+/// The standard deviation of Effort from beat to beat, and what full openness adds to it.
+const EFFORT_SPREAD: f32 = 0.1;
+const OPEN_SPREAD: f32 = 0.04;
+const AVERAGE_DESIRE: f32 = 0.5;
+/// How far acting on a desire satisfies it. The others return by as much.
+const SATISFACTION: f32 = 0.12;
+/// What full agreeableness adds to the usual liking for somebody.
+const AGREEABLE_LIKING: f32 = 0.12;
+// The share of the way that the greatest deed moves liking, and that it raises or mends a grudge.
+const LIKING_STEP: f32 = 0.22;
+const GRUDGE_STEP: f32 = 0.35;
+const FORGIVING_STEP: f32 = 0.5;
+
 /// An actor in a role. Nothing in it changes during a take.
 #[derive(Component, Debug, Clone, bevy::prelude::Deref)]
 pub struct Persona(Arc<Profile>);
@@ -17,6 +40,7 @@ pub struct Profile {
     pub actor: CompanyActor,
     pub traits: Traits,
     pub age: AgeGroup,
+    pub is_minor: bool,
     pub sex: Sex,
     /// The mean of its Effort and Shape.
     pub effort: Effort,
@@ -38,6 +62,7 @@ impl Persona {
         Self(Arc::new(Profile {
             name: part.name.clone(),
             age: AgeGroup::of(part.age),
+            is_minor: part.age < OF_AGE,
             sex: part.sex,
             sense_words: Matcher::new(senses.iter().map(|sense| &sense.words)),
             taste: Taste::new(learning, &actor.name, &knowledge.repertoire),
@@ -50,18 +75,21 @@ impl Persona {
 
     /// How much of what is felt is shown: about 1.
     pub fn showing(&self, style: Style) -> f32 {
-        let own =
-            1.0 + 0.15 * self.traits.lean(Trait::Extraversion) + 0.15 * self.actor.expressiveness.clamp(-1.0, 1.0);
+        let own = 1.0
+            + OUTGOING_GAIN * self.traits.lean(Trait::Extraversion)
+            + OUTGOING_GAIN * self.actor.expressiveness.clamp(-1.0, 1.0);
         own * match style {
-            Style::Restrained => 0.68,
+            Style::Restrained => RESTRAINED_SHOWING,
             Style::Natural => 1.0,
-            Style::Exaggerated => 1.4,
+            Style::Exaggerated => EXAGGERATED_SHOWING,
         }
     }
 
     /// The faintest thing that is noticed: the open and the anxious miss little.
     pub fn notices(&self, salience: f32) -> bool {
-        salience >= 0.22 - 0.1 * self.traits.lean(Trait::Openness) - 0.08 * self.traits.lean(Trait::Neuroticism)
+        let by_openness = OPEN_ALERTNESS * self.traits.lean(Trait::Openness);
+        let by_anxiety = NEUROTIC_ALERTNESS * self.traits.lean(Trait::Neuroticism);
+        salience >= USUALLY_NOTICED - by_openness - by_anxiety
     }
 
     pub fn can(&self, action: &Action) -> bool {
@@ -71,10 +99,10 @@ impl Persona {
     /// How the actor moves now: its own mean, shifted by its feelings, and drawn with a spread that openness widens.
     pub fn effort(&self, felt: &Feelings, knowledge: &Knowledge, chance: &mut Chance) -> Effort {
         let share = 1.0 / felt.total().max(1.0);
-        let mean = felt.iter().fold(Effort::default().plus(self.effort, 0.7), |sum, (emotion, level)| {
+        let mean = felt.iter().fold(Effort::default().plus(self.effort, OWN_EFFORT), |sum, (emotion, level)| {
             sum.plus(knowledge.emotion(emotion).effort, level * share)
         });
-        let mut draw = || chance.normal(0.0, 0.1 + 0.04 * self.traits.lean(Trait::Openness));
+        let mut draw = || chance.normal(0.0, EFFORT_SPREAD + OPEN_SPREAD * self.traits.lean(Trait::Openness));
         mean.plus(
             Effort {
                 space: draw(),
@@ -99,12 +127,13 @@ pub struct Desires {
 impl Desires {
     pub fn new(part: &CastMember, knowledge: &Knowledge) -> Self {
         let by_traits = |desire| {
-            0.5 + knowledge
-                .desire(desire)
-                .traits
-                .iter()
-                .map(|(factor, weight)| weight * part.personality.lean(factor))
-                .sum::<f32>()
+            AVERAGE_DESIRE
+                + knowledge
+                    .desire(desire)
+                    .traits
+                    .iter()
+                    .map(|(factor, weight)| weight * part.personality.lean(factor))
+                    .sum::<f32>()
         };
         // A personality written for the role replaces the actor's own bent.
         let actors = knowledge
@@ -131,8 +160,8 @@ impl Desires {
 
     /// Acting on a desire satisfies it a little, while the others return.
     pub fn satisfy(&mut self, desire: Desire) {
-        self.satiation.scale(|_| 0.88);
-        self.satiation.stir(desire, 0.12);
+        self.satiation.scale(|_| 1.0 - SATISFACTION);
+        self.satiation.stir(desire, SATISFACTION);
     }
 }
 
@@ -156,7 +185,8 @@ impl Relations {
     pub fn new(part: &CastMember, knowledge: &Knowledge) -> Self {
         let bond = |relation: &Relation| {
             let lore = knowledge.kin(relation.kin);
-            let liking = relation.liking.unwrap_or(lore.liking + 0.12 * part.personality.lean(Trait::Agreeableness));
+            let liking =
+                relation.liking.unwrap_or(lore.liking + AGREEABLE_LIKING * part.personality.lean(Trait::Agreeableness));
             Bond {
                 kin: relation.kin,
                 liking: liking.clamp(-1.0, 1.0),
@@ -177,11 +207,11 @@ impl Relations {
     /// Moves liking and grudge by what the other has done: above 0 a kindness, below a wrong.
     pub fn remember(&mut self, other: &str, deed: f32) {
         let bond = self.bonds.entry(other.to_owned()).or_insert(self.usual);
-        bond.liking = mix(bond.liking, deed.signum(), deed.abs().min(1.0) * 0.22);
+        bond.liking = mix(bond.liking, deed.signum(), deed.abs().min(1.0) * LIKING_STEP);
         bond.grudge = if deed < 0.0 {
-            fuzzy_or(bond.grudge, (-deed).min(1.0) * 0.35)
+            fuzzy_or(bond.grudge, (-deed).min(1.0) * GRUDGE_STEP)
         } else {
-            bond.grudge * (1.0 - deed.min(1.0) * 0.5)
+            bond.grudge * (1.0 - deed.min(1.0) * FORGIVING_STEP)
         };
     }
 }

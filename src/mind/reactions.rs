@@ -1,127 +1,190 @@
 //! Feelings that come at once, with no appraisal: from memory, and from direction.
 
-use super::experience::Focus;
+use super::emotions::Stirring;
 use super::matching::{RuleContext, within};
-use super::*;
+use super::{Emotions, Focus, Persona, Relations, SharedKnowledge, Situation};
+use crate::direction::Pin;
 use crate::knowledge::{joined, tokens};
-use crate::vocabulary::{Display, *};
+use crate::vocabulary::*;
+use bevy::prelude::{Query, Res};
+
+// How strongly each source stirs its feelings, for a percept of full force.
+const MEMORY_FORCE: f32 = 0.85;
+const TONE_FORCE: f32 = 0.8;
+const TONE_STARTLE: f32 = 0.6;
+const SENSED_FORCE: f32 = 0.5;
+const IMAGINED_FORCE: f32 = 2.0;
+/// How much of an event's shock reaches somebody whom it does not befall.
+const BYSTANDER_EXPOSURE: f32 = 0.4;
+
+/// The most of the actor's own fresh feelings that a feeling asked for pushes aside.
+const MOST_DISPLACED: f32 = 0.8;
+/// The share of that push which lingering feelings are spared.
+const LINGERING_SPARED: f32 = 0.4;
+/// What is left of a lingering feeling when its opposite is asked for.
+const OPPOSITE_KEPT: f32 = 0.5;
+/// Feelings fainter than this count as none.
+const TRACE: f32 = 0.01;
+/// How fresh a feeling is that the director has set.
+const SET_FRESHNESS: f32 = 0.8;
+/// A kept beat's feeling is put back if it has drifted further than this.
+const PIN_TOLERANCE: f32 = 0.035;
 
 /// From emotion memory and sense memory.
 pub fn react(
     situation: Res<Situation>,
-    lore: Res<Lore>,
+    knowledge: Res<SharedKnowledge>,
     mut actors: Query<(&Persona, &Relations, &mut Focus, &mut Emotions)>,
 ) {
     for (persona, relations, mut focus, mut emotions) in &mut actors {
-        let Some(experience) = focus.fresh(situation.now).filter(|experience| experience.force > 0.0) else { continue };
-        emotions.fresh = emotions
-            .fresh
-            .iter()
-            .map(|(emotion, level)| (emotion, level * 0.45))
-            .filter(|(_, level)| *level > 0.25)
-            .collect();
-        let standing = RuleContext {
-            experience,
-            persona,
-            situation: &situation,
-            felt: &emotions.felt,
-            bond: relations.with(experience.other.as_ref()),
-            intention: None,
+        let Some(experience) = focus.fresh(situation.now).filter(|experience| experience.is_noticed()) else {
+            continue;
         };
-        let mut memories: Vec<_> = lore
-            .memories
-            .iter()
-            .chain(&persona.actor.memories)
-            .map(|memory| (memory, standing.fit(&memory.when)))
-            .collect();
-        within(&mut memories, situation.threshold);
-        let force = experience.force;
-        if let Some((memory, fit)) =
-            memories.into_iter().max_by(|a, b| a.1.closeness(a.0.favour).total_cmp(&b.1.closeness(b.0.favour)))
-        {
-            emotions.feel(
-                &memory.feels,
-                force * 0.85,
-                &format!("emotion memory {} (distance {:.2})", memory.id, fit.distance),
-                experience,
-                &lore,
-            );
-            memory.shows.iter().for_each(|(display, level)| emotions.startle.stir(display, level * force));
-        }
-        let moment = experience.moment.clone();
-        // A feeling that is asked for outranks one guessed from the words.
-        let is_left_open = experience.meaning.feels.peak() <= 0.0;
-        if let Some(line) = moment.line().filter(|_| experience.role == Role::Speaker && is_left_open) {
-            let tone = lore.tone(line.subtext.as_ref().map_or(line.tone, |subtext| subtext.1));
-            emotions.feel(&tone.feels, 0.8, &format!("the line's tone of {}", tone.tone), experience, &lore);
-            if matches!(tone.shows, Display::Surprise | Display::Disgust) {
-                emotions.startle.stir(tone.shows, 0.6);
-            }
-        }
-        let (event, object) = (experience.event(&lore), experience.object.as_ref().and_then(|name| lore.object(name)));
-        let exposure = if experience.role == Role::Addressee { force } else { 0.4 * force };
-        event
-            .iter()
-            .flat_map(|event| event.shows.iter())
-            .for_each(|(display, level)| emotions.startle.stir(display, level * exposure));
-        let sensed =
-            event.iter().flat_map(|event| &event.senses).chain(object.iter().flat_map(|object| &object.senses));
-        let met = sensed.chain([&moment.text]).cloned().collect::<Vec<_>>().join(". ");
-        for (text, strength) in [(met, 0.5 * force), (experience.guidance.images.join(". "), 2.0)] {
-            let words = tokens(&text);
-            if let Some(hit) = persona.sense_words.find(&words).into_iter().min_by_key(|hit| hit.entry) {
-                let own = hit.entry < persona.senses.len() - lore.senses.len();
-                let cause = format!("sense memory of “{}”", joined(&words[hit.tokens]));
-                emotions.feel(
-                    &persona.senses[hit.entry].feels,
-                    if own { strength.max(1.0) } else { strength },
-                    &cause,
-                    experience,
-                    &lore,
-                );
-            }
-        }
+        emotions.begin_beat();
+        let mut stirring = Stirring { emotions: &mut emotions, experience, knowledge: &knowledge };
+        stirring.remember_the_like(persona, relations, &situation);
+        stirring.feel_own_tone();
+        stirring.start_at_event();
+        stirring.remember_by_the_senses(persona);
     }
 }
 
 /// What the writer and the director ask for comes last, and so stands.
-pub fn take_direction(situation: Res<Situation>, lore: Res<Lore>, mut actors: Query<(&mut Focus, &mut Emotions)>) {
+pub fn take_direction(
+    situation: Res<Situation>,
+    knowledge: Res<SharedKnowledge>,
+    mut actors: Query<(&mut Focus, &mut Emotions)>,
+) {
     for (mut focus, mut emotions) in &mut actors {
         let Some(experience) = focus.fresh(situation.now) else { continue };
-        let asked = experience.meaning.feels.clone();
+        let mut stirring = Stirring { emotions: &mut emotions, experience, knowledge: &knowledge };
+        stirring.feel_as_asked();
+        stirring.move_to_plot_point();
+        if let Some(pin) = &experience.guidance.pin {
+            restore(pin, &mut emotions);
+        }
+    }
+}
+
+impl Stirring<'_> {
+    /// Emotion memory: the closest remembered situation brings back its feelings.
+    fn remember_the_like(&mut self, persona: &Persona, relations: &Relations, situation: &Situation) {
+        let knowledge = self.knowledge;
+        let context = RuleContext {
+            experience: self.experience,
+            persona,
+            situation,
+            knowledge,
+            felt: &self.emotions.felt,
+            bond: relations.with(self.experience.other_name()),
+            intention: None,
+        };
+        let known = knowledge.memories.iter().chain(&persona.actor.memories);
+        let mut memories: Vec<_> = known.map(|memory| (memory, context.fit(&memory.when))).collect();
+        within(&mut memories, situation.threshold);
+        let closest = memories.into_iter().max_by(|(first, first_fit), (second, second_fit)| {
+            first_fit.closeness(first.favour).total_cmp(&second_fit.closeness(second.favour))
+        });
+        let Some((memory, fit)) = closest else { return };
+        let force = self.experience.force;
+        let cause = format!("emotion memory {} (distance {:.2})", memory.id, fit.distance);
+        self.feel(&memory.feels, force * MEMORY_FORCE, &cause);
+        for (display, level) in memory.shows.iter() {
+            self.emotions.startle.stir(display, level * force);
+        }
+    }
+
+    fn feel_own_tone(&mut self) {
+        let Some(line) = self.experience.moment.line() else { return };
+        // A feeling that is asked for outranks one guessed from the words.
+        if self.experience.role != Role::Speaker || self.experience.meaning.feels.peak() > 0.0 {
+            return;
+        }
+        let tone = self.knowledge.tone(line.subtext.as_ref().map_or(line.tone, |subtext| subtext.tone));
+        self.feel(&tone.feels, TONE_FORCE, &format!("the line's tone of {}", tone.tone));
+        if matches!(tone.shows, Display::Surprise | Display::Disgust) {
+            self.emotions.startle.stir(tone.shows, TONE_STARTLE);
+        }
+    }
+
+    fn start_at_event(&mut self) {
+        let Some(event) = self.experience.event(self.knowledge) else { return };
+        let exposure = if self.experience.role == Role::Addressee { 1.0 } else { BYSTANDER_EXPOSURE };
+        for (display, level) in event.shows.iter() {
+            self.emotions.startle.stir(display, level * (exposure * self.experience.force));
+        }
+    }
+
+    /// Sense memory, of what is met and of what the director has given to imagine.
+    fn remember_by_the_senses(&mut self, persona: &Persona) {
+        let experience = &*self.experience;
+        let mut met: Vec<&str> = Vec::new();
+        if let Some(event) = experience.event(self.knowledge) {
+            met.extend(event.senses.iter().map(String::as_str));
+        }
+        if let Some(object) = experience.object_name().and_then(|name| self.knowledge.object(name)) {
+            met.extend(object.senses.iter().map(String::as_str));
+        }
+        met.push(&experience.moment.text);
+        let met = met.join(". ");
+        let imagined = experience.guidance.images.join(". ");
+        self.recall(&met, SENSED_FORCE * self.experience.force, persona);
+        self.recall(&imagined, IMAGINED_FORCE, persona);
+    }
+
+    fn recall(&mut self, text: &str, force: f32, persona: &Persona) {
+        let words = tokens(text);
+        let Some(hit) = persona.sense_words.find(&words).into_iter().min_by_key(|hit| hit.entry) else { return };
+        // A character's own memories come before those that everybody has, and always strike in full.
+        let is_own = hit.entry < persona.senses.len() - self.knowledge.senses.len();
+        let cause = format!("sense memory of “{}”", joined(&words[hit.tokens]));
+        self.feel(&persona.senses[hit.entry].feels, if is_own { force.max(1.0) } else { force }, &cause);
+    }
+
+    fn feel_as_asked(&mut self) {
+        let asked = self.experience.meaning.feels.clone();
         if asked.peak() > 0.0 {
-            let kept = 1.0 - asked.peak().min(0.8);
-            emotions.fresh.scale(|emotion| if asked.get(emotion) > 0.0 { 1.0 } else { kept });
-            emotions.felt.scale(|emotion| if asked.get(emotion) > 0.0 { 1.0 } else { mix(kept, 1.0, 0.4) });
-            emotions.startle.scale(|_| kept);
-            // Even a mild one is not left under what remains of its opposite.
-            let is_pleasant = |emotion| lore.emotion(emotion).mood.pleasure() > 0.0;
-            let is_opposed =
-                |emotion| asked.above(0.01).iter().all(|(wanted, _)| is_pleasant(wanted) != is_pleasant(emotion));
-            emotions.fresh.scale(|emotion| if is_opposed(emotion) { 0.0 } else { 1.0 });
-            emotions.felt.scale(|emotion| if is_opposed(emotion) { 0.5 } else { 1.0 });
+            self.make_way_for(&asked);
         }
-        emotions.feel(&asked, 1.0, "the direction", experience, &lore);
-        if let Some((wanted, share)) = experience.guidance.feelings.clone() {
-            let moved = Emotion::VARIANTS
-                .iter()
-                .map(|&emotion| (emotion, mix(emotions.felt.get(emotion), wanted.get(emotion).clamp(0.0, 1.0), share)));
-            emotions.felt = moved.collect::<Feelings>().above(0.01);
-            emotions.fresh = emotions.felt.iter().map(|(emotion, level)| (emotion, level * 0.8)).collect();
-            emotions.startle.scale(|_| 1.0 - share);
-            let source = if share < 1.0 { "on the way between two plot points" } else { "set by the director" };
-            experience.why.feelings.push(format!("{source}: {}", describe_feelings(&emotions.felt)));
-        }
-        // Only what has drifted from a kept beat is put back, so that keeping one changes nothing.
-        for (pin, &emotion) in
-            experience.guidance.pin.iter().flat_map(|pin| Emotion::VARIANTS.iter().map(move |emotion| (pin, emotion)))
-        {
-            let (kept, Emotions { felt, fresh, .. }) = (pin.emotions.get(emotion).clamp(0.0, 1.0), &mut *emotions);
-            let drift = kept - felt.get(emotion);
-            if drift.abs() > 0.035 {
-                felt.set(emotion, kept);
-                fresh.set(emotion, (fresh.get(emotion) + drift).clamp(0.0, kept));
-            }
+        self.feel(&asked, 1.0, "the direction");
+    }
+
+    fn make_way_for(&mut self, asked: &Feelings) {
+        let kept = 1.0 - asked.peak().min(MOST_DISPLACED);
+        let is_asked = |emotion| asked.get(emotion) > 0.0;
+        self.emotions.fresh.scale(|emotion| if is_asked(emotion) { 1.0 } else { kept });
+        self.emotions.felt.scale(|emotion| if is_asked(emotion) { 1.0 } else { mix(kept, 1.0, LINGERING_SPARED) });
+        self.emotions.startle.scale(|_| kept);
+        // Even a mild feeling is not left under what remains of its opposite.
+        let is_pleasant = |emotion| self.knowledge.emotion(emotion).mood.pleasure() > 0.0;
+        let wanted = asked.above(TRACE);
+        let is_opposed = |emotion| wanted.iter().all(|(wanted, _)| is_pleasant(wanted) != is_pleasant(emotion));
+        self.emotions.fresh.scale(|emotion| if is_opposed(emotion) { 0.0 } else { 1.0 });
+        self.emotions.felt.scale(|emotion| if is_opposed(emotion) { OPPOSITE_KEPT } else { 1.0 });
+    }
+
+    fn move_to_plot_point(&mut self) {
+        let Some((wanted, share)) = &self.experience.guidance.feelings else { return };
+        let emotions = &mut *self.emotions;
+        let moved = |&emotion: &Emotion| {
+            (emotion, mix(emotions.felt.get(emotion), wanted.get(emotion).clamp(0.0, 1.0), *share))
+        };
+        emotions.felt = Emotion::VARIANTS.iter().map(moved).collect::<Feelings>().above(TRACE);
+        emotions.fresh = emotions.felt.times(SET_FRESHNESS);
+        emotions.startle.scale(|_| 1.0 - share);
+        let source = if *share < 1.0 { "on the way between two plot points" } else { "set by the director" };
+        self.experience.why.feelings.push(format!("{source}: {}", describe_feelings(&emotions.felt)));
+    }
+}
+
+/// Only what has drifted from a kept beat is put back, so that keeping one changes nothing.
+fn restore(pin: &Pin, emotions: &mut Emotions) {
+    for &emotion in Emotion::VARIANTS {
+        let kept = pin.emotions.get(emotion).clamp(0.0, 1.0);
+        let drift = kept - emotions.felt.get(emotion);
+        if drift.abs() > PIN_TOLERANCE {
+            emotions.felt.set(emotion, kept);
+            emotions.fresh.set(emotion, (emotions.fresh.get(emotion) + drift).clamp(0.0, kept));
         }
     }
 }

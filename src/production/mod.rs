@@ -5,6 +5,7 @@ mod directing;
 mod engines;
 mod explanation;
 mod history;
+mod rehearsing;
 mod soundtrack;
 mod teaching;
 mod user_knowledge;
@@ -16,17 +17,16 @@ pub use soundtrack::{Soundtrack, sample_at};
 pub use user_knowledge::{actor_path, save_actor, user_knowledge};
 
 use crate::direction::{self, Direction};
-use crate::knowledge::{Knowledge, Learning};
-use crate::mind::Mind;
+use crate::knowledge::Knowledge;
 use crate::reading::{Reader, ReaderKind, Reading};
-use crate::rehearsal::{Company, USUAL_THRESHOLD, realise, rehearse};
+use crate::rehearsal::{Company, Played, USUAL_THRESHOLD};
 use crate::script::{NO_DIALOGUE, Script};
-use crate::storage::{FORMAT, Folders, Source, warn};
-use crate::take::{Engines, Performance, Performer, Take};
+use crate::storage::{Folders, Source, warn};
+use crate::take::{Performer, Take};
 use crate::vocabulary::*;
 use crate::voice::{CastVoice, VoiceEngine, Voices};
 use anyhow::{Result, ensure};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -49,8 +49,6 @@ pub struct Options {
     pub folders: Folders,
 }
 
-type Played = Arc<(Performance, Vec<Mind>)>;
-
 pub struct Production {
     pub options: Options,
     pub script: Script,
@@ -62,7 +60,7 @@ pub struct Production {
     reader: Reader,
     cast_voices: Option<engines::VoiceCasting>,
     /// Scenes as they were played, by all that went into them, so that an edit plays again only what it can change.
-    played: HashMap<u64, Played>,
+    played: HashMap<String, Arc<Played>>,
     history: history::History,
 }
 
@@ -177,84 +175,12 @@ impl Production {
         self.rehearse(|_| {})
     }
 
-    /// Rehearses the script. `progress` sees the take grow, a whole scene at a time.
-    pub fn rehearse(&mut self, mut progress: impl FnMut(&Take)) -> Result<Take> {
-        ensure_dialogue(&self.script)?;
-        let company = self.company()?;
-        let (scenes, lost) = direction::apply(&self.saved.direction, &self.reading, &self.knowledge);
-        self.describe_lost(&lost).for_each(warn);
-        let learning: &Learning = self.saved.direction.accepted.as_ref().unwrap_or(&self.saved.learning);
-        let mut take = self.empty_take(&company);
-        let mut minds: BTreeMap<String, Mind> = BTreeMap::new();
-        let mut fingerprint = stable_hash(company.seed, &[&format!("{learning:?} {}", company.threshold)]);
-        let (mut played, mut wordless) = (HashMap::new(), 0);
-        for scene in scenes.iter().take(self.options.scene.unwrap_or(usize::MAX)) {
-            fingerprint = stable_hash(fingerprint, &[&format!("{scene:?}")]);
-            let result = match (self.played.get(&fingerprint), &self.script.score) {
-                (Some(result), _) => result.clone(),
-                (None, Some(score)) => Arc::new((realise(score, &self.script.source, scene, &company)?, Vec::new())),
-                (None, None) => {
-                    let mind = |part: &crate::reading::CastMember| {
-                        minds.remove(&part.name).unwrap_or_else(|| Mind::new(part, &self.knowledge, learning))
-                    };
-                    Arc::new(rehearse(
-                        scene,
-                        scene.reading.company.iter().filter_map(|name| self.reading.part(name)).map(mind).collect(),
-                        &company,
-                    )?)
-                }
-            };
-            let (performance, after) = &*result;
-            minds.extend(after.iter().map(|mind| (mind.persona.name.clone(), mind.clone())));
-            let mut numbers: Vec<&Anchor> = Vec::new();
-            performance
-                .beats
-                .iter()
-                .filter(|beat| beat.line.is_none())
-                .for_each(|beat| numbers.extend((!numbers.contains(&&beat.anchor)).then_some(&beat.anchor)));
-            if self.options.scene.is_none_or(|only| only == scene.reading.number) {
-                let first_new = take.beats.len();
-                take.performance.append(performance, take.duration);
-                for beat in &mut take.performance.beats[first_new..] {
-                    beat.moment =
-                        numbers.iter().position(|anchor| **anchor == beat.anchor).map(|index| wordless + index + 1);
-                }
-                take.duration += performance.scenes[0].end;
-                for name in performance.cues.iter().filter_map(|cue| cue.kind.clip()) {
-                    if let Some(clip) = self.knowledge.clip(name).filter(|clip| !take.clips.contains_key(&clip.name)) {
-                        take.clips.insert(clip.name.clone(), clip.clone());
-                    }
-                }
-                progress(&take);
-            }
-            wordless += numbers.len();
-            played.insert(fingerprint, result);
-        }
-        self.played = played;
-        Ok(take)
-    }
-
     /// Who is seen in the first scene. Their voices are not cast yet.
     pub fn opening_heads(&self) -> Vec<Performer> {
         let scene = self.reading.scenes.get(self.options.scene.map_or(0, |scene| scene - 1));
         let seen =
             scene.into_iter().flat_map(|scene| scene.company.iter().filter(|name| !scene.unseen.contains(*name)));
         seen.filter_map(|name| self.reading.part(name)).map(|part| Performer::new(part, CastVoice::default())).collect()
-    }
-
-    fn empty_take(&self, company: &Company) -> Take {
-        let performer = |part: &crate::reading::CastMember| Performer::new(part, company.casting[&part.name].clone());
-        Take {
-            format: FORMAT,
-            title: self.script.title.clone(),
-            seed: company.seed,
-            duration: Millis::ZERO,
-            engines: Engines { voice: company.voices.engine, reader: self.reader.kind() },
-            cast: self.reading.cast.iter().map(performer).collect(),
-            performance: Performance::default(),
-            clips: BTreeMap::new(),
-            visemes: self.knowledge.visemes.clone(),
-        }
     }
 
     fn direction(&self) -> &Direction {

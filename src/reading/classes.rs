@@ -61,13 +61,15 @@ fn solve(rows: &[Vec<f32>], wanted: &[f32]) -> Vec<f32> {
     solution
 }
 
-impl<K: VariantArray + Copy + Ord + std::fmt::Debug> Classes<K> {
+impl<K: VariantArray + Copy + Ord + std::fmt::Display> Classes<K> {
     /// `key` names the examples in the cache.
     pub fn new(labels: &[K], examples: &[Vec<f32>], cache: &Cache, key: &str) -> Self {
         let members = |label: &K| (0..labels.len()).filter(|index| labels[*index] == *label).collect::<Vec<_>>();
         let middles: Vec<_> =
             K::VARIANTS.iter().map(|label| mean(members(label).iter().map(|index| &examples[*index]))).collect();
-        let Ok(directions) = cache.get_or_make::<Infallible>(&format!("{SHRINKAGE} {labels:?} {key}"), || {
+        let named: Vec<String> = labels.iter().map(K::to_string).collect();
+        let key = format!("{SHRINKAGE} {} {key}", named.join(" "));
+        let Ok(directions) = cache.get_or_make::<Infallible>(&key, || {
             let rows =
                 spread(examples, |index| middles[K::VARIANTS.partition_point(|label| *label < labels[index])].clone());
             Ok(floats_to_bytes(&middles.iter().flat_map(|middle| solve(&rows, middle)).collect::<Vec<_>>()))

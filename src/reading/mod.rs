@@ -25,6 +25,7 @@ use crate::script::{Character, Prop, Script, Speech};
 use crate::storage::Problem;
 use crate::vocabulary::*;
 use anyhow::Result;
+use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
@@ -55,7 +56,7 @@ pub struct CastMember {
     pub written: Character,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize)]
 pub struct SceneReading {
     pub number: usize,
     pub heading: String,
@@ -73,7 +74,7 @@ pub struct SceneReading {
 }
 
 /// What a character wants from a scene, and what stands in the way.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub struct Aim {
     /// An index into the knowledge's objectives.
     pub objective: usize,
@@ -83,7 +84,7 @@ pub struct Aim {
 }
 
 /// A line, or something that happens without words. Every actor present has a beat for it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub struct Moment {
     pub anchor: Anchor,
     pub text: String,
@@ -97,7 +98,7 @@ pub struct Moment {
     pub meaning: Meaning,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub enum Happening {
     Line(Box<LineReading>),
     /// With no agent, a silence.
@@ -108,7 +109,7 @@ pub enum Happening {
     Exit,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub struct LineReading {
     pub speech: Speech,
     /// What the words alone convey.
@@ -120,9 +121,15 @@ pub struct LineReading {
     /// Parentheticals after the first word, each with the index of the word that follows it.
     pub turns: Vec<(usize, Meaning)>,
     /// What the speaker means, where the writer says that it differs.
-    pub subtext: Option<(Weights<Act>, Tone)>,
+    pub subtext: Option<Subtext>,
     /// False for narration, which nobody on the set hears.
     pub heard: bool,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Subtext {
+    pub acts: Weights<Act>,
+    pub tone: Tone,
 }
 
 impl Moment {

@@ -258,7 +258,7 @@ impl SceneContext<'_> {
             sounds: speech.notes.tone.or(asked_tone).unwrap_or(read.tone),
             trigger,
             turns,
-            subtext: subtext.map(|subtext| (subtext.acts, subtext.tone)),
+            subtext: subtext.map(|subtext| Subtext { acts: subtext.acts, tone: subtext.tone }),
             heard: true,
         };
         let acts = if speech.notes.acts.is_empty() { read.acts } else { speech.notes.acts.normalised() }.above(0.0);

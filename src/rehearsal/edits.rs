@@ -7,10 +7,14 @@ use crate::vocabulary::*;
 
 /// A cut finds its cue if that starts within this of where it did.
 const CUT_REACH: Millis = Millis(600);
+const SHORTEST_CUE: Millis = Millis(80);
+/// To the left, and up.
+const LOOK_AWAY_DEGREES: (f32, f32) = (24.0, -6.0);
 
 /// `starts` are the times at which the scene's moments began.
 pub fn apply(performance: &mut Performance, scene: &DirectedScene, starts: &[Millis], knowledge: &Knowledge) {
-    let (end, mut cut_cues) = (performance.scenes[0].end, Vec::<Cue>::new());
+    let end = performance.scenes[0].end;
+    let mut cut_cues: Vec<Cue> = Vec::new();
     for (index, actor, edit) in &scene.edits {
         let line = scene.reading.moments[*index].line().and_then(|line| performance.line(line.speech.number));
         let time = |spot: &Spot| {
@@ -23,7 +27,8 @@ pub fn apply(performance: &mut Performance, scene: &DirectedScene, starts: &[Mil
             }
             Instruction::Cut { channel, name, spot } => {
                 let Some(kind) = CueKind::named(*channel, name) else { continue };
-                let (time, cues) = (time(spot), &mut performance.cues);
+                let time = time(spot);
+                let cues = &mut performance.cues;
                 let distance = |index: &usize| (cues[*index].start - time).0.abs();
                 let is_it = |index: &usize| cues[*index].actor == *actor && cues[*index].kind == kind;
                 let Some(found) =
@@ -45,7 +50,7 @@ pub fn apply(performance: &mut Performance, scene: &DirectedScene, starts: &[Mil
                 let start = time(spot);
                 let mut cue = Cue {
                     directed: true,
-                    ..Cue::new(actor, kind, start, (start + (*length).max(Millis(80))).min(end))
+                    ..Cue::new(actor, kind, start, (start + (*length).max(SHORTEST_CUE)).min(end))
                 };
                 let staged = &performance.scenes[0];
                 let partner = staged
@@ -55,7 +60,10 @@ pub fn apply(performance: &mut Performance, scene: &DirectedScene, starts: &[Mil
                     .map(|mark| mark.actor.clone());
                 match channel {
                     Channel::Camera => cue.other = partner,
-                    Channel::Gaze if name == AWAY => (cue.other, cue.aside) = (partner, (24.0, -6.0)),
+                    Channel::Gaze if name == AWAY => {
+                        cue.other = partner;
+                        cue.aside = LOOK_AWAY_DEGREES;
+                    }
                     Channel::Gaze => {}
                     _ if knowledge.clip(name).is_none() => continue,
                     _ => {}
@@ -71,6 +79,7 @@ pub fn apply(performance: &mut Performance, scene: &DirectedScene, starts: &[Mil
         }
     }
     performance.keys.sort_by_key(|key| key.time);
+    performance.cues.sort_by_key(|cue| cue.start);
 }
 
 /// There is one shot at a time, and one gaze for each actor.

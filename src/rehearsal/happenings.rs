@@ -1,132 +1,134 @@
-//! Things that fall due: percepts, entrances and exits, objects' events and their consequences.
+//! Things that fall due: percepts, entrances and exits, turns within a line, and objects' events.
 
+use super::events::{self, DueEvent};
 use super::floor::Floor;
-use crate::knowledge::Meaning;
-use crate::mind::*;
-use crate::reading::{Happening, LONGEST_CHAIN, Moment};
+use crate::knowledge::{Action, Meaning};
+use crate::mind::{
+    Agenda, Attention, Emotions, Expression, Inbox, OPEN, Percept, Persona, Present, Record, SharedKnowledge,
+    Situation, Unseen,
+};
 use crate::vocabulary::*;
-use bevy::prelude::{Query, Res, ResMut};
-use std::sync::Arc;
+use bevy::prelude::{Entity, In, Query, Res, ResMut, World};
+
+/// How long a display that a parenthetical asks for is held.
+const TURN_DISPLAY: Millis = Millis(2000);
+/// A bare pause longer than this is seen as a moment's thought.
+const THOUGHTFUL_PAUSE_SECONDS: f32 = 0.3;
+const SHORTEST_TURN_LOOK_SECONDS: f32 = 0.8;
 
 pub enum Due {
-    Perceive(Box<Percept>, String),
-    Enter(String),
-    Exit(String),
+    Perceive {
+        actor: Entity,
+        percept: Box<Percept>,
+    },
+    Enter(Entity),
+    Exit(Entity),
     /// Somebody calls from outside, and is within earshot from then on.
-    Call(String),
-    /// An object's event, its index if it is a moment of the script, and how many events have led to it.
-    Event(Arc<Moment>, Option<usize>, u32),
-    /// A parenthetical in the middle of a line.
-    Turn(String, Box<Meaning>),
-    /// A look that the director has added: whose, at what, and for how long. It is played, so that the others see it.
-    Look(String, String, Millis),
+    Call(Entity),
+    Event(DueEvent),
+    Turn(Box<DueTurn>),
+    /// A look that the director has added. It is played, so that the others see it.
+    Look {
+        actor: Entity,
+        subject: Option<Entity>,
+        length: Millis,
+    },
 }
 
-type Witness<'a> =
-    (&'a Persona, &'a mut Inbox, &'a mut Emotions, &'a mut Expression, &'a mut Agenda, &'a mut Attention);
+/// A change in the middle of a line.
+pub struct DueTurn {
+    pub actor: Entity,
+    pub meaning: Meaning,
+}
 
-pub fn happen(
-    mut floor: ResMut<Floor>,
-    mut situation: ResMut<Situation>,
-    lore: Res<Lore>,
+impl Due {
+    /// Whether it only follows by itself from something else, and so need not be waited for.
+    pub fn is_a_consequence(&self) -> bool {
+        matches!(self, Self::Event(event) if event.causes_before > 0)
+    }
+}
+
+/// It has the whole world, so that each happening sees what the one before has changed.
+pub fn happen(world: &mut World) {
+    let now = world.resource::<Situation>().now;
+    loop {
+        let mut floor = world.resource_mut::<Floor>();
+        let Some(index) = floor.due.iter().position(|(time, _)| *time <= now) else { return };
+        match floor.due.remove(index).1 {
+            Due::Perceive { actor, percept } => deliver(*percept, actor, world),
+            Due::Enter(actor) => enter(actor, now, world),
+            Due::Exit(actor) => exit(actor, now, world),
+            Due::Call(actor) => {
+                if world.get::<Present>(actor).is_none() {
+                    world.entity_mut(actor).insert((Present, Unseen));
+                }
+            }
+            Due::Look { actor, subject, length } => {
+                if let Some(mut attention) = world.get_mut::<Attention>(actor) {
+                    attention.glance_at(subject, length, now);
+                }
+            }
+            Due::Turn(turn) => world.run_system_cached_with(take_turn, *turn).expect("its resources are there"),
+            Due::Event(event) => world.run_system_cached_with(events::set_off, event).expect("its resources are there"),
+        }
+    }
+}
+
+fn name_of(actor: Entity, world: &World) -> String {
+    world.get::<Persona>(actor).map(|persona| persona.name.clone()).unwrap_or_default()
+}
+
+fn deliver(percept: Percept, actor: Entity, world: &mut World) {
+    // Somebody who has left can still call from outside, and has a beat for that.
+    let is_reached = world.get::<Present>(actor).is_some() || percept.moment.agents.contains(&name_of(actor, world));
+    if let Some(mut inbox) = world.get_mut::<Inbox>(actor).filter(|_| is_reached) {
+        inbox.push_back(percept);
+    }
+}
+
+fn enter(actor: Entity, now: Millis, world: &mut World) {
+    let name = name_of(actor, world);
+    let mut entity = world.entity_mut(actor);
+    if entity.contains::<Present>() && !entity.contains::<Unseen>() {
+        return;
+    }
+    entity.insert(Present).remove::<Unseen>();
+    if let Some(mark) = world.resource_mut::<Record>().scenes[0].mark_mut(&name) {
+        mark.seen.push((now, OPEN));
+    }
+}
+
+fn exit(actor: Entity, now: Millis, world: &mut World) {
+    let name = name_of(actor, world);
+    world.entity_mut(actor).remove::<Present>();
+    let mut record = world.resource_mut::<Record>();
+    if let Some((_, until)) = record.scenes[0].mark_mut(&name).and_then(|mark| mark.seen.last_mut()) {
+        *until = now.min(*until);
+    }
+}
+
+fn take_turn(
+    In(DueTurn { actor, meaning }): In<DueTurn>,
+    situation: Res<Situation>,
+    knowledge: Res<SharedKnowledge>,
     mut record: ResMut<Record>,
-    mut objects: Query<&mut SmartObject>,
-    mut actors: Query<Witness>,
+    mut actors: Query<(&mut Emotions, &mut Expression, &mut Agenda, &mut Attention)>,
 ) {
     let now = situation.now;
-    while let Some(index) = floor.due.iter().position(|(time, _)| *time <= now) {
-        match floor.due.remove(index).1 {
-            Due::Perceive(percept, name) => {
-                // Somebody who has left can still call from outside, and has a beat for that.
-                let there = situation.present.contains(&name) || percept.moment.agents.contains(&name);
-                if let Some((_, mut inbox, ..)) = actors.iter_mut().find(|actor| there && actor.0.name == name) {
-                    inbox.push_back(*percept);
-                }
-            }
-            Due::Look(name, sight, length) => {
-                if let Some((.., mut attention)) = actors.iter_mut().find(|actor| actor.0.name == name) {
-                    attention.lead_to(&sight, now, now + length, false);
-                }
-            }
-            Due::Enter(name) => {
-                let mark = record.scenes[0].marks.iter_mut().find(|mark| mark.actor == name);
-                if situation.unseen.remove(&name) | situation.present.insert(name) {
-                    mark.into_iter().for_each(|mark| mark.seen.push((now, OPEN)));
-                }
-            }
-            Due::Call(name) => {
-                if situation.present.insert(name.clone()) {
-                    situation.unseen.insert(name);
-                }
-            }
-            Due::Exit(name) => {
-                situation.present.remove(&name);
-                let mark = record.scenes[0].marks.iter_mut().find(|mark| mark.actor == name);
-                mark.and_then(|mark| mark.seen.last_mut()).into_iter().for_each(|seen| seen.1 = seen.1.min(now));
-            }
-            Due::Turn(name, meaning) => {
-                let Some((_, _, mut emotions, mut expression, mut agenda, mut attention)) =
-                    actors.iter_mut().find(|actor| actor.0.name == name)
-                else {
-                    continue;
-                };
-                meaning.feels.iter().for_each(|(emotion, level)| emotions.stir(emotion, level, &lore));
-                if !meaning.feels.is_empty() || meaning.shows.is_some() {
-                    expression.refresh(now);
-                }
-                meaning.shows.inspect(|display| expression.flash(*display, 1.0, now + Millis(2000), now));
-                // A bare pause is seen as a moment's thought.
-                let sight = meaning.looks.or((meaning.wait > 0.3).then_some(Sight::Down));
-                sight.inspect(|sight| {
-                    attention.lead(*sight, now, now + Millis::from_seconds(meaning.wait.max(0.8)), false)
-                });
-                if let Some(action) = meaning.does.as_ref().and_then(|name| lore.repertoire.get(name)) {
-                    agenda.interject(
-                        crate::knowledge::Action { needs: Vec::new(), ..action.clone() },
-                        &mut record,
-                        now,
-                    );
-                }
-            }
-            Due::Event(moment, index, depth) => {
-                let Happening::Event(name) = &moment.kind else { continue };
-                let Some(mut object) = objects.iter_mut().find(|object| moment.object.as_ref() == Some(&object.name))
-                else {
-                    continue;
-                };
-                let events = lore.object(&object.name).map_or(&[][..], |known| &known.events);
-                let Some(event) = events.iter().find(|event| event.name == *name) else { continue };
-                // What the script does to an object overtakes what was going to follow by itself.
-                floor.due.retain(|(_, due)| !matches!(due, Due::Event(later, _, 1..) if later.object == moment.object));
-                object.attributes.extend(event.becomes.clone());
-                object.changed = Some(now);
-                let placed = record.scenes[0].props.iter_mut().find(|prop| prop.object == object.name);
-                placed
-                    .zip(event.becomes.get("state"))
-                    .into_iter()
-                    .for_each(|(prop, state)| prop.states.push((now, state.clone())));
-                let act = event.like.unwrap_or(Act::Exclaim);
-                for (persona, ..) in &actors {
-                    // Nobody breaks off a line for a consequence that they have seen coming.
-                    if depth == 0 || !situation.is_speaking(&persona.name) {
-                        let guidance = index.map_or_else(
-                            || floor.scene.unscripted.get(&(moment.anchor.clone(), persona.name.clone())),
-                            |index| floor.guidance(index, &persona.name),
-                        );
-                        let percept = Percept { moment: moment.clone(), act, guidance: guidance.cloned() };
-                        floor.due.push((now + Millis(120), Due::Perceive(Box::new(percept), persona.name.clone())));
-                    }
-                }
-                if depth == 0 {
-                    floor.hold(now + Millis(900));
-                }
-                if let Some((consequence, delay)) = moment.consequence(&lore).filter(|_| depth < LONGEST_CHAIN) {
-                    floor.due.push((
-                        now + Millis::from_seconds(delay.max(0.2)),
-                        Due::Event(Arc::new(consequence), None, depth + 1),
-                    ));
-                }
-            }
-        }
+    let Ok((mut emotions, mut expression, mut agenda, mut attention)) = actors.get_mut(actor) else { return };
+    for (emotion, level) in meaning.feels.iter() {
+        emotions.stir(emotion, level, &knowledge);
+    }
+    if !meaning.feels.is_empty() || meaning.shows.is_some() {
+        expression.refresh(now);
+    }
+    if let Some(display) = meaning.shows {
+        expression.flash(display, 1.0, now + TURN_DISPLAY, now);
+    }
+    if let Some(sight) = meaning.looks.or((meaning.wait > THOUGHTFUL_PAUSE_SECONDS).then_some(Sight::Down)) {
+        attention.glance(sight, Millis::from_seconds(meaning.wait.max(SHORTEST_TURN_LOOK_SECONDS)), now);
+    }
+    if let Some(action) = meaning.does.as_ref().and_then(|name| knowledge.repertoire.get(name)) {
+        agenda.interject(Action { needs: Vec::new(), ..action.clone() }, &mut record, now);
     }
 }

@@ -5,12 +5,43 @@ use super::pairs::Bearing;
 use crate::mind::{Emotions, Persona, Plan, Situation};
 use crate::storage::within;
 use crate::vocabulary::*;
-use crate::voice::{Delivery, Speaking};
+use crate::voice::{Delivery, Speaking, in_language};
 use anyhow::{Context, Result};
 
-/// Seconds between turns in easy talk (Levinson and Torreira 2015), with a little more for the picture.
-const USUAL_GAP: f32 = 0.3;
+/// Between turns in easy talk (Levinson and Torreira 2015), with a little more for the picture.
+const USUAL_GAP_SECONDS: f32 = 0.3;
+const GAP_SPREAD_SECONDS: f32 = 0.08;
+/// What the lowest spirits add to the gap, and what the hottest quarrel takes from it.
+const HEAVY_GAP_SECONDS: f32 = 1.2;
+const HEATED_GAP_SECONDS: f32 = 1.1;
+const SHORTEST_GAP_SECONDS: f32 = -0.2;
+const SHORTEST_GAP_AFTER_SELF_SECONDS: f32 = 0.35;
+const LONGEST_GAP_SECONDS: f32 = 2.0;
 const CUTTING_IN: Millis = Millis(-140);
+/// Talk is heated above this tension, and even a calm speaker has this much readiness to cut in.
+const HEATED_ABOVE: f32 = 0.35;
+const CALM_READINESS: f32 = 0.3;
+
+// How much each source counts in the voice.
+const MASKED_FEELING: f32 = 0.4;
+const TONE_WEIGHT: f32 = 0.4;
+const RULE_WEIGHT: f32 = 0.5;
+const PATTERN_WEIGHT: f32 = 0.6;
+const SUDDEN_EFFORT_RATE: f32 = 0.06;
+/// The share of the feeling by which the voice drifts through a line.
+const DRIFT: f32 = 0.3;
+// Beyond these, a voice stops sounding like its owner.
+const SLOWEST_RATE: f32 = -0.2;
+const FASTEST_RATE: f32 = 0.16;
+const LOWEST_SEMITONES: f32 = -2.2;
+const HIGHEST_SEMITONES: f32 = 2.4;
+
+// What full pleasure, arousal and dominance each do to the voice, after MaryTTS.
+const RATE_BY_MOOD: Mood = Mood(0.08, 0.2, 0.0);
+const FREQUENCY_BY_MOOD: Mood = Mood(0.08, 0.2, -0.05);
+const DECIBELS_BY_MOOD: Mood = Mood(0.0, 5.0, 3.5);
+const PAUSES_BY_MOOD: Mood = Mood(0.0, -0.7, -0.3);
+const SEMITONES_AN_OCTAVE: f32 = 12.0;
 
 pub struct Speaker<'a> {
     pub persona: &'a Persona,
@@ -21,14 +52,12 @@ pub struct Speaker<'a> {
     pub company: &'a Company,
 }
 
-/// After MaryTTS: arousal raises pitch, rate and loudness, and pleasure adds to the first two.
-pub fn prosody_of(temper: Mood) -> Prosody {
-    let Mood(pleasure, arousal, dominance) = temper;
+fn prosody_of(temper: Mood) -> Prosody {
     Prosody {
-        rate: 0.2 * arousal + 0.08 * pleasure,
-        pitch: 12.0 * (1.0 + 0.2 * arousal + 0.08 * pleasure - 0.05 * dominance).log2(),
-        loudness: 5.0 * arousal + 3.5 * dominance,
-        pauses: -0.7 * arousal - 0.3 * dominance,
+        rate: RATE_BY_MOOD.agreement(temper),
+        pitch: SEMITONES_AN_OCTAVE * (1.0 + FREQUENCY_BY_MOOD.agreement(temper)).log2(),
+        loudness: DECIBELS_BY_MOOD.agreement(temper),
+        pauses: PAUSES_BY_MOOD.agreement(temper),
         whisper: 0.0,
     }
 }
@@ -40,54 +69,64 @@ impl Speaker<'_> {
 
     /// The silence before the line: shorter or none in a quarrel, longer before bad news.
     pub fn gap(&self, broken_off: bool, follows_self: bool) -> Millis {
-        let (experience, temper) = (&self.plan.experience, self.temper());
         if broken_off && !follows_self {
             return CUTTING_IN;
         }
-        let heat =
-            (self.situation.tension - 0.35).max(0.0) * (temper.dominance() + temper.arousal() + 0.3).clamp(0.0, 1.0);
+        let experience = &self.plan.experience;
+        let temper = self.temper();
+        let readiness = (temper.dominance() + temper.arousal() + CALM_READINESS).clamp(0.0, 1.0);
+        let heat = (self.situation.tension - HEATED_ABOVE).max(0.0) * readiness;
         let heaviness = (-temper.dominance()).max(0.0) * (-temper.pleasure()).max(0.0).sqrt();
-        let luck = 0.08 * scatter(stable_hash(self.situation.seed, &[&experience.moment.anchor.key()]), 0);
-        let seconds = USUAL_GAP + self.company.knowledge.act(experience.act).delay + self.bearing.gap + 1.2 * heaviness
-            - 1.1 * heat
-            + luck
+        let luck = scatter(stable_hash(self.situation.seed, &[&experience.moment.anchor.key()]), 0);
+        let seconds = USUAL_GAP_SECONDS
+            + self.company.knowledge.act(experience.act).delay
+            + self.bearing.gap
+            + HEAVY_GAP_SECONDS * heaviness
+            - HEATED_GAP_SECONDS * heat
+            + GAP_SPREAD_SECONDS * luck
             + experience.meaning.wait.min(0.0);
-        Millis::from_seconds(seconds.clamp(if follows_self { 0.35 } else { -0.2 }, 2.0))
+        let shortest = if follows_self { SHORTEST_GAP_AFTER_SELF_SECONDS } else { SHORTEST_GAP_SECONDS };
+        Millis::from_seconds(seconds.clamp(shortest, LONGEST_GAP_SECONDS))
+    }
+
+    /// What the speaker's feelings and the line's tone do to the voice.
+    fn felt_prosody(&self, tone: Tone) -> Prosody {
+        let experience = &self.plan.experience;
+        // A mask steadies the voice too, though not wholly.
+        let let_through = if self.plan.face.masked.is_some() { MASKED_FEELING } else { 1.0 };
+        let shown = self.persona.showing(self.situation.circumstances.style) * experience.asked_scale() * let_through;
+        let tone_weight = if experience.meaning.feels.peak() > 0.0 { 0.0 } else { TONE_WEIGHT };
+        let by_feeling = Prosody::default().plus(prosody_of(self.temper()), shown);
+        by_feeling.plus(self.company.knowledge.tone(tone).voice, tone_weight)
     }
 
     pub fn deliver(&self) -> Result<(Delivery, Prosody)> {
-        let (experience, company) = (&self.plan.experience, self.company);
+        let experience = &self.plan.experience;
         let line = experience.moment.line().context("only a line can be spoken")?;
-        // A mask steadies the voice too, though not wholly.
-        let shown = self.persona.showing(self.situation.circumstances.style)
-            * (0.8 * experience.meaning.size).exp2()
-            * if self.plan.face.masked.is_some() { 0.4 } else { 1.0 };
-        let felt = Prosody::default().plus(prosody_of(self.temper()), shown).plus(
-            company.knowledge.tone(line.tone).voice,
-            if self.plan.experience.meaning.feels.peak() > 0.0 { 0.0 } else { 0.4 },
-        );
-        let own = felt
-            .plus(self.plan.voice, 0.5)
-            .plus(self.bearing.voice, 0.6)
-            .plus(Prosody { rate: 0.06 * self.plan.effort.time, ..Prosody::default() }, 1.0);
-        // Beyond these, a voice stops sounding like its owner.
-        let prosody =
-            Prosody { rate: own.rate.clamp(-0.2, 0.16), pitch: own.pitch.clamp(-2.2, 2.4), whisper: 0.0, ..own }
-                .plus(experience.meaning.voice, 1.0);
-        let mut voice = company.casting[&self.persona.name].clone();
+        let felt = self.felt_prosody(line.tone);
+        let by_effort = Prosody { rate: SUDDEN_EFFORT_RATE * self.plan.effort.time, ..Prosody::default() };
+        let mut own =
+            felt.plus(self.plan.voice, RULE_WEIGHT).plus(self.bearing.voice, PATTERN_WEIGHT).plus(by_effort, 1.0);
+        own.rate = own.rate.clamp(SLOWEST_RATE, FASTEST_RATE);
+        own.pitch = own.pitch.clamp(LOWEST_SEMITONES, HIGHEST_SEMITONES);
+        own.whisper = 0.0;
+        let prosody = own.plus(experience.meaning.voice, 1.0);
+
+        let mut voice = self.company.casting[&self.persona.name].clone();
         if let Some(language) = &line.speech.notes.language {
-            voice = crate::voice::in_language(voice, language, self.persona.sex);
+            voice = in_language(voice, language, self.persona.sex);
         }
+        let recording = line.speech.notes.audio.as_ref().map(|file| within(&self.company.folder, file));
         let speaking = Speaking {
             voice: &voice,
             words: &line.speech.words,
-            pronounce: &company.pronounce,
+            pronounce: &self.company.pronounce,
             prosody,
-            drift: Prosody::default().plus(felt, 0.3),
+            drift: Prosody::default().plus(felt, DRIFT),
             turns: &line.turns,
-            stretch: experience.guidance.timing.map_or(1.0, |timing| timing.1),
-            recording: line.speech.notes.audio.as_ref().map(|file| within(&company.folder, file)).transpose()?,
+            stretch: experience.guidance.timing.map_or(1.0, |(_, stretch)| stretch),
+            recording: recording.transpose()?,
         };
-        Ok((company.voices.deliver(&speaking)?, prosody))
+        Ok((self.company.voices.deliver(&speaking)?, prosody))
     }
 }

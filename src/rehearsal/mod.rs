@@ -2,27 +2,33 @@
 
 mod blocking;
 mod edits;
+mod events;
 mod floor;
 mod happenings;
 mod intonation;
 mod mannerisms;
 mod pairs;
+mod prompting;
 mod realising;
 mod scheduling;
 mod shots;
 mod turns;
+mod wrapping;
 
 pub use realising::realise;
 
-use crate::direction::DirectedScene;
+use crate::direction::{DirectedMoment, DirectedScene};
 use crate::knowledge::Knowledge;
-use crate::mind::{self, Emotions, Lore, Mind, Persona, Record, Rehearse, Situation, SmartObject, TICK, Tick};
-use crate::reading::Reading;
-use crate::take::{MindState, Performance};
+use crate::mind::{
+    self, Mind, Narrating, Present, Record, Rehearse, Roster, SharedKnowledge, Situation, SmartObject, TICK, Tick,
+    Unseen,
+};
+use crate::reading::{Reading, SceneReading};
+use crate::take::Performance;
 use crate::vocabulary::*;
 use crate::voice::{CastVoice, Voices};
 use anyhow::Result;
-use bevy::prelude::{App, IntoSystemConfigs, Query, Res, ResMut, Resource};
+use bevy::prelude::{App, IntoSystemConfigs, Name, Resource, World};
 use floor::Floor;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -30,7 +36,6 @@ use std::sync::Arc;
 
 /// How far a rule may lie from a situation and still be ranked, unless the direction says otherwise.
 pub const USUAL_THRESHOLD: f32 = 0.55;
-const SAMPLE_STEP: Millis = Millis(400);
 
 /// What every scene of a take is played with.
 #[derive(Resource, Clone)]
@@ -46,105 +51,127 @@ pub struct Company {
     pub threshold: f32,
 }
 
-/// Plays a scene from the minds given, and returns it with the minds as it leaves them. Its times count from its start.
-pub fn rehearse(scene: &DirectedScene, minds: Vec<Mind>, company: &Company) -> Result<(Performance, Vec<Mind>)> {
-    let (reading, knowledge) = (&scene.reading, &company.knowledge);
-    let mut app = App::empty();
-    mind::plugin(&mut app);
-    app.add_systems(
-        Rehearse,
-        (
-            (floor::prompt, turns::give_the_floor, happenings::happen).chain().in_set(Tick::Prompt),
-            (pairs::carry_themselves, mannerisms::fill_lulls, sample_minds).chain().in_set(Tick::Record),
-        ),
-    );
-    let staged = blocking::stage(reading, company);
-    let world = app.world_mut();
-    world.insert_resource(Situation {
-        seed: company.seed,
-        threshold: company.threshold,
-        circumstances: reading.circumstances,
-        tension: knowledge.theme(reading.circumstances.theme).tension,
-        present: reading.company.iter().filter(|name| !reading.latecomers.contains(*name)).cloned().collect(),
-        unseen: reading.unseen.clone(),
-        minors: reading
-            .company
-            .iter()
-            .filter(|name| company.reading.part(name).is_some_and(|part| part.age < OF_AGE))
-            .cloned()
-            .collect(),
-        unheard: reading
-            .moments
-            .iter()
-            .filter_map(|moment| moment.line())
-            .filter(|line| !line.heard)
-            .map(|line| line.speech.speaker.clone())
-            .collect(),
-        ..Situation::default()
-    });
-    world.insert_resource(Record(Performance { scenes: vec![staged], ..Performance::default() }));
-    world.insert_resource(Floor::new(scene));
-    world.insert_resource(Lore(knowledge.clone()));
-    world.insert_resource(company.clone());
-    for prop in &reading.props {
-        let mut attributes = knowledge.object(&prop.object).map(|known| known.attributes.clone()).unwrap_or_default();
-        attributes.extend(prop.attributes.clone());
-        world.spawn(SmartObject { name: prop.object.clone(), holder: prop.holder.clone(), attributes, changed: None });
+/// A scene being played. Its host pushes moments, at any time, and steps it.
+pub struct Rehearsal {
+    app: App,
+}
+
+/// Where a rehearsal stands after a tick.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Stepped {
+    Playing,
+    /// All that was pushed has been played. The actors idle for as long as it is stepped.
+    CaughtUp,
+}
+
+/// A played scene. Its times count from its start.
+pub struct Played {
+    pub performance: Performance,
+    /// As the scene leaves them.
+    pub minds: Vec<Mind>,
+    /// When each moment began.
+    pub starts: Vec<Millis>,
+}
+
+/// Plays a scripted scene from the minds given.
+pub fn rehearse(scene: &DirectedScene, minds: Vec<Mind>, company: &Company) -> Result<Played> {
+    let mut rehearsal = Rehearsal::new(&scene.reading, minds, company);
+    for moment in scene.moments() {
+        rehearsal.push(moment);
     }
-    let enter = |mind: Mind| {
-        let actor = mind.enter(reading, knowledge, world);
-        world.entity_mut(actor).insert(pairs::Bearing::default()).id()
-    };
-    let actors: Vec<_> = minds.into_iter().map(enter).collect();
-    while !world.resource::<Floor>().is_over {
+    while rehearsal.step()? == Stepped::Playing {}
+    let mut played = rehearsal.finish();
+    edits::apply(&mut played.performance, scene, &played.starts, &company.knowledge);
+    Ok(played)
+}
+
+impl Rehearsal {
+    /// Sets the scene and brings on the cast. None of the scene's moments is played until it is pushed.
+    pub fn new(scene: &SceneReading, minds: Vec<Mind>, company: &Company) -> Self {
+        let mut app = App::empty();
+        mind::plugin(&mut app);
+        let prompt = (prompting::prompt, turns::give_the_floor, happenings::happen);
+        let record = (pairs::carry_themselves, mannerisms::fill_lulls, wrapping::sample_minds);
+        app.add_systems(Rehearse, prompt.chain().in_set(Tick::Prompt));
+        app.add_systems(Rehearse, record.chain().in_set(Tick::Record));
+
+        let world = app.world_mut();
+        world.insert_resource(Situation {
+            now: Millis::ZERO,
+            seed: company.seed,
+            threshold: company.threshold,
+            circumstances: scene.circumstances,
+            tension: company.knowledge.theme(scene.circumstances.theme).tension,
+        });
+        let staged = blocking::stage(scene, company);
+        world.insert_resource(Record(Performance { scenes: vec![staged], ..Performance::default() }));
+        world.init_resource::<Floor>();
+        world.init_resource::<Roster>();
+        world.insert_resource(SharedKnowledge(company.knowledge.clone()));
+        world.insert_resource(company.clone());
+        for prop in &scene.props {
+            let known = company.knowledge.object(&prop.object);
+            let mut attributes = known.map(|known| known.attributes.clone()).unwrap_or_default();
+            attributes.extend(prop.attributes.clone());
+            let object =
+                SmartObject { name: prop.object.clone(), holder: prop.holder.clone(), attributes, changed: None };
+            let entity = world.spawn((Name::new(prop.object.clone()), object)).id();
+            world.resource_mut::<Roster>().add_prop(prop.object.clone(), entity);
+        }
+        for mind in minds {
+            spawn_actor(mind, scene, world);
+        }
+        Self { app }
+    }
+
+    /// Adds a moment, to be played after those before it. Lines said together are pushed before the next step.
+    pub fn push(&mut self, directed: DirectedMoment) {
+        let world = self.app.world_mut();
+        // Nobody turns to a narrator while waiting for the narration.
+        if let Some(line) = directed.moment.line().filter(|line| !line.heard)
+            && let Some(narrator) = world.resource::<Roster>().actor(&line.speech.speaker)
+        {
+            world.entity_mut(narrator.entity).insert(Narrating);
+        }
+        world.resource_mut::<Floor>().push(directed);
+    }
+
+    /// Plays one tick. It fails if a line cannot be voiced.
+    pub fn step(&mut self) -> Result<Stepped> {
+        let world = self.app.world_mut();
         world.run_schedule(Rehearse);
         world.resource_mut::<Situation>().now += TICK;
         // Nothing else clears the world's record of removed components.
         world.clear_trackers();
-    }
-    let mut minds: Vec<Mind> = actors.into_iter().filter_map(|actor| Mind::leave(actor, world)).collect();
-    minds.iter_mut().for_each(|mind| mind.emotions.close_scene(knowledge));
-    let end = world.resource::<Situation>().now;
-    let mut performance = std::mem::take(&mut world.resource_mut::<Record>().0);
-    let mut floor = world.resource_mut::<Floor>();
-    floor.failure.take().map_or(Ok(()), Err)?;
-    finish(&mut performance, end);
-    shots::cover(&mut performance, knowledge);
-    edits::apply(&mut performance, scene, &floor.starts, knowledge);
-    performance.cues.sort_by_key(|cue| cue.start);
-    Ok((performance, minds))
-}
-
-/// Closes what is still open, and drops what was done off the set.
-fn finish(performance: &mut Performance, end: Millis) {
-    let staged = &mut performance.scenes[0];
-    staged.end = end;
-    staged.marks.iter_mut().flat_map(|mark| &mut mark.seen).for_each(|seen| seen.1 = seen.1.min(end));
-    performance.cues.iter_mut().for_each(|cue| cue.end = cue.end.min(end));
-    let is_seen = |cue: &crate::take::Cue| {
-        staged
-            .mark(&cue.actor)
-            .is_some_and(|mark| mark.seen.iter().any(|(from, to)| cue.start < *to && cue.end > *from))
-    };
-    let is_a_voice = |name: &str| staged.mark(name).is_some_and(|mark| mark.seen.is_empty());
-    performance.cues.retain(|cue| {
-        cue.end > cue.start && (cue.channel() == Channel::Speech || is_seen(cue) || is_a_voice(&cue.actor))
-    });
-    performance.lines.sort_by_key(|line| line.read.line);
-    performance.beats.sort_by_key(|beat| beat.time);
-}
-
-fn sample_minds(situation: Res<Situation>, mut record: ResMut<Record>, actors: Query<(&Persona, &Emotions)>) {
-    if situation.now.0 % SAMPLE_STEP.0 == 0 {
-        for (persona, emotions) in actors.iter().filter(|(persona, _)| situation.present.contains(&persona.name)) {
-            let Mood(pleasure, arousal, dominance) = emotions.mood;
-            let mood = Mood(rounded(pleasure), rounded(arousal), rounded(dominance));
-            record.minds.push(MindState {
-                actor: persona.name.clone(),
-                time: situation.now,
-                emotions: emotions.felt.above(0.05),
-                mood,
-            });
+        let mut floor = world.resource_mut::<Floor>();
+        match floor.failure.take() {
+            Some(error) => Err(error),
+            None if floor.is_caught_up => Ok(Stepped::CaughtUp),
+            None => Ok(Stepped::Playing),
         }
+    }
+
+    /// Ends the scene now, and covers it with shots.
+    pub fn finish(mut self) -> Played {
+        let world = self.app.world_mut();
+        let actors = world.resource::<Roster>().actors.clone();
+        let minds = actors.iter().filter_map(|actor| Mind::leave(actor.entity, world)).collect();
+        let mut performance = std::mem::take(&mut world.resource_mut::<Record>().0);
+        wrapping::close(&mut performance, world.resource::<Situation>().now);
+        shots::cover(&mut performance, world.resource::<SharedKnowledge>());
+        performance.cues.sort_by_key(|cue| cue.start);
+        Played { performance, minds, starts: std::mem::take(&mut world.resource_mut::<Floor>().starts) }
+    }
+}
+
+fn spawn_actor(mind: Mind, scene: &SceneReading, world: &mut World) {
+    let name = mind.persona.name.clone();
+    let actor = mind.enter(scene, pairs::Bearing::default(), world);
+    let mut actor = world.entity_mut(actor);
+    if !scene.latecomers.contains(&name) {
+        actor.insert(Present);
+    }
+    if scene.unseen.contains(&name) {
+        actor.insert(Unseen);
     }
 }

@@ -1,10 +1,10 @@
 //! Plays a score as it is written. The actors add only their breath and their blinks.
 
 use super::scheduling::schedule;
-use super::{Company, blocking, edits, finish, shots};
+use super::{Company, blocking, edits, shots, wrapping};
 use crate::direction::DirectedScene;
 use crate::knowledge::Occasion;
-use crate::mind::{Lore, OPEN, blink_interval};
+use crate::mind::{OPEN, SharedKnowledge, blink_interval};
 use crate::reading::Moment;
 use crate::script::{Behaviour, Conduct, Point, Score, VIEWER};
 use crate::storage::{Source, warn};
@@ -15,12 +15,13 @@ use anyhow::Result;
 use std::collections::BTreeMap;
 
 const LOOK_SECONDS: f32 = 2.0;
+const SHORTEST_MOVEMENT_SECONDS: f32 = 0.2;
 const TAIL: Millis = Millis(1000);
 /// Where the eyes go for a target that is not on the set.
-const ASIDE: (f32, f32) = (28.0, -4.0);
+const ASIDE_DEGREES: (f32, f32) = (28.0, -4.0);
 
 pub fn realise(score: &Score, source: &Source, scene: &DirectedScene, company: &Company) -> Result<Performance> {
-    let lore = Lore(company.knowledge.clone());
+    let knowledge = SharedKnowledge(company.knowledge.clone());
     let mut said: BTreeMap<usize, (&Moment, Delivery)> = BTreeMap::new();
     for (moment, line) in scene.reading.moments.iter().filter_map(|moment| Some((moment, moment.line()?))) {
         let speaking =
@@ -30,8 +31,11 @@ pub fn realise(score: &Score, source: &Source, scene: &DirectedScene, company: &
     let length = |index: usize| match &score.behaviours[index].conduct {
         Conduct::Say(number) => said[number].1.length,
         Conduct::Play(clips, times) => {
-            let longest =
-                clips.iter().filter_map(|(name, _)| lore.clip(name)).map(|clip| clip.length).fold(0.2, f32::max);
+            let longest = clips
+                .iter()
+                .filter_map(|(name, _)| knowledge.clip(name))
+                .map(|clip| clip.length)
+                .fold(SHORTEST_MOVEMENT_SECONDS, f32::max);
             Millis::from_seconds(longest * *times as f32)
         }
         Conduct::Look(..) => Millis::from_seconds(LOOK_SECONDS),
@@ -54,15 +58,17 @@ pub fn realise(score: &Score, source: &Source, scene: &DirectedScene, company: &
     played.sort_by_key(|(behaviour, span)| (!behaviour.lasts, span.0));
     for name in &scene.reading.company {
         performance.cues.push(Cue::new(name, CueKind::Gaze(GazeTarget::Away), Millis::ZERO, OPEN));
-        performance.cues.extend(blinks(name, end, &lore, company.seed));
+        performance.cues.extend(blinks(name, end, &knowledge, company.seed));
     }
     for (behaviour, (start, end)) in played {
-        let (actor, end) = (&behaviour.actor, if behaviour.lasts { OPEN } else { end });
+        let actor = &behaviour.actor;
+        let end = if behaviour.lasts { OPEN } else { end };
         match &behaviour.conduct {
             Conduct::Say(number) => say(&mut performance, &said[number], start),
             Conduct::Play(clips, times) => {
                 let each = Millis((end - start).0 / i64::from(*times));
-                for (clip, strength) in clips.iter().filter_map(|(name, strength)| Some((lore.clip(name)?, *strength)))
+                for (clip, strength) in
+                    clips.iter().filter_map(|(name, strength)| Some((knowledge.clip(name)?, *strength)))
                 {
                     let starts = (0..i64::from(*times)).map(|count| start + Millis(each.0 * count));
                     performance.cues.extend(starts.map(|start| Cue {
@@ -79,11 +85,10 @@ pub fn realise(score: &Score, source: &Source, scene: &DirectedScene, company: &
             Conduct::Wait(_) => {}
         }
     }
-    finish(&mut performance, end);
+    wrapping::close(&mut performance, end);
     performance.lines.sort_by_key(|line| line.start);
     shots::cover(&mut performance, &company.knowledge);
     edits::apply(&mut performance, scene, &vec![Millis::ZERO; scene.reading.moments.len()], &company.knowledge);
-    performance.cues.sort_by_key(|cue| cue.start);
     Ok(performance)
 }
 
@@ -117,17 +122,21 @@ fn look(behaviour: &Behaviour, target: &str, aside: (f32, f32), staged: &StagedS
     let cue = |target| Cue::new(&behaviour.actor, CueKind::Gaze(target), Millis::ZERO, Millis::ZERO);
     match subject {
         Some(name) if aside == (0.0, 0.0) => cue(GazeTarget::At(name.clone())),
-        None if !VIEWER.iter().any(|name| same_name(name, target)) => Cue { aside: ASIDE, ..cue(GazeTarget::Away) },
+        None if !VIEWER.iter().any(|name| same_name(name, target)) => {
+            Cue { aside: ASIDE_DEGREES, ..cue(GazeTarget::Away) }
+        }
         other => Cue { other: other.cloned(), aside, ..cue(GazeTarget::Away) },
     }
 }
 
-fn blinks(name: &str, end: Millis, lore: &Lore, seed: u64) -> Vec<Cue> {
-    let (mut chance, mut time, mut cues) = (Chance::new(seed, &["blink", name]), Millis::ZERO, Vec::new());
+fn blinks(name: &str, end: Millis, knowledge: &SharedKnowledge, seed: u64) -> Vec<Cue> {
+    let mut chance = Chance::new(seed, &["blink", name]);
+    let mut time = Millis::ZERO;
+    let mut cues = Vec::new();
     while time < end {
         time += blink_interval(false, Mood::default(), &mut chance);
-        let clip = lore.mannerism(Occasion::Blink, Mood::default(), &mut chance);
-        cues.extend(clip.and_then(|clip| lore.cue(name, clip, time, Effort::default())));
+        let clip = knowledge.mannerism(Occasion::Blink, Mood::default(), &mut chance);
+        cues.extend(clip.and_then(|clip| knowledge.cue(name, clip, time, Effort::default())));
     }
     cues
 }

@@ -1,53 +1,86 @@
 //! Turn-taking: when a prompted speaker begins, and when the listeners understand.
 
+use super::Company;
 use super::floor::Floor;
-use super::happenings::Due;
-use super::{Company, intonation, mannerisms, pairs::Bearing};
-use crate::mind::*;
-use crate::reading::Moment;
+use super::happenings::{Due, DueTurn};
+use super::intonation::Speaker;
+use super::mannerisms::Habits;
+use super::pairs::Bearing;
+use crate::mind::{
+    Agenda, Attention, Emotions, Lids, Narrating, Persona, Plan, Present, Record, Roster, SharedKnowledge, Situation,
+    Speaking, TICK,
+};
+use crate::reading::{LineReading, Moment};
 use crate::script::Presence;
 use crate::take::{Cue, Line};
 use crate::vocabulary::*;
 use crate::voice::Delivery;
 use anyhow::{Context, Result};
+use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
-use bevy::prelude::{Query, Res, ResMut};
+use bevy::prelude::{Commands, Entity, Has, Query, Res, ResMut};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// From a word's start to a listener's grasp of it.
 const LATENCY: Millis = Millis(80);
+/// A line is understood at least this long before its end, and earlier still if it is to be cut into.
+const UNDERSTOOD_BEFORE_END: Millis = Millis(240);
+const UNDERSTOOD_BEFORE_BREAK: Millis = Millis(480);
 /// A listener's reaction is given at least this long before they speak themselves.
 const REACTION: Millis = Millis(520);
-/// The face and body begin before the voice.
+/// The longest that a line waits for its speaker's laugh or sob to end.
+const LONGEST_WAIT_FOR_MOUTH: Millis = Millis(1200);
+/// The face and body begin before the voice, and by this share of any wait that is asked for.
 const ANTICIPATION: Millis = Millis(240);
+const WAIT_ACTED: f32 = 0.6;
+/// In a longer silence than this, the next speaker is seen to think.
+const THOUGHTFUL_SILENCE: Millis = Millis(700);
+/// The least time that a parenthetical after the last word takes.
+const TRAILING_TURN_SECONDS: f32 = 0.5;
 
-type Player = (
-    &'static Persona,
-    &'static Emotions,
-    &'static Bearing,
-    &'static mut Agenda,
-    &'static mut Attention,
-    &'static mut Lids,
-);
+#[derive(QueryData)]
+#[query_data(mutable)]
+struct Talker {
+    persona: &'static Persona,
+    emotions: &'static Emotions,
+    bearing: &'static Bearing,
+    is_present: Has<Present>,
+    speaking: &'static mut Speaking,
+    agenda: &'static mut Agenda,
+    attention: &'static mut Attention,
+    lids: &'static mut Lids,
+}
 
 #[derive(SystemParam)]
 pub struct Turns<'w, 's> {
+    commands: Commands<'w, 's>,
     floor: ResMut<'w, Floor>,
-    situation: ResMut<'w, Situation>,
-    lore: Res<'w, Lore>,
+    situation: Res<'w, Situation>,
+    knowledge: Res<'w, SharedKnowledge>,
     company: Res<'w, Company>,
+    roster: Res<'w, Roster>,
     record: ResMut<'w, Record>,
-    actors: Query<'w, 's, Player>,
+    actors: Query<'w, 's, Talker>,
 }
 
 /// A line that its speaker is ready to say.
-struct Turn {
+struct ReadyLine {
     index: usize,
+    speaker: Entity,
     delivery: Delivery,
     prosody: Prosody,
-    /// When it would begin if it had not been moved, and when it can.
-    natural: Millis,
+    /// When it would begin if it had not been moved.
+    natural_start: Millis,
+    earliest_start: Millis,
+}
+
+#[derive(Clone, Copy)]
+struct LineTimes {
+    /// When the floor fell silent before it.
+    silence_from: Millis,
     start: Millis,
+    understood: Millis,
 }
 
 fn is_for(plan: &Plan, moment: &Arc<Moment>) -> bool {
@@ -57,122 +90,165 @@ fn is_for(plan: &Plan, moment: &Arc<Moment>) -> bool {
 /// Once the prompted speakers have their plans, times their lines and tells the listeners when they will understand.
 pub fn give_the_floor(mut turns: Turns) {
     let Some(lines) = turns.floor.preparing.clone() else { return };
-    if !lines.clone().all(|index| turns.planned(index).is_some()) {
+    if !lines.clone().all(|index| turns.has_plan_for(index)) {
         return;
     }
-    let ready: Vec<Turn> = match lines.filter_map(|index| turns.prepare(index)).collect() {
+    turns.floor.preparing = None;
+    let ready: Vec<ReadyLine> = match lines.filter_map(|index| turns.prepare(index)).collect() {
         Ok(ready) => ready,
-        Err(error) => return (turns.floor.failure, turns.floor.is_over) = (Some(error), true),
+        Err(error) => return turns.floor.failure = Some(error),
     };
-    let (start, silence_from) = (ready.iter().map(|turn| turn.start).max().unwrap_or_default(), turns.floor.free_at);
-    for turn in &ready {
-        let speaker = turns.floor.moments[turn.index].agents[0].clone();
-        turns.situation.speeches.insert(speaker, (start, start + turn.delivery.length));
+    let start = ready.iter().map(|line| line.earliest_start).max().unwrap_or_default();
+    for line in &ready {
+        if let Ok(mut speaker) = turns.actors.get_mut(line.speaker) {
+            speaker.speaking.0 = Some(start..start + line.delivery.length);
+        }
     }
-    let end = ready.into_iter().filter_map(|turn| turns.say(turn, start, silence_from)).max();
-    (turns.floor.preparing, turns.floor.free_at) = (None, end.unwrap_or(start).max(silence_from));
+    let silence_from = turns.floor.free_at;
+    let end = ready.into_iter().filter_map(|line| turns.say(line, start, silence_from)).max();
+    turns.floor.hold(end.unwrap_or(start));
     turns.floor.prompt_before_the_end();
 }
 
 impl Turns<'_, '_> {
-    fn planned(&self, index: usize) -> Option<(intonation::Speaker<'_>, &Agenda)> {
-        self.actors.iter().find_map(|(persona, emotions, bearing, agenda, ..)| {
-            let plan = agenda.waiting.iter().find(|plan| is_for(plan, &self.floor.moments[index]))?;
-            let (situation, company) = (&*self.situation, &*self.company);
-            Some((intonation::Speaker { persona, emotions, bearing, plan, situation, company }, agenda))
-        })
+    fn speaker_of(&self, index: usize) -> Option<Entity> {
+        Some(self.roster.actor(self.floor.moment(index).agents.first()?)?.entity)
     }
 
-    fn prepare(&self, index: usize) -> Option<Result<Turn>> {
-        let ((speaker, agenda), floor, now) = (self.planned(index)?, &self.floor, self.situation.now);
-        let (name, experience) = (&speaker.persona.name, &speaker.plan.experience);
-        let own_last_end = self.situation.speeches.get(name).map_or(Millis::ZERO, |speech| speech.1);
-        let gap = speaker.gap(floor.broken_off, own_last_end >= floor.free_at);
-        let reacted = (floor.understood_at + REACTION).max(agenda.mouth_free_at().min(floor.free_at + Millis(1200)));
-        // A reaction that the director has held back is still seen before the next line.
-        let held_back = self.actors.iter().filter_map(|actor| actor.3.reacts_at()).map(|time| time + REACTION).max();
-        let reacted = held_back.max(Some(reacted)).filter(|_| !floor.broken_off).unwrap_or_default();
-        let natural = (floor.free_at + gap).max(reacted).max(now)
-            + speaker.plan.silence_needed(&self.lore)
-            + Millis::from_seconds(experience.meaning.wait.max(0.0));
-        let shift = experience.guidance.timing.map_or(Millis::ZERO, |timing| timing.0);
-        let start = (natural + shift).max(now + TICK).max(own_last_end);
-        let failure = || format!("cannot voice {name}'s line “{}”", experience.moment.text);
-        Some(speaker.deliver().with_context(failure).map(|(delivery, prosody)| Turn {
+    /// A line of somebody who is not in the scene is passed over, and so needs none.
+    fn has_plan_for(&self, index: usize) -> bool {
+        let speaker = self.speaker_of(index).and_then(|speaker| self.actors.get(speaker).ok());
+        speaker.is_none_or(|speaker| speaker.agenda.waiting.iter().any(|plan| is_for(plan, self.floor.moment(index))))
+    }
+
+    fn prepare(&self, index: usize) -> Option<Result<ReadyLine>> {
+        let floor = &self.floor;
+        let now = self.situation.now;
+        let entity = self.speaker_of(index)?;
+        let actor = self.actors.get(entity).ok()?;
+        let plan = actor.agenda.waiting.iter().find(|plan| is_for(plan, floor.moment(index)))?;
+        let speaker = Speaker {
+            persona: actor.persona,
+            emotions: actor.emotions,
+            bearing: actor.bearing,
+            plan,
+            situation: &self.situation,
+            company: &self.company,
+        };
+        let gap = speaker.gap(floor.broken_off, actor.speaking.end() >= floor.free_at);
+        let reacted = if floor.broken_off { Millis::ZERO } else { self.reactions_seen(actor.agenda) };
+        let natural_start = (floor.free_at + gap).max(reacted).max(now)
+            + plan.silence_needed(&self.knowledge)
+            + Millis::from_seconds(plan.experience.meaning.wait.max(0.0));
+        let shift = plan.experience.guidance.timing.map_or(Millis::ZERO, |(shift, _)| shift);
+        let earliest_start = (natural_start + shift).max(now + TICK).max(actor.speaking.end());
+        let failure = || format!("cannot voice {}'s line “{}”", actor.persona.name, plan.experience.moment.text);
+        let ready = |(delivery, prosody)| ReadyLine {
             index,
+            speaker: entity,
             delivery,
             prosody,
-            natural,
-            start,
-        }))
+            natural_start,
+            earliest_start,
+        };
+        Some(speaker.deliver().with_context(failure).map(ready))
+    }
+
+    /// When the reactions to the last moment have had their time, those that the director has held back included.
+    fn reactions_seen(&self, next_speaker: &Agenda) -> Millis {
+        let mouth_free = next_speaker.mouth_free_at().min(self.floor.free_at + LONGEST_WAIT_FOR_MOUTH);
+        let held_back = self.actors.iter().filter_map(|actor| actor.agenda.reacts_at());
+        (held_back.fold(self.floor.understood_at, Millis::max) + REACTION).max(mouth_free)
     }
 
     /// Returns when the line is over, with any pause after it.
-    fn say(&mut self, turn: Turn, start: Millis, silence_from: Millis) -> Option<Millis> {
-        let Turn { index, delivery, prosody, natural, .. } = turn;
-        let moment = self.floor.moments[index].clone();
-        let (line, said) =
-            (moment.line()?, Line::said(&self.record.scenes[0], &moment, delivery.clone(), start, prosody)?);
-        let (speaker, end, words) = (&said.read.speaker, said.end, &said.words);
-        self.situation.unheard.remove(speaker);
-        self.situation.unheard.extend((!line.heard).then(|| speaker.clone()));
+    fn say(&mut self, ready: ReadyLine, start: Millis, silence_from: Millis) -> Option<Millis> {
+        let ReadyLine { index, speaker, delivery, prosody, natural_start, .. } = ready;
+        let moment = self.floor.moment(index).clone();
+        let line = moment.line()?;
+        let said = Line::said(&self.record.scenes[0], &moment, delivery.clone(), start, prosody)?;
+        if line.heard {
+            self.commands.entity(speaker).remove::<Narrating>();
+        } else {
+            self.commands.entity(speaker).insert(Narrating);
+        }
         if line.speech.presence == Presence::OffScreen {
-            self.floor.due.push((start.max(silence_from), Due::Call(speaker.clone())));
+            self.floor.due.push((start.max(silence_from), Due::Call(speaker)));
         }
-        let latest = end - if delivery.broken_off { Millis(480) } else { Millis(240) };
-        let understood = (*words.get(line.trigger).unwrap_or(&start) + LATENCY).min(latest).max(start);
-        // Whoever speaks at the same time takes it in as they finish.
-        let speeches = &self.situation.speeches;
-        let perceived = |name: &str| {
-            let own = speeches.get(name).filter(|speech| speech.0 == start && name != speaker);
-            own.map_or(understood, |speech| understood.max(speech.1 - Millis(240)))
-        };
-        self.floor.show(index, self.situation.seed, |name, role| (role != Role::Speaker).then(|| perceived(name)));
-        self.floor.understood_at =
-            speeches.keys().map(|name| perceived(name)).fold(self.floor.understood_at, Millis::max);
+        let latest = said.end - if delivery.broken_off { UNDERSTOOD_BEFORE_BREAK } else { UNDERSTOOD_BEFORE_END };
+        let understood = (*said.words.get(line.trigger).unwrap_or(&start) + LATENCY).min(latest).max(start);
+        let times = LineTimes { silence_from, start, understood };
+        self.tell_listeners(index, &line.speech.speaker, times);
         self.floor.broken_off = delivery.broken_off;
-        self.floor.begin(index, start, words);
-        for (word, turn) in &line.turns {
-            let mut pauses = delivery.phrase_ends.iter().map(|(end, _)| start + *end);
-            let pause_begins = pauses.rfind(|end| words.get(*word).is_none_or(|word| end <= word));
-            self.floor.due.push((pause_begins.unwrap_or(start), Due::Turn(speaker.clone(), Box::new(turn.clone()))));
-        }
-        let directed = self.set_in_motion(&moment, &delivery, [silence_from, start, understood]);
-        let is_moved = self.floor.guidance(index, speaker).is_some_and(|guidance| guidance.timing.is_some());
+        self.floor.begin(index, start, &said.words, &self.roster);
+        self.schedule_turns(line, speaker, &delivery, &said);
+
+        let directed = self.set_in_motion(&moment, &delivery, times);
         self.record.add(Cue { directed, ..said.cue() });
-        self.record.lines.push(Line { moved: if is_moved { start - natural } else { Millis::ZERO }, ..said });
+        let is_moved = self.floor.guidance(index, &line.speech.speaker).is_some_and(|asked| asked.timing.is_some());
         let trailing = line.turns.iter().filter(|(word, _)| *word >= line.speech.words.len());
-        Some(end + Millis::from_seconds(trailing.map(|(_, turn)| turn.wait.max(0.5)).sum::<f32>()))
+        let pause: f32 = trailing.map(|(_, turn)| turn.wait.max(TRAILING_TURN_SECONDS)).sum();
+        let over = said.end + Millis::from_seconds(pause);
+        self.record.lines.push(Line { moved: if is_moved { start - natural_start } else { Millis::ZERO }, ..said });
+        Some(over)
+    }
+
+    fn tell_listeners(&mut self, index: usize, speaker: &str, times: LineTimes) {
+        // Whoever speaks at the same time takes it in as they finish.
+        let mut late = BTreeMap::new();
+        for other in self.actors.iter().filter(|other| other.persona.name != speaker) {
+            if other.speaking.starts_at(times.start) {
+                let finishing = other.speaking.end() - UNDERSTOOD_BEFORE_END;
+                late.insert(other.persona.name.as_str(), times.understood.max(finishing));
+            }
+        }
+        let when = |name: &str, role| (role != Role::Speaker).then(|| *late.get(name).unwrap_or(&times.understood));
+        self.floor.show(index, self.situation.seed, &self.roster, when);
+        let last = late.into_values().fold(times.understood, Millis::max);
+        self.floor.understood_at = self.floor.understood_at.max(last);
+    }
+
+    /// A turn comes in the pause before its word.
+    fn schedule_turns(&mut self, line: &LineReading, actor: Entity, delivery: &Delivery, said: &Line) {
+        for (word, meaning) in &line.turns {
+            let mut pauses = delivery.phrase_ends.iter().map(|(end, _)| said.start + *end);
+            let pause_begins = pauses.rfind(|end| said.words.get(*word).is_none_or(|word| end <= word));
+            let turn = DueTurn { actor, meaning: meaning.clone() };
+            self.floor.due.push((pause_begins.unwrap_or(said.start), Due::Turn(Box::new(turn))));
+        }
     }
 
     /// Starts the speaker's plan, and everybody's small movements. Returns whether the speaker is directed.
-    fn set_in_motion(&mut self, moment: &Arc<Moment>, delivery: &Delivery, times: [Millis; 3]) -> bool {
-        let ([silence_from, start, understood], situation, lore) = (times, &*self.situation, &*self.lore);
-        let (is_heard, mut directed) = (moment.line().is_some_and(|line| line.heard), false);
-        for (persona, emotions, _, mut agenda, mut attention, mut lids) in &mut self.actors {
-            let name = &persona.name;
-            let mut habits = mannerisms::Habits {
-                name,
-                lore,
+    fn set_in_motion(&mut self, moment: &Arc<Moment>, delivery: &Delivery, times: LineTimes) -> bool {
+        let LineTimes { silence_from, start, understood } = times;
+        let now = self.situation.now;
+        let is_heard = moment.line().is_some_and(|line| line.heard);
+        let mut directed = false;
+        for member in &self.roster.actors {
+            let Ok(mut actor) = self.actors.get_mut(member.entity) else { continue };
+            let mut habits = Habits {
+                name: &member.name,
+                knowledge: &self.knowledge,
                 record: &mut self.record,
-                temper: emotions.temper(lore),
-                effort: agenda.effort(),
-                showing: persona.showing(situation.circumstances.style),
-                chance: &mut Chance::new(situation.seed, &["mannerisms", name, &moment.anchor.key()]),
+                temper: actor.emotions.temper(&self.knowledge),
+                effort: actor.agenda.effort(),
+                showing: actor.persona.showing(self.situation.circumstances.style),
+                chance: Chance::new(self.situation.seed, &["mannerisms", &member.name, &moment.anchor.key()]),
             };
-            let speaks_too = situation.speeches.get(name).is_some_and(|speech| speech.0 == start);
-            if let Some(plan) = agenda.waiting.iter_mut().find(|plan| is_for(plan, moment)) {
-                let waited = Millis::from_seconds(plan.experience.meaning.wait.max(0.0) * 0.6);
-                let begins = start - ANTICIPATION - plan.silence_needed(lore) - waited;
-                (plan.begins, habits.effort, directed) = (Some(begins), plan.effort, plan.experience.directed);
-                habits.record.beats[plan.beat].time = begins.max(situation.now);
-                attention.thinks_until = if start - silence_from > Millis(700) { start } else { situation.now };
-                lids.phrase_ends.extend(delivery.phrase_ends.iter().map(|(end, _)| start + *end));
+            if let Some(plan) = actor.agenda.waiting.iter_mut().find(|plan| is_for(plan, moment)) {
+                let waited = Millis::from_seconds(plan.experience.meaning.wait.max(0.0) * WAIT_ACTED);
+                let begins = start - ANTICIPATION - plan.silence_needed(&self.knowledge) - waited;
+                plan.begins = Some(begins);
+                directed = plan.experience.is_directed();
+                habits.effort = plan.effort;
+                habits.record.beats[plan.beat].time = begins.max(now);
+                actor.attention.thinks_until = if start - silence_from > THOUGHTFUL_SILENCE { start } else { now };
+                actor.lids.phrase_ends.extend(delivery.phrase_ends.iter().map(|(end, _)| start + *end));
                 if is_heard {
                     habits.speak(delivery, start);
                 }
-            } else if is_heard && !speaks_too && situation.present.contains(name) {
-                habits.listen(delivery, start, understood, moment.role_of(name));
+            } else if is_heard && actor.is_present && !actor.speaking.starts_at(start) {
+                habits.listen(delivery, start, understood, moment.role_of(&member.name));
             }
         }
         directed

@@ -129,7 +129,7 @@ pub enum Staging {
     Exit(String),
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize)]
 pub struct Speech {
     /// Counted from 1 through the whole script.
     pub number: usize,
@@ -155,14 +155,14 @@ named! {
     Presence { #[default] OnScreen, OffScreen, VoiceOver }
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Word {
     pub text: String,
     pub emphasised: bool,
 }
 
 /// What the writer's notes say of a speech. Each overrides the reading.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize)]
 pub struct Annotations {
     pub acts: Weights<Act>,
     pub tone: Option<Tone>,

@@ -53,6 +53,14 @@ impl StagedScene {
         self.marks.iter().find(|mark| mark.actor == actor)
     }
 
+    pub fn mark_mut(&mut self, actor: &str) -> Option<&mut Mark> {
+        self.marks.iter_mut().find(|mark| mark.actor == actor)
+    }
+
+    pub fn prop_mut(&mut self, object: &str) -> Option<&mut PlacedProp> {
+        self.props.iter_mut().find(|prop| prop.object == object)
+    }
+
     /// Where a character or an object is.
     pub fn position_of(&self, name: &str) -> Option<[f32; 3]> {
         let prop = || self.props.iter().find(|prop| prop.object == name).map(|prop| prop.position);

@@ -36,6 +36,12 @@ impl Chance {
         Self(ChaCha8Rng::seed_from_u64(stable_hash(seed, parts)))
     }
 
+    /// The seed of a further stream.
+    pub fn seed(&mut self) -> u64 {
+        const SEEDS: f32 = 1e7;
+        self.between(0.0, SEEDS) as u64
+    }
+
     pub fn between(&mut self, low: f32, high: f32) -> f32 {
         super::mix(low, high, self.0.r#gen())
     }

@@ -38,6 +38,10 @@ impl Mood {
         self.2
     }
 
+    pub fn is_hostile(self) -> bool {
+        self.pleasure() < 0.0 && self.dominance() > 0.0
+    }
+
     pub fn plus(self, other: Self, share: f32) -> Self {
         let add = |a: f32, b: f32| (a + b * share).clamp(-1.0, 1.0);
         Self(add(self.0, other.0), add(self.1, other.1), add(self.2, other.2))

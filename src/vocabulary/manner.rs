@@ -60,3 +60,11 @@ qualities! {
         whisper: 1.0,
     }
 }
+
+impl Effort {
+    /// How many times longer a movement takes: sudden movement is shorter, and sustained movement longer.
+    pub fn slowness(self) -> f32 {
+        const DOUBLINGS_WHEN_SUSTAINED: f32 = 0.5;
+        (-DOUBLINGS_WHEN_SUSTAINED * self.time).exp2()
+    }
+}

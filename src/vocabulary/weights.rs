@@ -14,6 +14,10 @@ impl<K: Ord> Default for Weights<K> {
 }
 
 impl<K: Ord + Copy> Weights<K> {
+    pub fn only(key: K, weight: f32) -> Self {
+        Self::from([(key, weight)])
+    }
+
     pub fn find(&self, key: K) -> Option<f32> {
         self.0.get(&key).copied()
     }
@@ -71,6 +75,15 @@ impl<K: Ord + Copy> Weights<K> {
         self.0.iter_mut().for_each(|(key, weight)| *weight *= factor(*key));
     }
 
+    pub fn times(&self, factor: f32) -> Self {
+        self.iter().map(|(key, weight)| (key, weight * factor)).collect()
+    }
+
+    /// Each kept between 0 and 1.
+    pub fn clamped(&self) -> Self {
+        self.iter().map(|(key, weight)| (key, weight.clamp(0.0, 1.0))).collect()
+    }
+
     /// Scaled to sum to 1.
     pub fn normalised(&self) -> Self {
         let total = self.total().max(f32::MIN_POSITIVE);
@@ -85,6 +98,12 @@ impl<K: Ord + Copy> Weights<K> {
     /// These weights, and those of `other` for the classes that have none.
     pub fn or(&self, other: &Self) -> Self {
         other.iter().chain(self.iter()).collect()
+    }
+}
+
+impl<K: Ord, const N: usize> From<[(K, f32); N]> for Weights<K> {
+    fn from(entries: [(K, f32); N]) -> Self {
+        entries.into_iter().collect()
     }
 }
 

@@ -1,0 +1,63 @@
+//! A directed scene, cut into the moments that a rehearsal is given one by one.
+
+use super::{DirectedScene, Guidance, Instruction, Spot};
+use crate::reading::Moment;
+use crate::vocabulary::*;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// A moment, with all that the director has hung on it.
+#[derive(Debug, Clone)]
+pub struct DirectedMoment {
+    pub moment: Arc<Moment>,
+    /// By a character's name.
+    pub guidance: BTreeMap<String, Guidance>,
+    pub looks: Vec<AddedLook>,
+    /// Events set off during it.
+    pub triggers: Vec<(Spot, Moment)>,
+    /// From this moment on, for events that no script spells out: by their anchor and a character's name.
+    pub unscripted: BTreeMap<(Anchor, String), Guidance>,
+}
+
+#[derive(Debug, Clone)]
+pub struct AddedLook {
+    pub actor: String,
+    /// A character, a prop, or neither for a look away.
+    pub at: String,
+    pub spot: Spot,
+    pub length: Millis,
+}
+
+impl From<Moment> for DirectedMoment {
+    fn from(moment: Moment) -> Self {
+        Self {
+            moment: Arc::new(moment),
+            guidance: BTreeMap::new(),
+            looks: Vec::new(),
+            triggers: Vec::new(),
+            unscripted: BTreeMap::new(),
+        }
+    }
+}
+
+impl DirectedScene {
+    pub fn moments(&self) -> Vec<DirectedMoment> {
+        let mut moments: Vec<DirectedMoment> = self.reading.moments.iter().cloned().map(Into::into).collect();
+        for ((index, name), guidance) in &self.guidance {
+            moments[*index].guidance.insert(name.clone(), guidance.clone());
+        }
+        for (index, spot, event) in &self.triggers {
+            moments[*index].triggers.push((*spot, event.clone()));
+        }
+        for (index, actor, edit) in &self.edits {
+            if let Instruction::Add { channel: Channel::Gaze, name, spot, length } = edit {
+                let look = AddedLook { actor: actor.clone(), at: name.clone(), spot: *spot, length: *length };
+                moments[*index].looks.push(look);
+            }
+        }
+        if let Some(first) = moments.first_mut() {
+            first.unscripted = self.unscripted.clone();
+        }
+        moments
+    }
+}

@@ -1,0 +1,125 @@
+//! The face for a beat: blended displays of what is felt, or a mask over it.
+
+use super::Emotions;
+use super::experience::Experience;
+use crate::direction::Pin;
+use crate::knowledge::{Action, Knowledge};
+use crate::vocabulary::*;
+
+pub const FAINTEST_DISPLAY: f32 = 0.12;
+/// How strongly a feeling at its height shows, and the share at which a second display shows beside the first.
+const DISPLAY_GAIN: f32 = 1.1;
+const SECOND_DISPLAY: f32 = 0.45;
+// The strength of a face that is only attentive, of a mask, and of a display that is asked for.
+const ATTENTIVE_STRENGTH: f32 = 0.2;
+const MASK_STRENGTH: f32 = 0.45;
+const ASKED_STRENGTH: f32 = 0.7;
+/// A masked display leaks if it would have been stronger than this.
+const LEAKS_ABOVE: f32 = 0.25;
+/// A kept beat's face is put back if it has drifted further than this.
+const PIN_TOLERANCE: f32 = 0.02;
+
+#[derive(Debug, Clone, Default)]
+pub struct Face {
+    pub displays: Weights<Display>,
+    /// The display that is hidden.
+    pub masked: Option<Display>,
+    pub put_on: bool,
+    /// The displays are held as they are, and do not follow the feelings.
+    pub fixed: bool,
+    /// How much of what is felt is shown: about 1.
+    pub showing: f32,
+    pub effort: Effort,
+    pub directed: bool,
+}
+
+/// The displays of the uppermost feelings: the strongest, and a little of a second.
+pub fn displays_of(emotions: &Emotions, showing: f32, knowledge: &Knowledge) -> Weights<Display> {
+    let mut displays = emotions.startle.clone();
+    for (emotion, level) in emotions.uppermost().iter() {
+        for (display, share) in knowledge.emotion(emotion).displays.iter() {
+            // Joined as a length, many faint feelings do not add up to a strong face.
+            displays.set(display, displays.get(display).hypot(level * share));
+        }
+    }
+    let ranked = displays.ranked().into_iter().filter(|(display, _)| *display != Display::Neutral);
+    let mut shown = Weights::default();
+    for ((display, level), share) in ranked.zip([1.0, SECOND_DISPLAY]) {
+        shown.set(display, (level * showing * DISPLAY_GAIN).min(1.0) * share);
+    }
+    shown.above(FAINTEST_DISPLAY)
+}
+
+/// The display that the actor would wear over what it feels, if any.
+fn mask_of(experience: &Experience, actions: &[Action], knowledge: &Knowledge) -> Option<Display> {
+    if experience.meaning.reveals {
+        return None;
+    } else if experience.meaning.hides {
+        return Some(Display::Neutral);
+    }
+    let own_line = experience.moment.line().filter(|_| experience.role == Role::Speaker);
+    let insincere = own_line.filter(|line| line.speech.notes.lie || line.subtext.is_some());
+    let pretence = insincere.map(|line| knowledge.tone(line.tone).shows);
+    let by_action = actions.iter().find_map(|action| action.mask);
+    pretence.filter(|worn| *worn != Display::Neutral).or(by_action).or(pretence)
+}
+
+impl Face {
+    pub fn compose(
+        experience: &Experience,
+        actions: &[Action],
+        emotions: &Emotions,
+        showing: f32,
+        effort: Effort,
+        knowledge: &Knowledge,
+    ) -> Self {
+        let mut displays = displays_of(emotions, showing, knowledge);
+        if displays.is_empty() && experience.is_noticed() {
+            displays.set(Display::Interest, ATTENTIVE_STRENGTH * showing);
+        }
+        let felt = displays.strongest().map(|(display, _)| display);
+        let mut face = Self { displays, showing, effort, directed: experience.is_directed(), ..Self::default() };
+        let mask = mask_of(experience, actions, knowledge);
+        let asked = experience.meaning.shows.filter(|_| !experience.meaning.hides);
+        if let Some(worn) = asked.or(mask).filter(|worn| Some(*worn) != felt) {
+            face.replace_with(worn, mask == Some(worn));
+        } else if let Some(display) = asked {
+            face.displays.set(display, face.displays.get(display).max((ASKED_STRENGTH * showing).min(1.0)));
+            face.fixed = true;
+        }
+        if let Some(pin) = &experience.guidance.pin {
+            face.keep(pin);
+        }
+        face
+    }
+
+    pub fn display(&self) -> Display {
+        self.displays.strongest().map_or(Display::Neutral, |(display, _)| display)
+    }
+
+    fn replace_with(&mut self, worn: Display, is_mask: bool) {
+        let leaking = self.displays.strongest().filter(|(_, strength)| is_mask && *strength > LEAKS_ABOVE);
+        self.masked = leaking.map(|(display, _)| display);
+        self.displays = Weights::default();
+        if worn != Display::Neutral {
+            let strength = if is_mask { MASK_STRENGTH } else { ASKED_STRENGTH };
+            self.displays.set(worn, (strength * self.showing).min(1.0));
+        }
+        self.put_on = is_mask;
+        self.fixed = true;
+    }
+
+    /// Puts on a kept beat's face, unless it has come out that way by itself.
+    fn keep(&mut self, pin: &Pin) {
+        let mut kept = pin.face.clone();
+        if kept.is_empty() && pin.display != Display::Neutral {
+            kept.set(pin.display, ASKED_STRENGTH);
+        }
+        let has_drifted = |display: &Display| (kept.get(*display) - self.displays.get(*display)).abs() > PIN_TOLERANCE;
+        if Display::VARIANTS.iter().any(has_drifted) {
+            self.masked.take_if(|hidden| *hidden == pin.display);
+            self.displays = kept.clamped();
+            self.fixed = true;
+        }
+    }
+}

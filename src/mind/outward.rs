@@ -1,0 +1,127 @@
+//! What others can perceive of an actor. Minds meet only through these components.
+//!
+//! Those that come and go are sparse sets, so that the actors keep their order in every other query.
+
+use super::{Persona, Roster};
+use crate::vocabulary::*;
+use bevy::ecs::query::QueryData;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::{Component, Entity, Has, Query, Res};
+use std::ops::Range;
+
+/// On the set, or within earshot.
+#[derive(Component)]
+#[component(storage = "SparseSet")]
+pub struct Present;
+
+/// Only a voice.
+#[derive(Component)]
+#[component(storage = "SparseSet")]
+pub struct Unseen;
+
+/// Speaks to the audience, and is not heard on the set.
+#[derive(Component)]
+#[component(storage = "SparseSet")]
+pub struct Narrating;
+
+/// The actor's latest line, which may be over or about to begin.
+#[derive(Component, Default)]
+pub struct Speaking(pub Option<Range<Millis>>);
+
+impl Speaking {
+    pub fn at(&self, time: Millis) -> bool {
+        self.0.as_ref().is_some_and(|line| line.contains(&time))
+    }
+
+    pub fn starts_at(&self, time: Millis) -> bool {
+        self.0.as_ref().is_some_and(|line| line.start == time)
+    }
+
+    pub fn end(&self) -> Millis {
+        self.0.as_ref().map_or(Millis::ZERO, |line| line.end)
+    }
+}
+
+/// The strongest display on the face.
+#[derive(Component, Default, Clone, Copy)]
+pub struct ShownFace {
+    pub display: Display,
+    pub strength: f32,
+}
+
+/// A person or a prop. Eyes that are on nothing have none.
+#[derive(Component)]
+#[component(storage = "SparseSet")]
+pub struct LookingAt(pub Entity);
+
+/// When the eyes last moved.
+#[derive(Component)]
+#[component(storage = "SparseSet")]
+pub struct GazeBegan(pub Millis);
+
+#[derive(QueryData)]
+pub struct Person {
+    pub entity: Entity,
+    pub persona: &'static Persona,
+    pub speaking: &'static Speaking,
+    pub face: &'static ShownFace,
+    pub looking_at: Option<&'static LookingAt>,
+    pub gaze_began: Option<&'static GazeBegan>,
+    pub is_present: Has<Present>,
+    pub is_unseen: Has<Unseen>,
+    pub is_narrating: Has<Narrating>,
+}
+
+impl PersonItem<'_> {
+    pub fn is_visible(&self) -> bool {
+        self.is_present && !self.is_unseen
+    }
+
+    /// Whether they can be turned to: a narrator cannot.
+    pub fn is_company(&self) -> bool {
+        self.is_present && !(self.is_unseen && self.is_narrating)
+    }
+
+    pub fn gaze_target(&self) -> Option<Entity> {
+        self.looking_at.map(|looking| looking.0)
+    }
+}
+
+/// Everybody in the scene, as the others perceive them.
+#[derive(SystemParam)]
+pub struct People<'w, 's> {
+    roster: Res<'w, Roster>,
+    people: Query<'w, 's, Person>,
+}
+
+impl People<'_, '_> {
+    pub fn get(&self, entity: Entity) -> Option<PersonItem<'_>> {
+        self.people.get(entity).ok()
+    }
+
+    /// In order of name.
+    pub fn all(&self) -> impl Iterator<Item = PersonItem<'_>> {
+        self.people.iter_many(self.roster.actors_by_name())
+    }
+
+    pub fn present(&self) -> impl Iterator<Item = PersonItem<'_>> {
+        self.all().filter(|person| person.is_present)
+    }
+
+    pub fn is_present(&self, entity: Entity) -> bool {
+        self.get(entity).is_some_and(|person| person.is_present)
+    }
+
+    pub fn is_speaking(&self, entity: Entity, now: Millis) -> bool {
+        self.get(entity).is_some_and(|person| person.speaking.at(now))
+    }
+
+    /// Who is heard to speak.
+    pub fn speaker(&self, now: Millis) -> Option<Entity> {
+        self.all().find(|person| person.speaking.at(now) && !person.is_narrating).map(|person| person.entity)
+    }
+
+    pub fn last_line_end(&self) -> Millis {
+        self.all().map(|person| person.speaking.end()).max().unwrap_or_default()
+    }
+}

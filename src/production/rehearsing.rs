@@ -1,0 +1,104 @@
+//! Plays a script scene by scene into a take, and again only from the first scene that has changed.
+
+use super::{Production, ensure_dialogue};
+use crate::direction::{self, DirectedScene};
+use crate::knowledge::{Knowledge, Learning};
+use crate::mind::Mind;
+use crate::reading::CastMember;
+use crate::rehearsal::{Company, Played, realise, rehearse};
+use crate::storage::{FORMAT, stable_key, warn};
+use crate::take::{Engines, Performance, Performer, Take};
+use crate::vocabulary::*;
+use anyhow::Result;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+impl Production {
+    /// Rehearses the script. `progress` sees the take grow, a whole scene at a time.
+    pub fn rehearse(&mut self, mut progress: impl FnMut(&Take)) -> Result<Take> {
+        ensure_dialogue(&self.script)?;
+        let company = self.company()?;
+        let (scenes, lost) = direction::apply(&self.saved.direction, &self.reading, &self.knowledge);
+        self.describe_lost(&lost).for_each(warn);
+        let mut take = self.empty_take(&company);
+        let mut minds: BTreeMap<String, Mind> = BTreeMap::new();
+        let mut played_now = HashMap::new();
+        let mut wordless_before = 0;
+        let mut key = stable_key(&(company.seed, company.threshold, self.learning()))?;
+        for scene in scenes.iter().take(self.options.scene.unwrap_or(usize::MAX)) {
+            // The key covers the scenes before too, since the minds come from them.
+            key = stable_key(&(&key, scene))?;
+            let played = match self.played.get(&key) {
+                Some(played) => played.clone(),
+                None => Arc::new(self.play(scene, &mut minds, &company)?),
+            };
+            minds.extend(played.minds.iter().map(|mind| (mind.persona.name.clone(), mind.clone())));
+            let numbers = number_wordless(&played.performance, wordless_before);
+            wordless_before += numbers.len();
+            if self.options.scene.is_none_or(|only| only == scene.reading.number) {
+                append(&mut take, &played.performance, &numbers, &self.knowledge);
+                progress(&take);
+            }
+            played_now.insert(key.clone(), played);
+        }
+        self.played = played_now;
+        Ok(take)
+    }
+
+    fn learning(&self) -> &Learning {
+        self.saved.direction.accepted.as_ref().unwrap_or(&self.saved.learning)
+    }
+
+    fn play(&self, scene: &DirectedScene, minds: &mut BTreeMap<String, Mind>, company: &Company) -> Result<Played> {
+        if let Some(score) = &self.script.score {
+            let performance = realise(score, &self.script.source, scene, company)?;
+            return Ok(Played { performance, minds: Vec::new(), starts: Vec::new() });
+        }
+        let mind_of = |part: &CastMember| {
+            minds.remove(&part.name).unwrap_or_else(|| Mind::new(part, &self.knowledge, self.learning()))
+        };
+        let parts = scene.reading.company.iter().filter_map(|name| self.reading.part(name));
+        rehearse(scene, parts.map(mind_of).collect(), company)
+    }
+
+    fn empty_take(&self, company: &Company) -> Take {
+        let performer = |part: &CastMember| Performer::new(part, company.casting[&part.name].clone());
+        Take {
+            format: FORMAT,
+            title: self.script.title.clone(),
+            seed: company.seed,
+            duration: Millis::ZERO,
+            engines: Engines { voice: company.voices.engine, reader: self.reader.kind() },
+            cast: self.reading.cast.iter().map(performer).collect(),
+            performance: Performance::default(),
+            clips: BTreeMap::new(),
+            visemes: self.knowledge.visemes.clone(),
+        }
+    }
+}
+
+/// Wordless moments are counted from 1 through the whole script.
+fn number_wordless(scene: &Performance, before: usize) -> BTreeMap<&Anchor, usize> {
+    let mut numbers = BTreeMap::new();
+    for beat in scene.beats.iter().filter(|beat| beat.line.is_none()) {
+        let next = before + numbers.len() + 1;
+        numbers.entry(&beat.anchor).or_insert(next);
+    }
+    numbers
+}
+
+fn append(take: &mut Take, scene: &Performance, numbers: &BTreeMap<&Anchor, usize>, knowledge: &Knowledge) {
+    let first_new = take.beats.len();
+    take.performance.append(scene, take.duration);
+    for beat in &mut take.performance.beats[first_new..] {
+        beat.moment = numbers.get(&beat.anchor).copied();
+    }
+    take.duration += scene.scenes[0].end;
+    for name in scene.cues.iter().filter_map(|cue| cue.kind.clip()) {
+        if !take.clips.contains_key(name)
+            && let Some(clip) = knowledge.clip(name)
+        {
+            take.clips.insert(clip.name.clone(), clip.clone());
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! An object's event: what it changes, who perceives it, and what follows from it.
+
+use super::floor::Floor;
+use super::happenings::Due;
+use crate::mind::{People, Percept, Record, Roster, SharedKnowledge, Situation, SmartObject};
+use crate::reading::{Happening, LONGEST_CHAIN, Moment};
+use crate::vocabulary::*;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::{In, Query, Res, ResMut};
+use std::sync::Arc;
+
+const NOTICING: Millis = Millis(120);
+/// Nobody begins a line this soon after an event.
+const HUSH: Millis = Millis(900);
+const SOONEST_CONSEQUENCE_SECONDS: f32 = 0.2;
+
+pub struct DueEvent {
+    pub moment: Arc<Moment>,
+    /// Its index, if it is one of the moments that were pushed.
+    pub scripted: Option<usize>,
+    /// How many events have led to it.
+    pub causes_before: u32,
+}
+
+#[derive(SystemParam)]
+pub struct EventSetting<'w, 's> {
+    floor: ResMut<'w, Floor>,
+    situation: Res<'w, Situation>,
+    knowledge: Res<'w, SharedKnowledge>,
+    roster: Res<'w, Roster>,
+    people: People<'w, 's>,
+}
+
+pub fn set_off(
+    In(due): In<DueEvent>,
+    mut setting: EventSetting,
+    mut record: ResMut<Record>,
+    mut props: Query<&mut SmartObject>,
+) {
+    let now = setting.situation.now;
+    let knowledge = setting.knowledge.clone();
+    let Happening::Event(name) = &due.moment.kind else { return };
+    let Some(prop) = due.moment.object.as_ref().and_then(|object| setting.roster.prop(object)) else { return };
+    let Some(event) = knowledge.object(&prop.name).and_then(|object| object.event(name)) else { return };
+    let Ok(mut object) = props.get_mut(prop.entity) else { return };
+
+    // What the script does to an object overtakes what was going to follow by itself.
+    setting.floor.due.retain(|(_, later)| {
+        !matches!(later, Due::Event(later) if later.causes_before > 0 && later.moment.object == due.moment.object)
+    });
+    object.attributes.extend(event.becomes.clone());
+    object.changed = Some(now);
+    if let Some((placed, state)) = record.scenes[0].prop_mut(&prop.name).zip(event.becomes.get("state")) {
+        placed.states.push((now, state.clone()));
+    }
+    setting.show(&due, event.like.unwrap_or(Act::Exclaim));
+    if due.causes_before == 0 {
+        setting.floor.hold(now + HUSH);
+    }
+    if let Some((next, delay)) = due.moment.consequence(&knowledge).filter(|_| due.causes_before < LONGEST_CHAIN) {
+        let next = DueEvent { moment: Arc::new(next), scripted: None, causes_before: due.causes_before + 1 };
+        let time = now + Millis::from_seconds(delay.max(SOONEST_CONSEQUENCE_SECONDS));
+        setting.floor.due.push((time, Due::Event(next)));
+    }
+}
+
+impl EventSetting<'_, '_> {
+    fn show(&mut self, due: &DueEvent, act: Act) {
+        let now = self.situation.now;
+        for actor in &self.roster.actors {
+            // Nobody breaks off a line for a consequence that they have seen coming.
+            if due.causes_before > 0 && self.people.is_speaking(actor.entity, now) {
+                continue;
+            }
+            let guidance = match due.scripted {
+                Some(index) => self.floor.guidance(index, &actor.name),
+                None => self.floor.unscripted.get(&(due.moment.anchor.clone(), actor.name.clone())),
+            };
+            let guidance = guidance.cloned().unwrap_or_default();
+            let percept = Box::new(Percept::new(due.moment.clone(), act, guidance, &actor.name, &self.roster));
+            self.floor.due.push((now + NOTICING, Due::Perceive { actor: actor.entity, percept }));
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Completes the record: samples of the minds as a scene runs, and loose ends once it is over.
+
+use crate::mind::{Emotions, People, Persona, Record, Situation};
+use crate::take::{Cue, MindState, Performance};
+use crate::vocabulary::*;
+use bevy::prelude::{Entity, Query, Res, ResMut};
+
+const SAMPLE_STEP: Millis = Millis(400);
+const FAINTEST_SAMPLED: f32 = 0.05;
+
+pub fn sample_minds(
+    situation: Res<Situation>,
+    people: People,
+    mut record: ResMut<Record>,
+    actors: Query<(Entity, &Persona, &Emotions)>,
+) {
+    if situation.now.0 % SAMPLE_STEP.0 != 0 {
+        return;
+    }
+    for (_, persona, emotions) in actors.iter().filter(|(actor, ..)| people.is_present(*actor)) {
+        let Mood(pleasure, arousal, dominance) = emotions.mood;
+        record.minds.push(MindState {
+            actor: persona.name.clone(),
+            time: situation.now,
+            emotions: emotions.felt.above(FAINTEST_SAMPLED),
+            mood: Mood(rounded(pleasure), rounded(arousal), rounded(dominance)),
+        });
+    }
+}
+
+/// Closes what is still open, and drops what was done off the set.
+pub fn close(performance: &mut Performance, end: Millis) {
+    let staged = &mut performance.scenes[0];
+    staged.end = end;
+    for (_, until) in staged.marks.iter_mut().flat_map(|mark| &mut mark.seen) {
+        *until = end.min(*until);
+    }
+    for cue in &mut performance.cues {
+        cue.end = cue.end.min(end);
+    }
+    let is_kept = |cue: &Cue| {
+        let Some(mark) = staged.mark(&cue.actor) else { return false };
+        let is_only_a_voice = mark.seen.is_empty();
+        is_only_a_voice || mark.seen.iter().any(|(from, to)| cue.start < *to && cue.end > *from)
+    };
+    performance.cues.retain(|cue| cue.end > cue.start && (cue.channel() == Channel::Speech || is_kept(cue)));
+    performance.lines.sort_by_key(|line| line.read.line);
+    performance.beats.sort_by_key(|beat| beat.time);
+}
