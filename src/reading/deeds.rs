@@ -2,7 +2,8 @@
 
 use super::mentions::pronoun_sex;
 use super::passage::PASSAGE_WORDS;
-use super::scene::{Progress, SceneContext};
+use super::progress::Progress;
+use super::scene::SceneContext;
 use super::{Happening, Moment};
 use crate::knowledge::{Context, Matcher, Meaning, Movement, Token, tokens};
 use crate::vocabulary::*;

@@ -12,6 +12,7 @@ mod mentions;
 mod neural;
 mod passage;
 mod people;
+mod progress;
 mod scene;
 mod score;
 
