@@ -2,8 +2,10 @@
 
 use super::mentions::Names;
 use super::passage::ends_clause;
+use super::{Happening, SceneReading};
 use crate::knowledge::{Token, tokens};
-use crate::script::Speech;
+use crate::script::{Presence, Speech};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// A name set off by punctuation, or after a greeting, calls somebody. Any other only speaks of them.
@@ -17,13 +19,7 @@ pub fn is_vocative(tokens: &[Token], name: &Range<usize>) -> bool {
 const EVERYBODY: [&str; 8] = ["everyone", "everybody", "all", "both", "guys", "folks", "ladies", "gentlemen"];
 
 /// `others` are those who can hear, `before` the earlier speakers in order, and `after` the next one.
-pub fn infer(
-    speech: &Speech,
-    names: &Names,
-    others: &[String],
-    before: &[String],
-    after: Option<&String>,
-) -> Vec<String> {
+fn infer(speech: &Speech, names: &Names, others: &[String], before: &[String], after: Option<&String>) -> Vec<String> {
     let present = |name: &&String| others.contains(name);
     for (_, aside) in &speech.asides {
         let shouted = aside.to_uppercase();
@@ -69,4 +65,47 @@ pub fn gist(text: &str, names: &Names) -> String {
     let kept = text.split_whitespace().enumerate().filter(|(word, _)| !dropped.contains(word));
     let gist = kept.map(|(_, word)| word).collect::<Vec<_>>().join(" ");
     if gist.is_empty() { text.to_owned() } else { gist }
+}
+
+/// Addressees wait until the whole scene is read, since only then is it known who is there from the start.
+pub fn address_lines(scene: &mut SceneReading, names: &Names) {
+    let speakers: Vec<String> =
+        scene.moments.iter().filter_map(|moment| Some(moment.line()?.speech.speaker.clone())).collect();
+    let (mut away, mut index) = (scene.latecomers.clone(), 0);
+    for moment in &mut scene.moments {
+        let others = |away: &BTreeSet<String>| -> Vec<String> {
+            scene
+                .company
+                .iter()
+                .filter(|name| !away.contains(*name) && !moment.agents.contains(name))
+                .cloned()
+                .collect()
+        };
+        match &mut moment.kind {
+            Happening::Enter => away.retain(|name| !moment.agents.contains(name)),
+            Happening::Exit => away.extend(moment.agents.iter().cloned()),
+            Happening::Line(line) => {
+                let speech = &line.speech;
+                // A voice-over is narration, unless it is the far end of a conversation.
+                let converses = scene.unseen.contains(&speech.speaker)
+                    && !speech.speaker.contains("NARRATOR")
+                    && speakers.iter().any(|other| *other != speech.speaker);
+                line.heard = speech.presence != Presence::VoiceOver || converses || !moment.targets.is_empty();
+                // Somebody who calls from outside can be answered.
+                away.retain(|name| speech.presence != Presence::OffScreen || *name != speech.speaker);
+                moment.targets.retain(|name| !away.contains(name) && *name != speech.speaker);
+                if moment.targets.is_empty() && line.heard {
+                    moment.targets = infer(speech, names, &others(&away), &speakers[..index], speakers.get(index + 1));
+                }
+                index += 1;
+            }
+            Happening::Deed if moment.targets.is_empty() && moment.object.is_none() && !moment.agents.is_empty() => {
+                let others = others(&away);
+                moment
+                    .targets
+                    .extend(speakers[..index].iter().rfind(|name| others.contains(name)).or(others.first()).cloned());
+            }
+            _ => {}
+        }
+    }
 }

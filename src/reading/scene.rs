@@ -70,7 +70,7 @@ impl SceneContext<'_> {
             Err(self.script.source.problem(written.span.clone(), message, "split it with scene headings"))?;
         }
         scene.unseen = scene.company.iter().filter(|name| !seen.contains(*name)).cloned().collect();
-        self.address_lines(&mut scene);
+        addressees::address_lines(&mut scene, self.names);
         let earlier = self.reading.scenes.last().map(|scene| scene.circumstances);
         scene.circumstances = analysis::circumstances(written.analysis, &scene, earlier, self.knowledge);
         for part in scene.company.iter().filter_map(|name| self.reading.part(name)) {
@@ -241,56 +241,5 @@ impl SceneContext<'_> {
         };
         progress.add(moment);
         Ok(())
-    }
-
-    /// Addressees wait until the whole scene is read, since only then is it known who is there from the start.
-    fn address_lines(&self, scene: &mut SceneReading) {
-        let speakers: Vec<String> =
-            scene.moments.iter().filter_map(|moment| Some(moment.line()?.speech.speaker.clone())).collect();
-        let (mut away, mut index) = (scene.latecomers.clone(), 0);
-        for moment in &mut scene.moments {
-            let others = |away: &BTreeSet<String>| -> Vec<String> {
-                scene
-                    .company
-                    .iter()
-                    .filter(|name| !away.contains(*name) && !moment.agents.contains(name))
-                    .cloned()
-                    .collect()
-            };
-            match &mut moment.kind {
-                Happening::Enter => away.retain(|name| !moment.agents.contains(name)),
-                Happening::Exit => away.extend(moment.agents.iter().cloned()),
-                Happening::Line(line) => {
-                    let speech = &line.speech;
-                    // A voice-over is narration, unless it is the far end of a conversation.
-                    let converses = scene.unseen.contains(&speech.speaker)
-                        && !speech.speaker.contains("NARRATOR")
-                        && speakers.iter().any(|other| *other != speech.speaker);
-                    line.heard = speech.presence != Presence::VoiceOver || converses || !moment.targets.is_empty();
-                    // Somebody who calls from outside can be answered.
-                    away.retain(|name| speech.presence != Presence::OffScreen || *name != speech.speaker);
-                    moment.targets.retain(|name| !away.contains(name) && *name != speech.speaker);
-                    if moment.targets.is_empty() && line.heard {
-                        moment.targets = addressees::infer(
-                            speech,
-                            self.names,
-                            &others(&away),
-                            &speakers[..index],
-                            speakers.get(index + 1),
-                        );
-                    }
-                    index += 1;
-                }
-                Happening::Deed
-                    if moment.targets.is_empty() && moment.object.is_none() && !moment.agents.is_empty() =>
-                {
-                    let others = others(&away);
-                    moment.targets.extend(
-                        speakers[..index].iter().rfind(|name| others.contains(name)).or(others.first()).cloned(),
-                    );
-                }
-                _ => {}
-            }
-        }
     }
 }
