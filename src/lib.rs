@@ -30,21 +30,23 @@ pub use game::{Actor, GreenroomPlugin, Happened, Performing, Playhead, Screenpla
 /// What the tests and benchmarks reach into. It is no part of the API, and changes without notice.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::animation::{Animator, move_lids, still_pose, viseme_pose};
+    pub use crate::animation::{Animator, move_lids, place_actor, place_prop, still_pose, viseme_pose};
     pub use crate::capture::{Film, Rate, Studio};
     pub use crate::direction::{Direction, Entry, Extent, Instruction, Pin, Spot, understand};
     pub use crate::head::{Bone, Deformed, Head, build_glb, ray_hit};
     pub use crate::knowledge::{
-        Action, CompanyActor, Condition, Knowledge, Quality as ActionQuality, parse_belief, parse_thoughts, viseme_of,
+        Action, CompanyActor, Condition, Knowledge, Learning, Quality as ActionQuality, Thought, parse_belief,
+        parse_thoughts, viseme_of,
     };
-    pub use crate::mind::{Standpoint, weigh_intentions};
+    pub use crate::mind::{Mind, Standpoint, weigh_intentions};
     pub use crate::overlay::{OverlayState, Reply, WorkerMessage, carry_out, show};
     pub use crate::production::{BeatNumber, Options, Production, SavedDirection, sample_at};
     pub use crate::reading::{Reader, ReaderKind, Reading};
+    pub use crate::rehearsal::{Rehearsal, Stepped};
     pub use crate::script::{Presence, Script};
     pub use crate::stage::{PosedHead, Quality, StageActor, StageMaterial, View, mesh_of};
     pub use crate::storage::{Cache, Folders, Hub, Source};
-    pub use crate::take::{Beat, Cue, CueKind, Take};
+    pub use crate::take::{Beat, Cue, CueKind, Take, Whereabouts};
     pub use crate::vocabulary::*;
     pub use crate::voice::{Audition, SAMPLE_RATE, VoiceEngine, Voices, cast_voices};
 }

@@ -44,12 +44,20 @@ impl Animator {
             other.filter(|other| !other.seen.is_empty()),
         ) {
             (Framing::Establishing, ..) | (_, None, _) => {
-                group(&scene.marks.iter().filter(|mark| !mark.seen.is_empty()).collect::<Vec<_>>(), aspect, 1.06)
+                group(&scene.marks.iter().filter(|mark| !mark.seen.is_empty()).collect::<Vec<_>>(), time, aspect, 1.06)
             }
             (Framing::TwoShot, Some(subject), other) => {
-                group(&[subject].into_iter().chain(other).collect::<Vec<_>>(), aspect, 1.0)
+                group(&[subject].into_iter().chain(other).collect::<Vec<_>>(), time, aspect, 1.0)
             }
-            (framing, Some(subject), _) => single(framing, subject, other, scene, aspect),
+            (framing, Some(subject), _) => {
+                // The angle is chosen as the shot begins, and the camera then follows its subject.
+                let mut lens = single(framing, subject, other, scene, shot.start, aspect);
+                let lag = Vec3::from(subject.location_at(time).position)
+                    - Vec3::from(subject.destination_at(shot.start).position);
+                lens.position += lag;
+                lens.target += lag;
+                lens
+            }
         };
         // A slow push in keeps even a held shot alive.
         lens.field *=
@@ -58,10 +66,10 @@ impl Animator {
     }
 }
 
-fn group(marks: &[&Mark], aspect: f32, looseness: f32) -> Lens {
+fn group(marks: &[&Mark], time: f64, aspect: f32, looseness: f32) -> Lens {
     let (low, high) = marks
         .iter()
-        .map(|mark| Vec3::from(mark.position))
+        .map(|mark| Vec3::from(mark.location_at(time).position))
         .fold(None, |bounds: Option<(Vec3, Vec3)>, at| {
             Some(bounds.map_or((at, at), |(low, high)| (low.min(at), high.max(at))))
         })
@@ -77,10 +85,19 @@ fn group(marks: &[&Mark], aspect: f32, looseness: f32) -> Lens {
     Lens::on(target, 0.0, 4.0, (height * aspect.max(1.0) * 1.9).clamp(2.6, 4.6), height)
 }
 
-fn single(framing: Framing, subject: &Mark, other: Option<&Mark>, scene: &StagedScene, aspect: f32) -> Lens {
-    let eyes = Vec3::from(subject.position);
-    let towards = other.map(|other| Vec3::from(other.position) - eyes);
-    let bearing = towards.map_or(subject.facing * 0.5, |way| way.x.atan2(way.z.max(0.0)).to_degrees());
+fn single(
+    framing: Framing,
+    subject: &Mark,
+    other: Option<&Mark>,
+    scene: &StagedScene,
+    start: Millis,
+    aspect: f32,
+) -> Lens {
+    let eyes_of = |mark: &Mark| Vec3::from(mark.destination_at(start).position);
+    let eyes = eyes_of(subject);
+    let towards = other.map(|other| eyes_of(other) - eyes);
+    let bearing =
+        towards.map_or(subject.destination_at(start).facing * 0.5, |way| way.x.atan2(way.z.max(0.0)).to_degrees());
     let is_next_to = towards.is_some_and(|way| way.length() < 0.95 && way.z > -0.05) && aspect > 1.2;
     let (yaw, distance, height, room) = match framing {
         Framing::OverShoulder if is_next_to => (bearing - 30.0 * bearing.signum(), 2.2, 0.5, 0.15),
@@ -90,8 +107,7 @@ fn single(framing: Framing, subject: &Mark, other: Option<&Mark>, scene: &Staged
     };
     let height = height * (0.85 / aspect).max(1.0);
     let hides = |yaw: f32, mark: &&Mark| {
-        let (view, from) =
-            (Quat::from_rotation_y(yaw.to_radians()) * Vec3::Z, (Vec3::from(mark.position) - eyes).with_y(0.0));
+        let (view, from) = (Quat::from_rotation_y(yaw.to_radians()) * Vec3::Z, (eyes_of(mark) - eyes).with_y(0.0));
         mark.actor != subject.actor
             && !mark.seen.is_empty()
             && from.dot(view) > 0.1

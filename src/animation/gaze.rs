@@ -22,8 +22,9 @@ pub struct GazeShift {
 
 impl GazeShift {
     pub fn of(cue: &Cue, scene: &StagedScene) -> Option<Self> {
-        let mark = scene.mark(&cue.actor)?;
-        let subject = scene.position_of(&cue.name()).or(cue.other.as_ref().and_then(|other| scene.position_of(other)));
+        let mark = scene.mark(&cue.actor)?.destination_at(cue.start);
+        let position_of = |name: &str| scene.destination_of(name, cue.start);
+        let subject = position_of(&cue.name()).or(cue.other.as_deref().and_then(position_of));
         // Somebody who is off the set is heard from the wings.
         let is_off = scene.mark(&cue.name()).is_some_and(|other| !other.seen.is_empty() && !other.is_seen(cue.start));
         let subject = subject.map(|[x, y, z]| [if is_off { x + 2.0_f32.copysign(x) } else { x }, y, z]);

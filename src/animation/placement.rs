@@ -1,56 +1,99 @@
-//! Where actors and props are at a time: on their marks, walking on or off, or knocked over.
+//! Where actors and props are at a time: on their marks, walking, carried, or knocked over.
 
-use crate::take::{Mark, PlacedProp, StagedScene};
+use crate::knowledge::Drawn;
+use crate::take::{Mark, PlacedProp, StagedScene, Whereabouts, hand_of};
 use crate::vocabulary::*;
 use bevy::prelude::{Quat, Transform, Vec3};
 use std::f32::consts::{FRAC_PI_2, PI};
 
 const WALK_SECONDS: f32 = 1.1;
-/// How far beyond the outermost mark the wings are.
-const WALK_METRES: f32 = 1.5;
+/// The wings are this far out, and further by this many times the distance of the outermost seat.
+const WINGS_METRES: f32 = 1.5;
+const WINGS_BY_SEATS: f32 = 1.3;
+/// Somebody who walks on or off rises, bobs at each step, and passes behind the others, over the first half of the way.
+const WALKING_RISE_METRES: f32 = 0.1;
+const BOB_METRES: f32 = 0.012;
+const STEPS: f32 = 3.0;
+const BEHIND_METRES: f32 = 0.45;
+const TURNING_SHARE: f32 = 0.5;
+const LEAVING_DEGREES: f32 = 80.0;
+const ARRIVING_DEGREES: f32 = -70.0;
+
+const HANDOVER_SECONDS: f32 = 0.4;
+/// A pocket is this far below the hand, out of sight behind the table.
+const POCKET_METRES: f32 = 0.3;
+const FALL_SECONDS: f32 = 0.3;
+const CENTIMETRES_A_METRE: f32 = 100.0;
+const SHAKE_RADIANS: f32 = 0.06;
+const SHAKE_RADIANS_A_SECOND: f32 = 55.0;
+/// A shaking prop shakes for this long in each period, as a telephone rings.
+const RING_SECONDS: f32 = 0.7;
+const RING_PERIOD_SECONDS: f32 = 1.2;
 
 /// `None` while the actor is off the set.
 pub fn place_actor(mark: &Mark, scene: &StagedScene, time: f64) -> Option<Transform> {
-    let (from, to) =
-        mark.seen.iter().find(|(from, to)| from.seconds() <= time && (time <= to.seconds() || *to >= scene.end))?;
-    let walking = |edge: &Millis, is_cut: bool| {
-        if is_cut { 0.0 } else { (1.0 - (time - edge.seconds()).abs() as f32 / WALK_SECONDS).max(0.0) }
-    };
-    let (coming, going) = (walking(from, *from <= scene.start), walking(to, *to >= scene.end));
-    let (away, side) = (coming.max(going), if mark.position[0] < 0.0 { -1.0 } else { 1.0 });
-    let outermost = scene
-        .marks
-        .iter()
-        .filter(|other| !other.seen.is_empty())
-        .map(|other| other.position[0].abs())
-        .fold(0.0, f32::max);
-    let distance = WALK_METRES + 1.3 * outermost - mark.position[0].abs();
-    // They pass behind the others.
-    let offset = Vec3::new(
-        side * distance * away * away,
-        0.1 * ease(0.0, 0.5, away) + 0.012 * (away * 3.0 * PI).sin().abs(),
-        -0.45 * ease(0.0, 0.6, away),
-    );
-    let facing = mix(mark.facing, side * if going > coming { 80.0 } else { -70.0 }, ease(0.0, 0.45, away));
-    Some(
-        Transform::from_translation(Vec3::from(mark.position) + offset)
-            .with_rotation(Quat::from_rotation_y(facing.to_radians())),
-    )
+    let is_now = |(from, to): &&(Millis, Millis)| from.seconds() <= time && (time <= to.seconds() || *to >= scene.end);
+    let (from, to) = mark.seen.iter().find(is_now)?;
+    let nearness_to = |edge: &Millis| (1.0 - (time - edge.seconds()).abs() as f32 / WALK_SECONDS).max(0.0);
+    let coming = if *from <= scene.start { 0.0 } else { nearness_to(from) };
+    let going = if *to >= scene.end { 0.0 } else { nearness_to(to) };
+    let away = coming.max(going);
+    let turned = ease(0.0, TURNING_SHARE, away);
+
+    let location = mark.location_at(time);
+    let position = Vec3::from(location.position);
+    let side = if position.x < 0.0 { -1.0 } else { 1.0 };
+    let seats = scene.marks.iter().filter(|other| !other.seen.is_empty());
+    let outermost = seats.map(|other| other.position[0].abs()).fold(0.0, f32::max);
+    let distance = WINGS_METRES + WINGS_BY_SEATS * outermost - position.x.abs();
+    let rise = if location.standing { 0.0 } else { WALKING_RISE_METRES * turned };
+    let bob = BOB_METRES * (away * STEPS * PI).sin().abs();
+    let offset = Vec3::new(side * distance * away * away, rise + bob, -BEHIND_METRES * turned);
+    let heading = side * if going > coming { LEAVING_DEGREES } else { ARRIVING_DEGREES };
+    let facing = Quat::from_rotation_y(mix(location.facing, heading, turned).to_radians());
+    Some(Transform::from_translation(position + offset).with_rotation(facing))
 }
 
-/// `None` once the prop is gone.
-pub fn place_prop(prop: &PlacedProp, time: f64) -> Option<Transform> {
+/// `None` while the prop is out of sight.
+pub fn place_prop(prop: &PlacedProp, scene: &StagedScene, time: f64) -> Option<Transform> {
+    let mut place = Transform::from_translation(carried_to(prop, scene, time)?);
     let (since, state) = prop.states.iter().rfind(|(since, _)| since.seconds() <= time).or(prop.states.first())?;
-    let (elapsed, mut place) = ((time - since.seconds()) as f32, Transform::from_translation(prop.position.into()));
-    match state.as_str() {
-        "gone" => return None,
-        "broken" | "fallen" => {
-            let fallen = (elapsed / 0.3).clamp(0.0, 1.0).powi(2);
-            place.rotate_z(FRAC_PI_2 * fallen * if prop.position[0] > 0.0 { 1.0 } else { -1.0 });
-            place.translation.y += fallen * prop.model.iter().map(|solid| solid.size.0 / 200.0).fold(0.0, f32::max);
+    let elapsed = (time - since.seconds()) as f32;
+    match prop.drawn.get(state) {
+        Some(Drawn::Hidden) => return None,
+        Some(Drawn::Tipped) => {
+            let fallen = (elapsed / FALL_SECONDS).clamp(0.0, 1.0).powi(2);
+            let width = prop.model.iter().map(|solid| solid.size.0).fold(0.0, f32::max) / CENTIMETRES_A_METRE;
+            place.rotate_z(FRAC_PI_2 * fallen * if place.translation.x > 0.0 { 1.0 } else { -1.0 });
+            place.translation.y += fallen * width / 2.0;
         }
-        "ringing" => place.rotate_z(0.06 * (elapsed * 55.0).sin() * f32::from(elapsed % 1.2 < 0.7)),
-        _ => {}
+        Some(Drawn::Shaking) if elapsed % RING_PERIOD_SECONDS < RING_SECONDS => {
+            place.rotate_z(SHAKE_RADIANS * (elapsed * SHAKE_RADIANS_A_SECOND).sin());
+        }
+        Some(Drawn::Shaking | Drawn::Upright) | None => {}
     }
     Some(place)
+}
+
+fn carried_to(prop: &PlacedProp, scene: &StagedScene, time: f64) -> Option<Vec3> {
+    let position_of = |whereabouts: &Whereabouts| {
+        let hand = |holder: &str| {
+            let holder = place_actor(scene.mark(holder)?, scene, time)?;
+            Some(hand_of(holder.translation, holder.rotation))
+        };
+        match whereabouts {
+            Whereabouts::Resting { position } => Some(Vec3::from(*position)),
+            Whereabouts::Held { by } => hand(by),
+            Whereabouts::Pocketed { by } => Some(hand(by)? - Vec3::Y * POCKET_METRES),
+        }
+    };
+    let so_far = &prop.places[..prop.places.partition_point(|place| place.time.seconds() <= time)];
+    let Some((latest, earlier)) = so_far.split_last() else { return Some(prop.position.into()) };
+    let arrived = ease(0.0, HANDOVER_SECONDS, (time - latest.time.seconds()) as f32);
+    let destination = position_of(&latest.whereabouts)?;
+    match earlier.last().filter(|_| arrived < 1.0).and_then(|before| position_of(&before.whereabouts)) {
+        Some(origin) => Some(origin.lerp(destination, arrived)),
+        None if matches!(latest.whereabouts, Whereabouts::Pocketed { .. }) => None,
+        None => Some(destination),
+    }
 }

@@ -1,6 +1,6 @@
 //! An actor's craft: emotion memory, acting rules, and the repertoire of parameterised actions.
 
-use super::{Knowledge, Sense};
+use super::{Consumption, Dependency, Fact, Knowledge, Sense};
 use crate::vocabulary::*;
 use serde::{Deserialize, Serialize};
 
@@ -119,7 +119,7 @@ named! {
 
 named! {
     /// What ends an action before its steps are over, or makes it fail.
-    Signal { LineEnds, TargetLeaves, TargetLooksAway, TargetLooksBack, ObjectChanges }
+    Signal { LineEnds, TargetLeaves, TargetLooksAway, TargetLooksBack, ObjectChanges, ObjectTaken }
 }
 
 /// One movement of an action: exactly one of `play`, `look` and `show`.
@@ -156,6 +156,19 @@ pub struct Action {
     pub serves: Weights<Desire>,
     /// Applicability.
     pub needs: Vec<Need>,
+    /// Applicability on the set: what must hold already.
+    pub given: Vec<Fact>,
+    /// Preparation: what the actor first brings about, by other actions.
+    pub requires: Vec<Fact>,
+    /// Whether the planner may use it in preparing for another.
+    pub prepares: bool,
+    /// What holds afterwards.
+    pub effects: Vec<Fact>,
+    /// Seconds from its start to its effects. A move takes as long as the way is.
+    pub takes: f32,
+    pub consumes: Option<Consumption>,
+    /// How the others perceive it.
+    pub seen_as: Vec<Dependency>,
     /// Preparation: where the eyes must be first. The actor turns there if they are not.
     pub facing: Option<Sight>,
     /// Termination.
@@ -171,6 +184,9 @@ pub struct Action {
     /// Its ancestors, nearest first.
     #[serde(skip)]
     pub families: Vec<String>,
+    /// It is being done only for the sake of the next.
+    #[serde(skip)]
+    pub is_preparation: bool,
 }
 
 impl Action {
@@ -184,6 +200,11 @@ impl Action {
         };
         let seconds = self.steps.iter().map(end_of).fold(0.0, f32::max);
         Millis::from_seconds(seconds.min(Self::LONGEST_SECONDS) * effort.slowness())
+    }
+
+    /// Its movements alone, for when there is nothing to do it with.
+    pub fn mimed(self) -> Self {
+        Self { given: Vec::new(), requires: Vec::new(), effects: Vec::new(), consumes: None, ..self }
     }
 
     pub(super) fn inherit(&mut self, parent: &Self) {
@@ -200,6 +221,12 @@ impl Action {
         self.families.push(parent.name.clone());
         or_else(&mut self.says, &parent.says);
         or_else(&mut self.needs, &parent.needs);
+        or_else(&mut self.given, &parent.given);
+        or_else(&mut self.requires, &parent.requires);
+        or_else(&mut self.effects, &parent.effects);
+        or_else(&mut self.takes, &parent.takes);
+        or_else(&mut self.consumes, &parent.consumes);
+        or_else(&mut self.seen_as, &parent.seen_as);
         or_else(&mut self.facing, &parent.facing);
         or_else(&mut self.until, &parent.until);
         or_else(&mut self.fails, &parent.fails);

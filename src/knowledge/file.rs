@@ -54,6 +54,7 @@ sections! {
     rules: Rule, by id;
     actors: CompanyActor, by name;
     objects: Object, by name;
+    prop_states: PropState, by state;
     clips: Clip, by name;
     mannerisms: Mannerism;
     shape_names: ShapeName;

@@ -8,6 +8,7 @@ mod matcher;
 mod movement;
 mod objects;
 mod phrasebook;
+mod physical;
 mod psychology;
 mod rule_language;
 mod speaking;
@@ -21,6 +22,7 @@ pub use learning::*;
 pub use matcher::*;
 pub use movement::*;
 pub use objects::*;
+pub use physical::{Consumption, Dependency, Fact, Facts, Primitive};
 pub use psychology::*;
 pub use rule_language::*;
 pub use speaking::*;
@@ -167,6 +169,12 @@ impl Knowledge {
 
     pub fn object(&self, name: &str) -> Option<&Object> {
         self.objects.iter().find(|object| same_name(&object.name, &name.replace(' ', "_")))
+    }
+
+    /// The states in which an object is drawn in a way of its own.
+    pub fn drawn_states(&self, object: &Object) -> BTreeMap<String, Drawn> {
+        let usual = self.prop_states.iter().map(|usual| (usual.state.clone(), usual.drawn));
+        usual.chain(object.drawn.clone()).collect()
     }
 
     pub fn actor(&self, name: &str) -> Option<&CompanyActor> {

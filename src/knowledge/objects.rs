@@ -24,9 +24,44 @@ pub struct Object {
     pub events: Vec<Event>,
     /// Its shape, standing on the origin. An object with none, such as a door, is out of the picture.
     pub model: Vec<Solid>,
+    /// How it is drawn in each `state`, where that differs from other props.
+    pub drawn: BTreeMap<String, Drawn>,
+}
+
+named! {
+    /// What a state does to a prop's model.
+    Drawn { Upright, Tipped, Shaking, Hidden }
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PropState {
+    pub state: String,
+    pub drawn: Drawn,
 }
 
 impl Object {
+    /// A thing that the library does not know: a small block, in a muted colour of its own.
+    pub fn plain(name: &str) -> Self {
+        const SIZE_CENTIMETRES: (f32, f32, f32) = (11.0, 6.0, 7.0);
+        const DARKEST: u8 = 90;
+        const SHADES: u8 = 90;
+        let [red, green, blue, ..] = stable_hash(0, &[name]).to_le_bytes().map(|byte| DARKEST + byte % SHADES);
+        let block = Solid {
+            form: Form::Box,
+            size: SIZE_CENTIMETRES,
+            at: (0.0, SIZE_CENTIMETRES.1 / 2.0, 0.0),
+            turn: Default::default(),
+            colour: Colour([red, green, blue]),
+        };
+        Self { name: name.to_owned(), model: vec![block], ..Self::default() }
+    }
+
+    /// The event that an action amounts to, when it is done with this object.
+    pub fn event_of_deed(&self, action: &str) -> Option<&Event> {
+        self.events.iter().find(|event| event.deed.as_deref() == Some(action))
+    }
+
     pub fn event(&self, name: &str) -> Option<&Event> {
         self.events.iter().find(|event| event.name == name)
     }
@@ -60,8 +95,9 @@ pub struct Event {
     /// Displays that it startles out of whom it befalls.
     pub shows: Weights<Display>,
     pub senses: Vec<String>,
-    /// Attributes afterwards. A `state` of `broken` or `fallen` tips the model over, `gone` removes it,
-    /// and `ringing` shakes it.
+    /// The action that amounts to it: giving the gift is its `give`.
+    pub deed: Option<String>,
+    /// Attributes afterwards. The `state` decides how the object is drawn.
     pub becomes: BTreeMap<String, String>,
     /// Another event of the object that follows, and the seconds until it does.
     pub causes: Option<(String, f32)>,

@@ -63,6 +63,7 @@ impl Checker<'_> {
         }
         for object in &merged.objects {
             object.affords.iter().try_for_each(|affordance| self.action(&affordance.action))?;
+            object.events.iter().flat_map(|event| &event.deed).try_for_each(|name| self.action(name))?;
             let events = object.events.iter().map(|event| &event.name);
             let mut consequences = object.events.iter().flat_map(|event| &event.causes);
             consequences.try_for_each(|(name, _)| self.known(name, "event", events.clone()))?;

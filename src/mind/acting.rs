@@ -2,7 +2,9 @@
 
 use super::agenda::Running;
 use super::attention::Lead;
-use super::{Agenda, Attention, Expression, Lids, People, Persona, Record, SharedKnowledge, Situation, SmartObject};
+use super::planning::in_words;
+use super::room::Room;
+use super::{Agenda, Attention, Expression, Lids, People, Persona, Record, SharedKnowledge, Situation};
 use crate::knowledge::{Action, Need, Signal, Step};
 use crate::take::Cue;
 use crate::vocabulary::*;
@@ -17,6 +19,7 @@ const HEEDS_LINE_END_AFTER: Millis = Millis(700);
 const HEEDS_GAZE_AFTER: Millis = Millis(600);
 /// How much an action's manner colours the plan's.
 const ACTION_MANNER: f32 = 0.7;
+const FAILS: &str = " but fails";
 const SHORTEST_HOLD_SECONDS: f32 = 0.1;
 const LARGEST_MOVEMENT: f32 = 1.3;
 
@@ -31,31 +34,41 @@ pub struct Player {
     lids: &'static mut Lids,
 }
 
-pub fn act(
+/// Begins the plans whose time has come, and ends the actions whose time is over.
+pub fn carry_on(
     situation: Res<Situation>,
     knowledge: Res<SharedKnowledge>,
-    people: People,
-    props: Query<&SmartObject>,
+    room: Room,
     mut record: ResMut<Record>,
     mut actors: Query<Player>,
 ) {
-    let now = situation.now;
     for mut actor in &mut actors {
-        actor.begin_due_plans(&mut record, now);
-        actor.heed_signals(&people, &props, &knowledge, &mut record, now);
-        actor.begin_next_action(&people, &knowledge, now);
-        actor.play_due_steps(&knowledge, &mut record, now);
+        actor.begin_due_plans(situation.now);
+        actor.heed_signals(&room, &knowledge, &mut record, situation.now);
+        actor.agenda.move_on(&mut record, situation.now);
+    }
+}
+
+pub fn act(
+    situation: Res<Situation>,
+    knowledge: Res<SharedKnowledge>,
+    room: Room,
+    mut record: ResMut<Record>,
+    mut actors: Query<Player>,
+) {
+    for mut actor in &mut actors {
+        actor.begin_next_action(&room, &knowledge, situation.now);
+        actor.play_due_steps(&knowledge, &mut record, situation.now);
     }
 }
 
 impl PlayerItem<'_> {
-    fn begin_due_plans(&mut self, record: &mut Record, now: Millis) {
+    fn begin_due_plans(&mut self, now: Millis) {
         while let Some(mut plan) = self.agenda.take_due(now) {
-            self.agenda.stop(record, now);
             self.expression.wear(plan.face.clone(), now);
             self.attention.begin(&mut plan.experience, plan.effort, now);
             self.lids.reseed(&mut plan.experience.chance);
-            self.agenda.current = Some(plan);
+            self.agenda.line_up(plan);
         }
     }
 
@@ -70,48 +83,59 @@ impl PlayerItem<'_> {
     }
 
     /// Termination and failure.
-    fn heed_signals(
-        &mut self,
-        people: &People,
-        props: &Query<&SmartObject>,
-        knowledge: &SharedKnowledge,
-        record: &mut Record,
-        now: Millis,
-    ) {
+    fn heed_signals(&mut self, room: &Room, knowledge: &SharedKnowledge, record: &mut Record, now: Millis) {
         if self.agenda.running.is_none() {
             return;
         }
+        let people = &room.people;
         let target = self.target();
         let is_watched = self.is_watched(people);
         let agenda = &mut *self.agenda;
         let Some((plan, running)) = agenda.current.as_mut().zip(agenda.running.as_mut()) else { return };
-        let object = plan.experience.object.as_ref().and_then(|object| props.get(object.entity).ok());
+        let object = room.object_of(&plan.experience);
         let is_given = |signal: &Signal| match signal {
             Signal::LineEnds => (running.started + HEEDS_LINE_END_AFTER..=now).contains(&people.last_line_end()),
             Signal::TargetLeaves => target.is_some_and(|target| !people.is_present(target)),
             Signal::TargetLooksAway => running.was_watched && !is_watched && now - running.started > HEEDS_GAZE_AFTER,
             Signal::TargetLooksBack => !running.was_watched && is_watched,
-            Signal::ObjectChanges => object.is_some_and(|object| object.changed > Some(running.started)),
+            Signal::ObjectChanges => object.as_ref().is_some_and(|thing| thing.object.changed > Some(running.started)),
+            Signal::ObjectTaken => {
+                let carrier = object.as_ref().and_then(|thing| thing.carrier());
+                carrier != running.carrier && carrier != Some(self.entity)
+            }
         };
-        let has_failed = running.action.fails.iter().any(is_given);
+        let is_physical = running.action.is_physical();
+        let is_pending = is_physical && running.effect_at.is_some();
+        let has_succeeded = is_physical && !is_pending;
+        let has_failed = running.has_missed || !has_succeeded && running.action.fails.iter().any(is_given);
         let is_silenced = running.action.needs.contains(&Need::Silence) && people.is_speaking(self.entity, now);
-        let is_over = has_failed || is_silenced || running.action.until.iter().any(is_given);
+        let is_over = has_failed || !is_pending && (is_silenced || running.action.until.iter().any(is_given));
         let fallback = running.action.otherwise.as_ref().and_then(|name| knowledge.repertoire.get(name));
-        if let Some(fallback) = fallback.filter(|_| has_failed) {
+        if let Some(fallback) = fallback.filter(|_| has_failed && !is_physical) {
             let says = format!("when that fails, {}", spaced(&fallback.name));
             record.beats[plan.beat].why.plan.push((fallback.name.clone(), says));
             plan.actions = [Action { fails: Vec::new(), ..fallback.clone() }].into();
+        } else if has_failed && is_physical {
+            // The planner finds another way, or the fallback if there is none.
+            let reported = &mut record.beats[plan.beat].why.plan;
+            if let Some((_, says)) = reported.iter_mut().rfind(|(name, _)| *name == running.action.name) {
+                says.push_str(FAILS);
+            }
+            if !running.action.is_preparation {
+                reported.push((running.action.name.clone(), in_words(&running.action, &plan.experience)));
+                plan.actions.push_front(running.action.clone());
+            }
         }
         running.was_watched = is_watched;
         if is_over {
             self.attention.release(now);
             agenda.stop(record, now);
-        } else if now >= running.ends {
+        } else if now >= running.ends && !is_pending {
             agenda.running = None;
         }
     }
 
-    fn begin_next_action(&mut self, people: &People, knowledge: &SharedKnowledge, now: Millis) {
+    fn begin_next_action(&mut self, room: &Room, knowledge: &SharedKnowledge, now: Millis) {
         let agenda = &mut *self.agenda;
         let Some(plan) = agenda.current.as_mut().filter(|_| agenda.running.is_none()) else { return };
         let Some(mut action) = plan.actions.pop_front() else { return };
@@ -123,8 +147,24 @@ impl PlayerItem<'_> {
         }
         action.steps.sort_by(|a, b| a.at.total_cmp(&b.at));
         let ends = started + action.length(plan.effort, knowledge);
-        let was_watched = self.is_watched(people);
-        self.agenda.running = Some(Running { action, started, ends, next_step: 0, poses: Vec::new(), was_watched });
+        let has_effects = action.is_physical() || !action.seen_as.is_empty();
+        let takes = Millis::from_seconds(bounded(action.takes, 0.0, Action::LONGEST_SECONDS) * plan.effort.slowness());
+        let carrier = room.object_of(&plan.experience).and_then(|thing| thing.carrier());
+        if action.is_physical() {
+            self.attention.object = plan.experience.object.as_ref().map(|object| object.entity);
+        }
+        self.agenda.running = Some(Running {
+            action,
+            started,
+            ends,
+            next_step: 0,
+            poses: Vec::new(),
+            was_watched: self.is_watched(&room.people),
+            carrier,
+            effect_at: has_effects.then_some(started + takes),
+            has_set_off: false,
+            has_missed: false,
+        });
     }
 
     fn play_due_steps(&mut self, knowledge: &SharedKnowledge, record: &mut Record, now: Millis) {

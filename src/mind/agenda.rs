@@ -5,11 +5,27 @@ use super::experience::Experience;
 use super::face::Face;
 use crate::knowledge::{Action, Knowledge, Need};
 use crate::vocabulary::*;
-use bevy::prelude::Component;
+use bevy::prelude::{Component, Entity};
 use std::collections::VecDeque;
 
 /// A line begins this soon in a laugh or a sob, at the latest.
 const LONGEST_PRELUDE: Millis = Millis(1100);
+/// How firmly an action is kept to as it ends, and how much more firmly as it begins, from 0 to 1.
+const LEAST_COMMITMENT: f32 = 0.15;
+const FRESH_COMMITMENT: f32 = 0.45;
+/// How hard a new plan presses for a moment that went unnoticed, and how much harder for one of full force.
+const LEAST_URGENCY: f32 = 0.25;
+const URGENCY_BY_FORCE: f32 = 0.45;
+const BYSTANDER_URGENCY: f32 = 0.6;
+const MOST_URGENCY: f32 = 0.95;
+
+/// What to do about the action under way when a new plan is ready.
+#[derive(Debug, Clone, Copy, Default, PartialEq, strum::VariantArray)]
+pub enum Resolve {
+    #[default]
+    CarryOn,
+    BreakOff,
+}
 
 pub struct Plan {
     pub experience: Experience,
@@ -23,9 +39,22 @@ pub struct Plan {
     pub actions: VecDeque<Action>,
     /// A speaker's plan waits for the floor to say when.
     pub begins: Option<Millis>,
+    /// How many physical steps it has set about.
+    pub tries: u32,
 }
 
 impl Plan {
+    /// Whether it has yet to change something on the set. Such a plan is always seen through.
+    fn has_errand(&self) -> bool {
+        self.actions.iter().any(Action::is_physical)
+    }
+
+    /// An actor's own cue, and what the director asks for, are not left to choice.
+    fn is_obligatory(&self) -> bool {
+        let is_only_kept = self.experience.guidance.pin.is_some();
+        self.experience.role == Role::Speaker || self.experience.is_directed() && !is_only_kept
+    }
+
     /// How long its first action needs the mouth for: a laugh comes before the line, not in it.
     pub fn silence_needed(&self, knowledge: &Knowledge) -> Millis {
         let silent = self.actions.front().filter(|action| action.needs.contains(&Need::Silence));
@@ -43,12 +72,23 @@ pub struct Running {
     pub poses: Vec<usize>,
     /// Whether the target was looking at the actor a tick ago.
     pub was_watched: bool,
+    /// Who had its object as it began.
+    pub carrier: Option<Entity>,
+    /// `None` once it has taken effect.
+    pub effect_at: Option<Millis>,
+    pub has_set_off: bool,
+    /// What it required no longer held when it was to take effect.
+    pub has_missed: bool,
 }
 
 #[derive(Component, Default)]
 pub struct Agenda {
     /// Plans that have not begun.
     pub waiting: Vec<Plan>,
+    /// Plans whose faces are on, and whose actions wait for the one under way.
+    pub(super) next: VecDeque<Plan>,
+    /// Set by the Thinker.
+    pub(super) resolve: Resolve,
     pub(super) current: Option<Plan>,
     pub(super) running: Option<Running>,
     /// The latest cue that a plan has put on the head and the torso.
@@ -74,8 +114,56 @@ impl Agenda {
         Some(plan)
     }
 
+    /// Puts a plan in line, in place of any mere gestures that are still waiting there.
+    pub(super) fn line_up(&mut self, plan: Plan) {
+        self.next.retain(Plan::has_errand);
+        self.next.push_back(plan);
+    }
+
+    fn is_on_errand(&self) -> bool {
+        let is_under_way =
+            |running: &Running| running.action.is_physical() && (running.effect_at.is_some() || running.has_missed);
+        self.running.as_ref().is_some_and(is_under_way) || self.current.as_ref().is_some_and(Plan::has_errand)
+    }
+
+    /// Whether anything on the set is still to be changed by this actor.
+    pub fn has_errand(&self) -> bool {
+        self.is_on_errand() || self.waiting.iter().chain(&self.next).any(Plan::has_errand)
+    }
+
+    /// How firmly the action under way is kept to, from 0 to 1.
+    pub(super) fn commitment(&self, now: Millis) -> f32 {
+        if self.is_on_errand() {
+            return 1.0;
+        }
+        let share_left =
+            |running: &Running| ease(0.0, (running.ends - running.started).secs(), (running.ends - now).secs());
+        LEAST_COMMITMENT + FRESH_COMMITMENT * self.running.as_ref().map_or(0.0, share_left)
+    }
+
+    /// How hard the next plan presses to take over, from 0 to 1.
+    pub(super) fn urgency(&self) -> f32 {
+        let Some(Plan { experience, .. }) = self.next.front() else { return 0.0 };
+        let concern = if experience.role == Role::Bystander { BYSTANDER_URGENCY } else { 1.0 };
+        (LEAST_URGENCY + URGENCY_BY_FORCE * experience.force * concern).min(MOST_URGENCY)
+    }
+
+    /// Lets the next plan take over, if the actor is free or has chosen to break off.
+    pub(super) fn move_on(&mut self, record: &mut Record, now: Millis) {
+        let Some(next) = self.next.front() else { return };
+        let gives_way = self.running.is_none() || self.resolve == Resolve::BreakOff || next.is_obligatory();
+        if gives_way && !self.is_on_errand() {
+            self.stop(record, now);
+            self.current = self.next.pop_front();
+        }
+    }
+
+    pub(super) fn plan_between_actions(&mut self) -> Option<&mut Plan> {
+        self.current.as_mut().filter(|_| self.running.is_none())
+    }
+
     pub fn is_idle(&self) -> bool {
-        self.running.is_none() && self.waiting.is_empty()
+        self.running.is_none() && self.waiting.is_empty() && self.next.is_empty()
     }
 
     /// When the running action is done with the mouth.
@@ -95,6 +183,12 @@ impl Agenda {
 
     /// Adds a parenthetical's action in the middle of a line.
     pub fn interject(&mut self, action: Action, record: &mut Record, now: Millis) {
+        if self.is_on_errand() {
+            if let Some(plan) = self.next.back_mut().or(self.current.as_mut()) {
+                plan.actions.push_back(action);
+            }
+            return;
+        }
         self.stop(record, now);
         if let Some(plan) = &mut self.current {
             plan.actions.push_front(action);

@@ -23,6 +23,9 @@ const EVEN_PULL: f32 = 0.4;
 const PULL_FOR_A_SECOND_OWED: f32 = 0.1;
 const MOST_PULL_OWED: f32 = 0.14;
 const DWELLING_PULL: f32 = 0.3;
+/// Movement catches the eye of a listener, and hardly that of a speaker.
+const MOVEMENT_PULL: f32 = 0.9;
+const MOVEMENT_PULL_WHILE_SPEAKING: f32 = 0.5;
 
 /// A partner's gaze is followed this long after it has turned.
 const FOLLOWING_DELAY: Millis = Millis(360);
@@ -39,6 +42,8 @@ pub enum Interest {
     Elsewhere,
     /// Where a plan, a direction or a sudden event sends the eyes.
     Led,
+    /// Somebody who is getting up, sitting down or walking.
+    Movement,
 }
 
 #[derive(Clone, Copy)]
@@ -128,13 +133,17 @@ impl Attention {
     }
 
     /// How strongly an interest draws the eyes now, from 0 to 1.
-    pub fn pull(&self, interest: Interest, speaking: &Speaking, now: Millis) -> f32 {
+    pub fn pull(&self, interest: Interest, own: Entity, people: &People, now: Millis) -> f32 {
+        let Some(speaking) = people.get(own).map(|own| own.speaking) else { return 0.0 };
         let is_dwelling = self.fixation.is_some_and(|fixation| fixation.interest == interest && now < fixation.until);
         let dwelling = if is_dwelling { DWELLING_PULL } else { 0.0 };
         match interest {
             Interest::Partner => EVEN_PULL + self.eye_contact_owed(speaking, now) + dwelling,
             Interest::Elsewhere => EVEN_PULL - self.eye_contact_owed(speaking, now) + dwelling,
             Interest::Led => f32::from(self.led.is_some_and(|led| now < led.until)),
+            Interest::Movement if people.mover(own).is_none() => 0.0,
+            Interest::Movement if speaking.at(now) => MOVEMENT_PULL_WHILE_SPEAKING,
+            Interest::Movement => MOVEMENT_PULL,
         }
     }
 

@@ -91,8 +91,12 @@ impl Experience {
     }
 
     pub fn event<'a>(&self, knowledge: &'a Knowledge) -> Option<&'a Event> {
-        let Happening::Event(name) = &self.moment.kind else { return None };
-        knowledge.object(self.moment.object.as_ref()?)?.events.iter().find(|event| event.name == *name)
+        let object = || knowledge.object(self.moment.object.as_ref()?);
+        match &self.moment.kind {
+            Happening::Event(name) => object()?.event(name),
+            Happening::Deed => object()?.event_of_deed(self.moment.meaning.does.as_ref()?),
+            Happening::Line(_) | Happening::Enter | Happening::Exit => None,
+        }
     }
 
     pub fn impact<'a>(&self, knowledge: &'a Knowledge) -> &'a Impact {

@@ -42,6 +42,8 @@ struct Wanted {
     sight: Sight,
     subject: Option<Entity>,
     directed: bool,
+    /// A look is aimed as it begins, so it is aimed again when either end of it sets off.
+    outdated_before: Millis,
 }
 
 impl Attention {
@@ -63,18 +65,19 @@ impl Attention {
         let led = self.led.filter(|_| interest == Interest::Led);
         let unled = if interest == Interest::Elsewhere { Sight::Away } else { Sight::Target };
         let sight = led.map_or(unled, |led| led.sight);
-        Wanted {
-            interest,
-            sight,
-            subject: self.subject(sight, own, people),
-            directed: led.is_some_and(|led| led.directed),
-        }
+        let mover = if interest == Interest::Movement { people.mover(own) } else { None };
+        let subject = mover.or_else(|| self.subject(sight, own, people));
+        let set_off = |person: Entity| Some(people.get(person)?.body.moving?.start);
+        let outdated_before = set_off(own).max(subject.and_then(set_off)).unwrap_or_default();
+        Wanted { interest, sight, subject, directed: led.is_some_and(|led| led.directed), outdated_before }
     }
 
     /// Keeps the look under way if it serves, and otherwise ends it. Returns whether it is kept.
     fn keeps_looking(&mut self, wanted: &Wanted, record: &mut Record, now: Millis) -> bool {
         let Some(fixation) = &mut self.fixation else { return false };
-        let is_same = fixation.sight == wanted.sight && fixation.subject == wanted.subject;
+        let is_same = fixation.sight == wanted.sight
+            && fixation.subject == wanted.subject
+            && record.cues[fixation.cue].start >= wanted.outdated_before;
         let wanders = wanted.subject.is_none() && now > fixation.until + WANDERS_AFTER;
         let was_directed = record.cues[fixation.cue].directed && fixation.interest == wanted.interest;
         if !is_same || wanders || wanted.directed && !was_directed {
@@ -124,7 +127,7 @@ pub fn look(
         if attention.keeps_looking(&wanted, &mut record, now) {
             continue;
         }
-        let Wanted { interest, sight, subject, directed } = wanted;
+        let Wanted { interest, sight, subject, directed, .. } = wanted;
         attention.luck += 1;
         let stream = stable_hash(attention.luck, &[&persona.name]);
         let [first, second, third, fourth] = [0, 1, 2, 3].map(|step| scatter(stream, step));

@@ -9,9 +9,11 @@ mod appraisal;
 mod attention;
 mod beliefs;
 mod blinking;
+mod body;
 mod brain;
 mod choosing;
 mod deliberation;
+mod effects;
 mod emotions;
 mod experience;
 mod expression;
@@ -25,9 +27,11 @@ mod outward;
 mod perception;
 mod personality;
 mod planning;
+mod preparing;
 mod props;
 mod reactions;
 mod record;
+mod room;
 mod senses;
 mod situation;
 
@@ -35,13 +39,14 @@ pub use agenda::{Agenda, Plan};
 pub use attention::Attention;
 pub use beliefs::Beliefs;
 pub use blinking::{Lids, blink_interval};
+pub use body::{Body, stood_up};
 pub use emotions::Emotions;
 pub use experience::{Focus, Inbox, Percept};
 pub use expression::Expression;
 pub use inference::{Standpoint, weigh_intentions};
 pub use outward::{Narrating, People, Present, ShownFace, Speaking, Unseen};
 pub use personality::{Desires, Persona, Relations};
-pub use props::SmartObject;
+pub use props::{PocketedBy, Portable, SmartObject, Spare, move_prop, put};
 pub use record::{OPEN, Record};
 pub use situation::{Roster, SharedKnowledge, Situation, TICK};
 
@@ -73,14 +78,15 @@ pub fn plugin(app: &mut App) {
             (Tick::Prompt, Tick::Perceive, Tick::Feel, Tick::Deliberate, Tick::Think, Tick::Act, Tick::Record).chain(),
         );
     });
-    let perceive = (perception::take_in, senses::hear, senses::see_people, senses::see_props);
+    let perceive = (perception::take_in, senses::hear, senses::see_people, senses::see_props, senses::see_deeds);
     let feel = (emotions::fade, reactions::react, appraisal::appraise, objective::pursue, reactions::take_direction);
     let deliberate = (deliberation::deliberate, attention::keep_track);
-    let act = (planning::plan, acting::act, expression::show, gaze::look, blinking::blink);
+    let act = (body::travel, planning::plan, acting::carry_on, preparing::prepare, acting::act, effects::take_effect);
+    let show = (expression::show, gaze::look, blinking::blink);
     app.add_systems(Rehearse, perceive.chain().in_set(Tick::Perceive));
     app.add_systems(Rehearse, feel.chain().in_set(Tick::Feel));
     app.add_systems(Rehearse, deliberate.chain().in_set(Tick::Deliberate));
-    app.add_systems(Rehearse, act.chain().in_set(Tick::Act));
+    app.add_systems(Rehearse, (act.chain(), show.chain()).chain().in_set(Tick::Act));
     brain::plugin(app);
 }
 
@@ -104,6 +110,7 @@ struct SceneState {
     attention: Attention,
     expression: Expression,
     lids: Lids,
+    noticed: senses::Noticed,
     speaking: Speaking,
     shown_face: ShownFace,
 }

@@ -2,11 +2,11 @@
 //!
 //! Those that come and go are sparse sets, so that the actors keep their order in every other query.
 
-use super::{Persona, Roster};
+use super::{Body, Persona, Roster};
 use crate::vocabulary::*;
 use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
-use bevy::prelude::{Component, Entity, Has, Query, Res};
+use bevy::prelude::{Component, Entity, Has, Query, Res, Transform};
 use std::ops::Range;
 
 /// On the set, or within earshot.
@@ -63,6 +63,8 @@ pub struct GazeBegan(pub Millis);
 pub struct Person {
     pub entity: Entity,
     pub persona: &'static Persona,
+    pub transform: &'static Transform,
+    pub body: &'static Body,
     pub speaking: &'static Speaking,
     pub face: &'static ShownFace,
     pub looking_at: Option<&'static LookingAt>,
@@ -119,6 +121,12 @@ impl People<'_, '_> {
     /// Who is heard to speak.
     pub fn speaker(&self, now: Millis) -> Option<Entity> {
         self.all().find(|person| person.speaking.at(now) && !person.is_narrating).map(|person| person.entity)
+    }
+
+    /// Who, apart from `own`, is seen to be on the move.
+    pub fn mover(&self, own: Entity) -> Option<Entity> {
+        let moves = |other: &PersonItem| other.body.moving.is_some() && other.entity != own && other.is_visible();
+        self.all().find(moves).map(|other| other.entity)
     }
 
     pub fn last_line_end(&self) -> Millis {

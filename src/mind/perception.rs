@@ -2,13 +2,14 @@
 
 use super::experience::Experience;
 use super::outward::PersonItem;
+use super::room::Room;
 use super::{Beliefs, Focus, Inbox, People, Percept, Persona, Relations, SharedKnowledge, Situation};
 use crate::knowledge::{Knowledge, Meaning};
 use crate::reading::{Happening, Moment};
 use crate::take::Why;
 use crate::vocabulary::*;
 use bevy::ecs::query::QueryData;
-use bevy::prelude::{Query, Res};
+use bevy::prelude::{Entity, Query, Res};
 
 /// A line that could be taken in several ways lands with this share of its force.
 const AMBIGUOUS_FORCE: f32 = 0.6;
@@ -21,6 +22,7 @@ const RUNNER_UP_ACT: f32 = 0.6;
 #[derive(QueryData)]
 #[query_data(mutable)]
 pub struct Perceiver {
+    entity: Entity,
     persona: &'static Persona,
     relations: &'static Relations,
     inbox: &'static mut Inbox,
@@ -28,19 +30,19 @@ pub struct Perceiver {
     beliefs: &'static mut Beliefs,
 }
 
-pub fn take_in(
-    situation: Res<Situation>,
-    knowledge: Res<SharedKnowledge>,
-    people: People,
-    mut actors: Query<Perceiver>,
-) {
+pub fn take_in(situation: Res<Situation>, knowledge: Res<SharedKnowledge>, room: Room, mut actors: Query<Perceiver>) {
     for mut actor in &mut actors {
         if actor.focus.is_some() {
             continue;
         }
         let Some(percept) = actor.inbox.pop_front() else { continue };
         let mut experience = experience_of(percept, &actor.persona.name, &situation, &knowledge);
-        experience.may_court = may_court(&experience, actor.persona, actor.relations, &people);
+        experience.may_court = may_court(&experience, actor.persona, actor.relations, &room.people);
+        // What is only spoken of, and is not there to be seen, cannot be looked at.
+        let is_hidden = room.object_of(&experience).is_some_and(|thing| !thing.is_known_to(actor.entity, &room.people));
+        if is_hidden && experience.stimulus == Stimulus::Speech && experience.meaning.does.is_none() {
+            experience.object = None;
+        }
         if !notices(&experience, actor.persona, &knowledge) {
             overlook(&mut experience);
         }

@@ -6,14 +6,15 @@ use super::emotions::FAINTEST_FEELING;
 use super::experience::Experience;
 use super::face::Face;
 use super::matching::RuleContext;
+use super::room::Room;
 use super::{
-    Agenda, Desires, Emotions, Focus, People, Persona, Plan, Record, Relations, SharedKnowledge, Situation, SmartObject,
+    Agenda, Desires, Emotions, Focus, Persona, Plan, Record, Relations, SharedKnowledge, Situation, SmartObject,
 };
-use crate::knowledge::{Action, Condition, Knowledge, Need, Rule};
+use crate::knowledge::{Action, Condition, Fact, Facts, Knowledge, Need, Rule};
 use crate::take::Beat;
 use crate::vocabulary::*;
 use bevy::ecs::query::QueryData;
-use bevy::prelude::{Query, Res, ResMut};
+use bevy::prelude::{Entity, Query, Res, ResMut};
 
 /// The favour of a rule that the moment itself offers.
 const OFFERED_FAVOUR: f32 = 0.65;
@@ -26,6 +27,7 @@ const MOVED_SIZE: f32 = 1.1;
 #[derive(QueryData)]
 #[query_data(mutable)]
 pub struct Planner {
+    entity: Entity,
     persona: &'static Persona,
     relations: &'static Relations,
     intentions: &'static Intentions,
@@ -38,19 +40,22 @@ pub struct Planner {
 pub fn plan(
     situation: Res<Situation>,
     knowledge: Res<SharedKnowledge>,
-    people: People,
-    props: Query<&SmartObject>,
+    room: Room,
     mut record: ResMut<Record>,
     mut actors: Query<Planner>,
 ) {
     for actor in &mut actors {
-        let PlannerItem { persona, relations, intentions, emotions, mut desires, mut focus, mut agenda } = actor;
+        let PlannerItem { entity, persona, relations, intentions, emotions, mut desires, mut focus, mut agenda } =
+            actor;
         if focus.is_none() {
             continue;
         }
         let Some(intention) = intentions.settled() else { continue };
         let Some(mut experience) = focus.take() else { continue };
-        let people_present = people.present().count();
+        let people_present = room.people.present().count();
+        let facts = room.facts(entity, &experience);
+        let thing = room.object_of(&experience);
+        let is_own_and_spare = thing.as_ref().is_some_and(|thing| thing.is_spare && thing.object.owner == Some(entity));
         let chooser = Chooser {
             context: RuleContext {
                 experience: &experience,
@@ -64,10 +69,11 @@ pub fn plan(
             urges: desires.urges(),
             temper: emotions.temper(&knowledge),
             recent: &agenda.recent,
-            applies: &|action| applies(action, &experience, people_present),
+            applies: &|action| {
+                applies(action, &experience, people_present) && may_do_unasked(action, &facts, is_own_and_spare)
+            },
         };
-        let object = experience.object.as_ref().and_then(|object| props.get(object.entity).ok());
-        let mut offered = object.map(|object| affordances(object, &knowledge)).unwrap_or_default();
+        let mut offered = thing.map(|thing| affordances(thing.object, &knowledge)).unwrap_or_default();
         if experience.meaning.hides {
             offered.extend(straight_faces(&knowledge));
         }
@@ -112,6 +118,7 @@ pub fn plan(
             size: showing.sqrt() * mix(CALM_SIZE, MOVED_SIZE, emotions.fresh.peak().min(1.0)),
             actions: actions.into(),
             begins: None,
+            tries: 0,
         };
         agenda.adopt(plan, situation.now);
     }
@@ -128,10 +135,17 @@ fn applies(action: &Action, experience: &Experience, people_present: usize) -> b
     })
 }
 
+/// Unasked, an actor goes to no more trouble than to pick up a thing of its own that the script has no use for.
+fn may_do_unasked(action: &Action, facts: &Facts, is_own_and_spare: bool) -> bool {
+    let is_at_hand = is_own_and_spare && facts.contains(&Fact::ObjectOnTable) && facts.contains(&Fact::NearObject);
+    action.is_prepared(facts) || is_at_hand && action.requires == [Fact::Holding]
+}
+
 /// "glares at BEN".
-fn in_words(action: &Action, experience: &Experience) -> String {
+pub fn in_words(action: &Action, experience: &Experience) -> String {
     let object = format!("the {}", spaced(experience.object_name().map_or("thing", String::as_str)));
-    let is_about_a_thing = experience.guidance.object.is_some() && experience.meaning.looks.is_some();
+    let is_about_a_thing = experience.guidance.object.is_some() && experience.meaning.looks.is_some()
+        || experience.other.is_none() && experience.object.is_some() && action.is_physical();
     let target = if is_about_a_thing { &object } else { experience.other_name().map_or("the others", String::as_str) };
     action.says.replace("{target}", target).replace("{object}", &object).replace("the the ", "the ")
 }

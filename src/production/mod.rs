@@ -138,7 +138,7 @@ impl Production {
         self.saved.direction.threshold.unwrap_or(USUAL_THRESHOLD).max(0.0)
     }
 
-    fn company(&mut self) -> Result<Company> {
+    pub fn company(&mut self) -> Result<Company> {
         let cast = self.cast_voices.take().map_or_else(|| engines::voices(self), Ok)?;
         let (voices, casting) = self.cast_voices.insert(cast).clone();
         Ok(Company {

@@ -10,6 +10,7 @@ mod encoder;
 mod kinship;
 mod mentions;
 mod neural;
+mod opening;
 mod passage;
 mod people;
 mod progress;
@@ -20,6 +21,7 @@ pub use acts::{Reader, ReaderKind};
 pub use analysis::objective_in;
 pub use encoder::{ENCODER, ENCODER_FILE};
 pub use mentions::pronoun_sex;
+pub use opening::Carried;
 
 use crate::knowledge::{Knowledge, Meaning, MemoryKind};
 use crate::script::{Character, Prop, Script, Speech};
@@ -70,6 +72,7 @@ pub struct SceneReading {
     /// Those who are only ever a voice.
     pub unseen: BTreeSet<String>,
     pub props: Vec<Prop>,
+    pub opening: opening::Opening,
     pub aims: BTreeMap<String, Aim>,
     pub moments: Vec<Moment>,
 }

@@ -57,6 +57,7 @@ impl SceneContext<'_> {
                 ..prop.clone()
             });
         }
+        let listed = progress.scene.props.clone();
         for unit in &written.units {
             match &unit.content {
                 Content::Speech(speech) => self.read_line(unit, speech, &mut progress)?,
@@ -71,6 +72,7 @@ impl SceneContext<'_> {
         }
         scene.unseen = scene.company.iter().filter(|name| !seen.contains(*name)).cloned().collect();
         addressees::address_lines(&mut scene, self.names);
+        scene.opening = opening::opening(&scene, written, &listed, self.knowledge);
         let earlier = self.reading.scenes.last().map(|scene| scene.circumstances);
         scene.circumstances = analysis::circumstances(written.analysis, &scene, earlier, self.knowledge);
         for part in scene.company.iter().filter_map(|name| self.reading.part(name)) {

@@ -1,72 +1,114 @@
-//! Places the cast for conversation, and the props before them.
+//! Sets the scene: seats the cast for conversation, and puts the props where they begin.
 
 use super::Company;
-use crate::mind::OPEN;
-use crate::reading::SceneReading;
-use crate::take::{Mark, PlacedProp, StagedScene, TABLE_TOP};
+use crate::knowledge::{Knowledge, Object};
+use crate::mind::{OPEN, stood_up};
+use crate::reading::{Carried, SceneReading};
+use crate::script::Prop;
+use crate::take::{Mark, Move, PlacedProp, PropPlace, StagedScene, Whereabouts};
 use crate::vocabulary::*;
 
-/// Metres from one head to the next.
-const SPACING: f32 = 0.57;
-/// More than this many sit in two rows.
-const ROW: usize = 6;
+/// From one head to the next, and for two alone.
+const SPACING_METRES: f32 = 0.57;
+const PAIR_SPACING_METRES: f32 = 0.72;
+/// How far each seat from the middle turns inwards, up to a limit, and how far two alone turn to each other.
+const TURN_DEGREES_A_SEAT: f32 = 27.0;
+const MOST_TURN_DEGREES: f32 = 48.0;
+const PAIR_TURN_DEGREES: f32 = 62.0;
+/// The row is an arc that opens towards the camera, so that everybody can see the others and be seen.
+const ARC_DEPTH_METRES: f32 = 0.13;
+const ARC_POWER: f32 = 1.5;
+/// More than this many sit in rows, each further back and higher.
+const LONGEST_ROW: usize = 6;
+const ROW_DEPTH_METRES: f32 = 0.7;
+const ROW_RISE_METRES: f32 = 0.13;
+/// How much lower the eyes of a small child and of a woman are.
+const CHILD_DROP_METRES: f32 = 0.1;
+const WOMAN_DROP_METRES: f32 = 0.025;
+const SMALL_CHILD_YEARS: f32 = 6.0;
+const GROWN_YEARS: f32 = 17.0;
+/// Where a voice comes from, and where things with no model are, such as a door.
+const VOICE_POSITION: [f32; 3] = [1.6, 0.0, 2.2];
+const VOICE_FACING_DEGREES: f32 = -140.0;
+const FIXTURE_POSITION: [f32; 3] = [-2.4, 0.0, 1.4];
+/// A prop stands this share of the way from the middle to its owner, and beside an owner who sits in the middle.
+const TOWARDS_OWNER: f32 = 0.45;
+const MIDDLE_METRES: f32 = 0.1;
+const BESIDE_MIDDLE_METRES: f32 = 0.24;
 
 pub fn stage(scene: &SceneReading, company: &Company) -> StagedScene {
-    let seen: Vec<&String> = scene.company.iter().filter(|name| !scene.unseen.contains(*name)).collect();
-    let front = if seen.len() > ROW { seen.len().div_ceil(2).min(ROW) } else { seen.len() };
-    let mark = |name: &String| {
-        let Some(index) = seen.iter().position(|other| *other == name) else {
-            return Mark { actor: name.clone(), position: [1.6, 0.0, 2.2], facing: -140.0, seen: Vec::new() };
-        };
-        let (row, seat) = (index / front, index % front);
-        // An arc that opens towards the camera, so that everybody can see the others and be seen.
-        let across = seat as f32 - (front - 1) as f32 / 2.0 + if row % 2 == 1 { 0.5 } else { 0.0 };
-        let x = across * if front == 2 { 0.72 } else { SPACING };
-        let turn = if front == 2 { across * 62.0 } else { (across * 27.0).clamp(-48.0, 48.0) };
-        let z = if front == 2 { 0.0 } else { 0.13 * across.abs().powf(1.5) - 0.13 } - 0.7 * row as f32;
-        let (age, sex) = company.reading.part(name).map_or((30.0, Sex::Male), |part| (part.age, part.sex));
-        let y = 0.13 * row as f32 - 0.1 * ease(17.0, 6.0, age) - if sex == Sex::Female { 0.025 } else { 0.0 };
-        let from = if scene.latecomers.contains(name) { Vec::new() } else { vec![(Millis::ZERO, OPEN)] };
-        Mark { actor: name.clone(), position: [rounded(x), rounded(y), rounded(z)], facing: -turn, seen: from }
-    };
-    let marks: Vec<Mark> = scene.company.iter().map(mark).collect();
-    let mut props: Vec<PlacedProp> = Vec::new();
-    for prop in &scene.props {
-        let Some(object) = company.knowledge.object(&prop.object) else { continue };
-        let holder = prop
-            .holder
-            .as_ref()
-            .and_then(|name| marks.iter().find(|mark| mark.actor == *name && !scene.unseen.contains(name)));
-        let wanted =
-            holder.map_or(0.0, |mark| if mark.position[0].abs() < 0.1 { 0.24 } else { mark.position[0] * 0.45 });
-        let is_free = |x: &f32| props.iter().all(|other| (other.position[0] - x).abs() > 0.17);
-        let x = (0..60)
-            .map(|step| wanted + 0.06 * (step / 2) as f32 * if step % 2 == 0 { 1.0 } else { -1.0 })
-            .find(is_free)
-            .unwrap_or(wanted);
-        let beside = marks
-            .iter()
-            .filter(|mark| (mark.position[0] - x).abs() < 0.45 && mark.position[2] < 1.0)
-            .map(|mark| mark.position[2])
-            .fold(-0.1, f32::max);
-        // What has no model, such as a door, is off to one side.
-        let position =
-            if object.model.is_empty() { [-2.4, 0.0, 1.4] } else { [rounded(x), TABLE_TOP, rounded(beside + 0.27)] };
-        let state = prop.attributes.get("state").or(object.attributes.get("state")).cloned().unwrap_or_default();
-        props.push(PlacedProp {
-            object: object.name.clone(),
-            position,
-            model: object.model.clone(),
-            states: vec![(Millis::ZERO, state)],
-        });
-    }
-    StagedScene {
+    let mut staged = StagedScene {
         scene: scene.number,
         heading: scene.heading.clone(),
         start: Millis::ZERO,
         end: OPEN,
         circumstances: scene.circumstances,
-        marks,
-        props,
+        marks: scene.company.iter().map(|name| mark(name, scene, company)).collect(),
+        props: Vec::new(),
+    };
+    for prop in &scene.props {
+        let placed = place(prop, scene, &staged, &company.knowledge);
+        staged.props.push(placed);
+    }
+    staged
+}
+
+fn mark(name: &String, scene: &SceneReading, company: &Company) -> Mark {
+    let seen: Vec<&String> = scene.company.iter().filter(|name| !scene.unseen.contains(*name)).collect();
+    let mut mark = Mark {
+        actor: name.clone(),
+        position: VOICE_POSITION,
+        facing: VOICE_FACING_DEGREES,
+        seen: Vec::new(),
+        moves: Vec::new(),
+    };
+    let Some(index) = seen.iter().position(|other| *other == name) else { return mark };
+    let in_a_row = if seen.len() > LONGEST_ROW { seen.len().div_ceil(2).min(LONGEST_ROW) } else { seen.len() };
+    let row = index / in_a_row;
+    // Seats from the middle. Every other row sits between the heads of the one before.
+    let across = (index % in_a_row) as f32 - (in_a_row - 1) as f32 / 2.0 + (row % 2) as f32 / 2.0;
+    let (x, arc, turn) = if in_a_row == 2 {
+        (across * PAIR_SPACING_METRES, 0.0, across * PAIR_TURN_DEGREES)
+    } else {
+        let arc = ARC_DEPTH_METRES * (across.abs().powf(ARC_POWER) - 1.0);
+        (across * SPACING_METRES, arc, (across * TURN_DEGREES_A_SEAT).clamp(-MOST_TURN_DEGREES, MOST_TURN_DEGREES))
+    };
+    let drop = company.reading.part(name).map_or(0.0, |part| {
+        let by_sex = if part.sex == Sex::Female { WOMAN_DROP_METRES } else { 0.0 };
+        CHILD_DROP_METRES * ease(GROWN_YEARS, SMALL_CHILD_YEARS, part.age) + by_sex
+    });
+    mark.position = [x, ROW_RISE_METRES * row as f32 - drop, arc - ROW_DEPTH_METRES * row as f32].map(rounded);
+    mark.facing = -turn;
+    if !scene.latecomers.contains(name) {
+        mark.seen.push((Millis::ZERO, OPEN));
+    }
+    if scene.opening.standing.contains(name) {
+        mark.moves.push(Move { start: Millis::ZERO, end: Millis::ZERO, to: stood_up(mark.seat()) });
+    }
+    mark
+}
+
+fn place(prop: &Prop, scene: &SceneReading, staged: &StagedScene, knowledge: &Knowledge) -> PlacedProp {
+    let plain = Object::plain(&prop.object);
+    let object = knowledge.object(&prop.object).unwrap_or(&plain);
+    let seat_of = |name: &String| staged.mark(name).filter(|_| !scene.unseen.contains(name));
+    let wanted_x = prop.holder.as_ref().and_then(seat_of).map_or(0.0, |mark| match mark.position[0] {
+        x if x.abs() < MIDDLE_METRES => BESIDE_MIDDLE_METRES,
+        x => x * TOWARDS_OWNER,
+    });
+    let taken: Vec<f32> = staged.props.iter().map(|other| other.position[0]).collect();
+    let carried = scene.opening.carried.get(&prop.object).filter(|_| !object.model.is_empty());
+    let whereabouts = carried.filter(|carried| seat_of(carried.by()).is_some()).map(|carried| match carried.clone() {
+        Carried::InHand(by) => Whereabouts::Held { by },
+        Carried::InPocket(by) => Whereabouts::Pocketed { by },
+    });
+    let state = prop.attributes.get("state").or(object.attributes.get("state")).cloned().unwrap_or_default();
+    PlacedProp {
+        object: prop.object.clone(),
+        position: if object.model.is_empty() { FIXTURE_POSITION } else { staged.table_spot(wanted_x, &taken) },
+        model: object.model.clone(),
+        states: vec![(Millis::ZERO, state)],
+        drawn: knowledge.drawn_states(object),
+        places: whereabouts.map(|whereabouts| PropPlace { time: Millis::ZERO, whereabouts }).into_iter().collect(),
     }
 }

@@ -2,11 +2,13 @@
 
 use super::floor::Floor;
 use super::happenings::Due;
-use crate::mind::{People, Percept, Record, Roster, SharedKnowledge, Situation, SmartObject};
+use crate::knowledge::Fact;
+use crate::mind::{People, Percept, PocketedBy, Record, Roster, SharedKnowledge, Situation, SmartObject, move_prop};
 use crate::reading::{Happening, LONGEST_CHAIN, Moment};
+use crate::take::Whereabouts;
 use crate::vocabulary::*;
 use bevy::ecs::system::SystemParam;
-use bevy::prelude::{In, Query, Res, ResMut};
+use bevy::prelude::{Commands, In, Query, Res, ResMut, World};
 use std::sync::Arc;
 
 const NOTICING: Millis = Millis(120);
@@ -35,23 +37,28 @@ pub fn set_off(
     In(due): In<DueEvent>,
     mut setting: EventSetting,
     mut record: ResMut<Record>,
-    mut props: Query<&mut SmartObject>,
+    mut props: Query<(&mut SmartObject, Option<&PocketedBy>)>,
+    mut commands: Commands,
 ) {
     let now = setting.situation.now;
     let knowledge = setting.knowledge.clone();
     let Happening::Event(name) = &due.moment.kind else { return };
     let Some(prop) = due.moment.object.as_ref().and_then(|object| setting.roster.prop(object)) else { return };
     let Some(event) = knowledge.object(&prop.name).and_then(|object| object.event(name)) else { return };
-    let Ok(mut object) = props.get_mut(prop.entity) else { return };
+    let Ok((mut object, pocketed)) = props.get_mut(prop.entity) else { return };
 
     // What the script does to an object overtakes what was going to follow by itself.
     setting.floor.due.retain(|(_, later)| {
         !matches!(later, Due::Event(later) if later.causes_before > 0 && later.moment.object == due.moment.object)
     });
-    object.attributes.extend(event.becomes.clone());
-    object.changed = Some(now);
-    if let Some((placed, state)) = record.scenes[0].prop_mut(&prop.name).zip(event.becomes.get("state")) {
-        placed.states.push((now, state.clone()));
+    object.change(event.becomes.clone(), &mut record, now);
+    // An event brings its object on, and one that amounts to giving it puts it in the target's hand.
+    let deed = event.deed.as_ref().and_then(|name| knowledge.repertoire.get(name));
+    let receiver =
+        due.moment.targets.first().filter(|_| deed.is_some_and(|deed| deed.effects.contains(&Fact::TargetHolds)));
+    let producer = pocketed.and_then(|pocketed| setting.people.get(pocketed.0)).map(|owner| &owner.persona.name);
+    if let Some(by) = receiver.or(producer).cloned() {
+        commands.queue(move |world: &mut World| move_prop(prop.entity, Whereabouts::Held { by }, world));
     }
     setting.show(&due, event.like.unwrap_or(Act::Exclaim));
     if due.causes_before == 0 {

@@ -31,6 +31,8 @@ pub struct Floor {
     pub next: usize,
     /// Speakers who have been prompted, and are making up their minds.
     pub preparing: Option<Range<usize>>,
+    /// A deed that changes the set, and takes as long as its doers need.
+    pub awaited: Option<usize>,
     pub prompt_at: Millis,
     /// When the last moment ends.
     pub free_at: Millis,
@@ -51,6 +53,7 @@ impl Default for Floor {
             unscripted: BTreeMap::new(),
             next: 0,
             preparing: None,
+            awaited: None,
             prompt_at: FIRST_PROMPT,
             free_at: LEAD_IN,
             understood_at: Millis::ZERO,

@@ -12,6 +12,7 @@ mod prompting;
 mod realising;
 mod scheduling;
 mod shots;
+mod spawning;
 mod turns;
 mod wrapping;
 
@@ -19,16 +20,13 @@ pub use realising::realise;
 
 use crate::direction::{DirectedMoment, DirectedScene};
 use crate::knowledge::Knowledge;
-use crate::mind::{
-    self, Mind, Narrating, Present, Record, Rehearse, Roster, SharedKnowledge, Situation, SmartObject, TICK, Tick,
-    Unseen,
-};
+use crate::mind::{self, Mind, Narrating, Record, Rehearse, Roster, SharedKnowledge, Situation, TICK, Tick};
 use crate::reading::{Reading, SceneReading};
 use crate::take::Performance;
 use crate::vocabulary::*;
 use crate::voice::{CastVoice, Voices};
 use anyhow::Result;
-use bevy::prelude::{App, IntoSystemConfigs, Name, Resource, World};
+use bevy::prelude::{App, IntoSystemConfigs, Resource};
 use floor::Floor;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -109,17 +107,11 @@ impl Rehearsal {
         world.init_resource::<Roster>();
         world.insert_resource(SharedKnowledge(company.knowledge.clone()));
         world.insert_resource(company.clone());
-        for prop in &scene.props {
-            let known = company.knowledge.object(&prop.object);
-            let mut attributes = known.map(|known| known.attributes.clone()).unwrap_or_default();
-            attributes.extend(prop.attributes.clone());
-            let object =
-                SmartObject { name: prop.object.clone(), holder: prop.holder.clone(), attributes, changed: None };
-            let entity = world.spawn((Name::new(prop.object.clone()), object)).id();
-            world.resource_mut::<Roster>().add_prop(prop.object.clone(), entity);
-        }
         for mind in minds {
-            spawn_actor(mind, scene, world);
+            spawning::spawn_actor(mind, scene, world);
+        }
+        for prop in &scene.props {
+            spawning::spawn_prop(prop, scene, world);
         }
         Self { app }
     }
@@ -161,17 +153,5 @@ impl Rehearsal {
         shots::cover(&mut performance, world.resource::<SharedKnowledge>());
         performance.cues.sort_by_key(|cue| cue.start);
         Played { performance, minds, starts: std::mem::take(&mut world.resource_mut::<Floor>().starts) }
-    }
-}
-
-fn spawn_actor(mind: Mind, scene: &SceneReading, world: &mut World) {
-    let name = mind.persona.name.clone();
-    let actor = mind.enter(scene, pairs::Bearing::default(), world);
-    let mut actor = world.entity_mut(actor);
-    if !scene.latecomers.contains(&name) {
-        actor.insert(Present);
-    }
-    if scene.unseen.contains(&name) {
-        actor.insert(Unseen);
     }
 }

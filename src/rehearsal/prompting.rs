@@ -3,7 +3,8 @@
 use super::events::DueEvent;
 use super::floor::Floor;
 use super::happenings::Due;
-use crate::mind::{Agenda, Focus, Inbox, Roster, SharedKnowledge, Situation};
+use crate::knowledge::{Action, Knowledge};
+use crate::mind::{Agenda, Focus, Inbox, Roster, SharedKnowledge, Situation, TICK};
 use crate::reading::Happening;
 use crate::vocabulary::*;
 use bevy::prelude::{Query, Res, ResMut};
@@ -17,6 +18,7 @@ const BREATH: Millis = Millis(120);
 const EVENT: Millis = Millis(1300);
 pub const WALK_ON_OR_OFF: Millis = Millis(1300);
 const DEED: Millis = Millis(1400);
+const AFTER_ERRAND: Millis = Millis(450);
 const SILENCE: Millis = Millis(500);
 // From its start until the others take it in.
 const NOTICING_A_WALK: Millis = Millis(400);
@@ -37,12 +39,22 @@ pub fn prompt(
     if floor.preparing.is_some() || now < floor.prompt_at {
         return;
     }
+    let has_errand = actors.iter().any(|(.., agenda)| agenda.has_errand());
+    let is_thinking = || actors.iter().any(|(inbox, focus, _)| !inbox.is_empty() || focus.is_some());
+    if let Some(deed) = floor.awaited {
+        if !has_errand && !is_thinking() {
+            floor.end_errand(deed, &situation, &roster);
+        }
+        return;
+    }
+    // Talk can go on over an errand, and another deed cannot.
+    if has_errand && floor.moments.get(index).is_none_or(|next| next.moment.line().is_none()) {
+        return;
+    }
     if index == floor.moments.len() {
-        let is_settled = |(inbox, focus, agenda): (&Inbox, &Focus, &Agenda)| {
-            inbox.is_empty() && focus.is_none() && agenda.waiting.is_empty()
-        };
+        let is_settled = !is_thinking() && actors.iter().all(|(.., agenda)| agenda.waiting.is_empty());
         let is_awaited = floor.due.iter().any(|(_, due)| !due.is_a_consequence());
-        floor.is_caught_up = now >= floor.free_at + TAIL && !is_awaited && actors.iter().all(is_settled);
+        floor.is_caught_up = now >= floor.free_at + TAIL && !is_awaited && is_settled;
         return;
     }
     let resting = knowledge.theme(situation.circumstances.theme).tension;
@@ -56,6 +68,8 @@ pub fn prompt(
         }
         floor.next = lines.end;
         floor.preparing = Some(lines);
+    } else if floor.is_errand(index, &knowledge) {
+        floor.begin_errand(index, &situation, &roster);
     } else {
         floor.begin_wordless(index, &situation, &roster);
     }
@@ -70,6 +84,32 @@ impl Floor {
             moment.line().is_some_and(|line| line.speech.dual) && is_another_speaker
         };
         first..first + 1 + (first + 1..self.moments.len()).take_while(joins_in).count()
+    }
+
+    fn is_errand(&self, index: usize, knowledge: &Knowledge) -> bool {
+        let moment = self.moment(index);
+        let action = moment.meaning.does.as_ref().and_then(|name| knowledge.repertoire.get(name));
+        matches!(moment.kind, Happening::Deed) && action.is_some_and(Action::is_physical)
+    }
+
+    fn begin_errand(&mut self, index: usize, situation: &Situation, roster: &Roster) {
+        let start = situation.now.max(self.free_at + BREATH);
+        self.show(index, situation.seed, roster, |_, role| (role == Role::Speaker).then_some(start));
+        self.begin(index, start, &[], roster);
+        self.awaited = Some(index);
+        self.next = index + 1;
+        self.prompt_at = start + TICK + TICK;
+    }
+
+    /// The others take a deed in once it is done.
+    fn end_errand(&mut self, index: usize, situation: &Situation, roster: &Roster) {
+        let now = situation.now;
+        self.show(index, situation.seed, roster, |_, role| (role != Role::Speaker).then_some(now));
+        self.awaited = None;
+        self.hold(now + AFTER_ERRAND + self.pause_after(index));
+        self.understood_at = now;
+        self.broken_off = false;
+        self.prompt_before_the_end();
     }
 
     fn begin_wordless(&mut self, index: usize, situation: &Situation, roster: &Roster) {

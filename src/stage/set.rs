@@ -27,7 +27,8 @@ struct SetDesign {
     place: Place,
     hour: Hour,
     heads: Vec<(String, HeadKey)>,
-    props: Vec<(Vec<Solid>, [f32; 3])>,
+    /// Each model, and where it casts a shadow if it is never moved.
+    props: Vec<(Vec<Solid>, Option<[f32; 3]>)>,
 }
 
 #[derive(Component)]
@@ -69,7 +70,11 @@ pub fn change_scene(world: &mut World) {
         place: scene.circumstances.place,
         hour: scene.circumstances.time,
         heads: cast.iter().map(|performer| (performer.name.clone(), HeadKey::of(performer))).collect(),
-        props: scene.props.iter().map(|prop| (prop.model.clone(), prop.position)).collect(),
+        props: scene
+            .props
+            .iter()
+            .map(|prop| (prop.model.clone(), prop.places.is_empty().then_some(prop.position)))
+            .collect(),
     });
     if current.design == design {
         return;
@@ -130,7 +135,8 @@ fn table(scene: &StagedScene, colour: Vec4) -> MeshPart {
             seated.iter().map(|at| at.z - 0.3 * ((x - at.x).abs() - 0.4).clamp(0.0, 0.3)).fold(-0.3, f32::max) + 0.11;
         let is_apron = row == 0 || row == DEPTHS.len() - 1;
         let at = Vec3::new(x, TABLE_TOP - if row == 0 { 0.04 } else { 2.5 * f32::from(is_apron) }, edge + DEPTHS[row]);
-        let props = scene.props.iter().map(|prop| 0.5 * ease(0.12, 0.03, at.distance(prop.position.into())));
+        let unmoved = scene.props.iter().filter(|prop| prop.places.is_empty());
+        let props = unmoved.map(|prop| 0.5 * ease(0.12, 0.03, at.distance(prop.position.into())));
         let shadow = props
             .chain(seated.iter().map(|seat| 0.35 * ease(0.42, 0.1, at.xz().distance(seat.xz()))))
             .fold(0.0, f32::max);
@@ -188,11 +194,8 @@ fn model(solids: &[Solid]) -> MeshPart {
 pub fn move_props(showing: Res<Showing>, mut props: Query<(&PropOnSet, &mut Transform, &mut Visibility)>) {
     let Some(take) = showing.animator.as_ref().map(|animator| &animator.take) else { return };
     for (PropOnSet(index), mut transform, mut visibility) in &mut props {
-        let place = take
-            .staged_at(Millis::from_seconds(showing.time))
-            .props
-            .get(*index)
-            .and_then(|prop| place_prop(prop, showing.time));
+        let scene = take.staged_at(Millis::from_seconds(showing.time));
+        let place = scene.props.get(*index).and_then(|prop| place_prop(prop, scene, showing.time));
         visibility.set_if_neq(if place.is_some() { Visibility::Inherited } else { Visibility::Hidden });
         *transform = place.unwrap_or(*transform);
     }

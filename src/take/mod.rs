@@ -68,6 +68,8 @@ pub struct Performance {
     pub cues: Vec<Cue>,
     pub keys: Vec<Key>,
     pub minds: Vec<MindState>,
+    #[serde(default)]
+    pub holds: Vec<Hold>,
 }
 
 /// A line as it was read.
@@ -200,6 +202,7 @@ impl Performance {
         shifted(&mut self.cues, &later.cues, start, |cue| vec![&mut cue.start, &mut cue.end]);
         shifted(&mut self.keys, &later.keys, start, |key| vec![&mut key.time]);
         shifted(&mut self.minds, &later.minds, start, |state| vec![&mut state.time]);
+        shifted(&mut self.holds, &later.holds, start, |hold| vec![&mut hold.start, &mut hold.end]);
     }
 
     /// The index of the scene playing at a time.

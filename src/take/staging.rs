@@ -1,13 +1,20 @@
-//! Where everybody and everything is in a scene.
+//! Where everybody and everything is in a scene, at each time.
 //!
-//! Lengths are metres: x to the camera's right, y up from an adult's eye level, z towards the camera.
+//! Lengths are metres: x to the camera's right, y up from a seated adult's eye level, z towards the camera.
 
-use crate::knowledge::Solid;
+use crate::knowledge::{Drawn, Solid};
 use crate::vocabulary::*;
+use bevy::math::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// The height of the table behind which the cast sits.
 pub const TABLE_TOP: f32 = -0.42;
+/// Where a held prop is, from its holder's eyes, until actors have arms.
+const HAND: Vec3 = Vec3::new(0.0, -0.34, 0.2);
+/// A walk longer than this swings out behind the others, by this much.
+const LONG_WALK_METRES: f32 = 0.6;
+const PASSING_BEHIND_METRES: f32 = 0.45;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct StagedScene {
@@ -21,7 +28,7 @@ pub struct StagedScene {
     pub props: Vec<PlacedProp>,
 }
 
-/// An actor's place.
+/// An actor's seat, and its comings and goings.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Mark {
     pub actor: String,
@@ -31,22 +38,93 @@ pub struct Mark {
     pub facing: f32,
     /// When the actor is there to be seen. A voice alone has a place to be looked towards, and no such time.
     pub seen: Vec<(Millis, Millis)>,
+    /// Each change of place or posture, in order of time.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub moves: Vec<Move>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Move {
+    pub start: Millis,
+    pub end: Millis,
+    #[serde(flatten)]
+    pub to: Location,
+}
+
+/// Where an actor is.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Location {
+    pub position: [f32; 3],
+    pub facing: f32,
+    pub standing: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct PlacedProp {
     pub object: String,
+    /// Where it rests, unless `places` says otherwise.
     pub position: [f32; 3],
     pub model: Vec<Solid>,
     /// Its `state` attribute, from each time on.
     pub states: Vec<(Millis, String)>,
+    /// The states in which it does not simply stand.
+    #[serde(default = "drawn_in_format_1")]
+    pub drawn: BTreeMap<String, Drawn>,
+    /// Where it is from each time on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub places: Vec<PropPlace>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PropPlace {
+    pub time: Millis,
+    #[serde(flatten)]
+    pub whereabouts: Whereabouts,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "is", rename_all = "snake_case")]
+pub enum Whereabouts {
+    Resting {
+        position: [f32; 3],
+    },
+    Held {
+        by: String,
+    },
+    /// Not on the set: out of sight, with the one who can bring it on.
+    Pocketed {
+        by: String,
+    },
+}
+
+/// A time for which somebody holds something.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Hold {
+    pub object: String,
+    pub actor: String,
+    pub start: Millis,
+    pub end: Millis,
+}
+
+/// Takes that do not say how their props are drawn were made with these.
+fn drawn_in_format_1() -> BTreeMap<String, Drawn> {
+    let states =
+        [("broken", Drawn::Tipped), ("fallen", Drawn::Tipped), ("gone", Drawn::Hidden), ("ringing", Drawn::Shaking)];
+    states.map(|(state, drawn)| (state.to_owned(), drawn)).into()
 }
 
 impl StagedScene {
     pub(super) fn times(&mut self) -> Vec<&mut Millis> {
-        let seen = self.marks.iter_mut().flat_map(|mark| &mut mark.seen).flat_map(|(from, to)| [from, to]);
-        let states = self.props.iter_mut().flat_map(|prop| &mut prop.states).map(|state| &mut state.0);
-        [&mut self.start, &mut self.end].into_iter().chain(seen).chain(states).collect()
+        let mut times = vec![&mut self.start, &mut self.end];
+        for mark in &mut self.marks {
+            times.extend(mark.seen.iter_mut().flat_map(|(from, to)| [from, to]));
+            times.extend(mark.moves.iter_mut().flat_map(|moved| [&mut moved.start, &mut moved.end]));
+        }
+        for prop in &mut self.props {
+            times.extend(prop.states.iter_mut().map(|(time, _)| time));
+            times.extend(prop.places.iter_mut().map(|place| &mut place.time));
+        }
+        times
     }
 
     pub fn mark(&self, actor: &str) -> Option<&Mark> {
@@ -61,15 +139,110 @@ impl StagedScene {
         self.props.iter_mut().find(|prop| prop.object == object)
     }
 
-    /// Where a character or an object is.
-    pub fn position_of(&self, name: &str) -> Option<[f32; 3]> {
-        let prop = || self.props.iter().find(|prop| prop.object == name).map(|prop| prop.position);
-        self.mark(name).map(|mark| mark.position).or_else(prop)
+    /// Where a character or an object is at a time or, if it is on its way, is going.
+    pub fn destination_of(&self, name: &str, time: Millis) -> Option<[f32; 3]> {
+        if let Some(mark) = self.mark(name) {
+            return Some(mark.destination_at(time).position);
+        }
+        match self.props.iter().find(|prop| prop.object == name)?.whereabouts_at(time) {
+            Whereabouts::Resting { position } => Some(position),
+            Whereabouts::Held { by } | Whereabouts::Pocketed { by } => {
+                Some(self.mark(&by)?.destination_at(time).hand().into())
+            }
+        }
+    }
+
+    /// A free place on the table, as near as can be to `wanted_x`. `taken` are the x of the things already there.
+    pub fn table_spot(&self, wanted_x: f32, taken: &[f32]) -> [f32; 3] {
+        const CLEARANCE_METRES: f32 = 0.17;
+        const STEP_METRES: f32 = 0.06;
+        const MOST_STEPS: u8 = 30;
+        /// The table's edge curves round whoever sits within this of a spot, and props stand this far in from them.
+        const SEAT_REACH_METRES: f32 = 0.45;
+        const FROM_SEAT_METRES: f32 = 0.27;
+        const FURTHEST_SEAT_Z: f32 = -0.1;
+        let offsets = (0..MOST_STEPS).map(|step| STEP_METRES * f32::from(step)).flat_map(|offset| [offset, -offset]);
+        let is_free = |x: &f32| taken.iter().all(|other| (other - x).abs() > CLEARANCE_METRES);
+        let x = offsets.map(|offset| wanted_x + offset).find(is_free).unwrap_or(wanted_x);
+        // A voice's mark is out in the house, beyond the table.
+        let seats = self.marks.iter().map(|mark| Vec3::from(mark.position)).filter(|seat| seat.z < 1.0);
+        let nearby = seats.filter(|seat| (seat.x - x).abs() < SEAT_REACH_METRES);
+        let z = nearby.map(|seat| seat.z).fold(FURTHEST_SEAT_Z, f32::max) + FROM_SEAT_METRES;
+        [rounded(x), TABLE_TOP, rounded(z)]
+    }
+
+    /// Each time that somebody on the set holds something.
+    pub fn holds(&self) -> Vec<Hold> {
+        let mut holds = Vec::new();
+        for prop in &self.props {
+            let ends = prop.places.iter().skip(1).map(|next| next.time).chain([self.end]);
+            for (place, end) in prop.places.iter().zip(ends) {
+                let Whereabouts::Held { by } = &place.whereabouts else { continue };
+                for (from, to) in self.mark(by).into_iter().flat_map(|mark| &mark.seen) {
+                    let start = place.time.max(*from);
+                    holds.push(Hold { object: prop.object.clone(), actor: by.clone(), start, end: end.min(*to) });
+                }
+            }
+        }
+        holds.retain(|hold| hold.start < hold.end);
+        holds.sort_by_key(|hold| hold.start);
+        holds
     }
 }
 
 impl Mark {
     pub fn is_seen(&self, time: Millis) -> bool {
         self.seen.iter().any(|(from, to)| (*from..=*to).contains(&time))
+    }
+
+    pub fn seat(&self) -> Location {
+        Location { position: self.position, facing: self.facing, standing: false }
+    }
+
+    /// Where the moves begun by a time lead.
+    pub fn destination_at(&self, time: Millis) -> Location {
+        self.moves.iter().rfind(|moved| moved.start <= time).map_or(self.seat(), |moved| moved.to)
+    }
+
+    pub fn location_at(&self, seconds: f64) -> Location {
+        let begun = &self.moves[..self.moves.partition_point(|moved| moved.start.seconds() <= seconds)];
+        let Some((latest, earlier)) = begun.split_last() else { return self.seat() };
+        latest.progress_from(earlier.last().map_or(self.seat(), |moved| moved.to), seconds)
+    }
+}
+
+impl Move {
+    pub fn progress_from(&self, from: Location, seconds: f64) -> Location {
+        let share = ease(0.0, (self.end - self.start).secs(), (seconds - self.start.seconds()) as f32);
+        let origin = Vec3::from(from.position);
+        let destination = Vec3::from(self.to.position);
+        let mut position = origin.lerp(destination, share);
+        if (destination.x - origin.x).abs() > LONG_WALK_METRES {
+            position.z -= PASSING_BEHIND_METRES * (share * std::f32::consts::PI).sin().max(0.0).sqrt();
+        }
+        Location { position: position.into(), facing: mix(from.facing, self.to.facing, share), ..self.to }
+    }
+}
+
+impl Location {
+    pub fn rotation(&self) -> Quat {
+        Quat::from_rotation_y(self.facing.to_radians())
+    }
+
+    pub fn hand(&self) -> Vec3 {
+        hand_of(self.position.into(), self.rotation())
+    }
+}
+
+/// Where somebody holds a prop. A short holder's rests on the table.
+pub fn hand_of(eyes: Vec3, rotation: Quat) -> Vec3 {
+    let hand = eyes + rotation * HAND;
+    hand.with_y(hand.y.max(TABLE_TOP))
+}
+
+impl PlacedProp {
+    pub fn whereabouts_at(&self, time: Millis) -> Whereabouts {
+        let latest = self.places.iter().rfind(|place| place.time <= time);
+        latest.map_or(Whereabouts::Resting { position: self.position }, |place| place.whereabouts.clone())
     }
 }

@@ -13,8 +13,7 @@ const PIA: &[(Desire, f32)] = &[
     (Safety, 0.1),
 ];
 
-fn winner(rules: &str, felt: &[(Emotion, f32)], urges: &[(Desire, f32)], beliefs: &[&str]) -> Desire {
-    let thoughts = parse_thoughts(&Source::new("a.rules", rules)).unwrap();
+fn winner(thoughts: &[Thought], felt: &[(Emotion, f32)], urges: &[(Desire, f32)], beliefs: &[&str]) -> Desire {
     let shared = ["semantic, object(toy, type, fake)): 1", "episodic, mbuild(theme, type, conversation)): 1"];
     let beliefs =
         beliefs.iter().chain(&shared).map(|text| parse_belief(&Source::new("", &format!("belief({text}"))).unwrap());
@@ -24,7 +23,7 @@ fn winner(rules: &str, felt: &[(Emotion, f32)], urges: &[(Desire, f32)], beliefs
 }
 
 /// The prankster and her victim in the training frame, then she and another boy in the unseen one.
-fn winners(rules: &str) -> [Desire; 4] {
+fn winners(rules: &[Thought]) -> [Desire; 4] {
     let prankster =
         ["episodic, mbuild(self, want, event(self, wet, rolf))): 1", "episodic, grasp(self, hold, toy)): 1"];
     let victim = [
@@ -74,7 +73,21 @@ fn winners(rules: &str) -> [Desire; 4] {
 
 #[test]
 fn rules_for_the_training_frame_pick_the_papers_winners_in_both_frames() {
-    let [prankster, victim, avenger, teaser] = winners(RULES);
+    assert_papers_winners(&parsed(RULES));
+}
+
+#[test]
+fn the_shipped_rules_pick_the_papers_winners_too() {
+    assert_papers_winners(&KNOWLEDGE.thoughts);
+}
+
+fn parsed(rules: &str) -> Vec<Thought> {
+    parse_thoughts(&Source::new("a.rules", rules)).unwrap()
+}
+
+#[track_caller]
+fn assert_papers_winners(rules: &[Thought]) {
+    let [prankster, victim, avenger, teaser] = winners(rules);
     assert_eq!([prankster, victim, avenger], [Influence, Safety, GetEven]);
     assert!([MoralBehavior, GetEven, MuscleMovement, Safety].contains(&teaser), "{teaser}");
 }
@@ -86,7 +99,10 @@ fn irrelevant_rules_change_no_winner() {
             "rule noise-{number} if desire(sustenance) and emotion(gloating) and belief(semantic, fact(n{number})) then intention(sustenance)\n"
         )
     };
-    assert_eq!(winners(&(RULES.to_owned() + &(0..200).map(noise).collect::<String>())), winners(RULES));
+    assert_eq!(
+        winners(&parsed(&(RULES.to_owned() + &(0..200).map(noise).collect::<String>()))),
+        winners(&parsed(RULES))
+    );
 }
 
 #[test]

@@ -105,13 +105,13 @@ fn a_moved_cue_keeps_its_strength_and_a_cut_shot_leaves_no_hole() {
     let cut = |cue: &Cue| {
         entry(cue, Instruction::Cut { channel: cue.channel(), name: cue.name().into_owned(), spot: spot(cue.start) })
     };
-    let (name, spot) = (faint.name.clone(), spot(Millis(5000)));
+    let (name, spot) = (faint.name().into_owned(), spot(Millis(5000)));
     let moved = entry(faint, Instruction::Add { channel: Channel::Head, name, spot, length: Millis(500) });
     production.instruct([cut(shot), cut(faint), moved]).unwrap();
     let after = production.take().unwrap();
     assert_eq!(cues(&after, "ADA", Channel::Head).find(|cue| cue.directed).unwrap().strength, faint.strength);
     let first_shot = after.cues.iter().find(|cue| cue.channel() == Channel::Camera).unwrap();
-    assert!(first_shot.start == Millis::ZERO && first_shot.name != shot.name);
+    assert!(first_shot.start == Millis::ZERO && first_shot.name() != shot.name());
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod minds;
 mod notes;
 mod objects;
 mod panels;
+mod physical_set;
 mod reading;
 mod recording;
 mod safety;

@@ -180,7 +180,7 @@ fn a_mask_is_put_on_after_the_feeling_leaks() {
     let (leak, mask) =
         (faces.iter().find(|cue| cue.name() == "fear").unwrap(), faces.iter().find(|cue| cue.put_on).unwrap());
     assert!(leak.end - leak.start < Millis(500) && leak.end <= mask.start);
-    assert_eq!(mask.name, "happiness");
+    assert_eq!(mask.name(), "happiness");
 }
 
 #[test]

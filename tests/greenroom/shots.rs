@@ -15,12 +15,12 @@ fn scenes_are_covered_without_gaps_by_shots_that_are_held_and_varied() {
     for take in SCENES.map(shipped) {
         let shots = shots(&take);
         assert_eq!(
-            (shots[0].name.as_str(), shots[0].start, shots.last().unwrap().end),
+            (&*shots[0].name(), shots[0].start, shots.last().unwrap().end),
             ("establishing", Millis::ZERO, take.duration)
         );
         assert!(shots.windows(2).all(|pair| pair[0].end == pair[1].start));
         assert!(shots.iter().all(|shot| shot.end - shot.start >= Millis(1600)));
-        framings.extend(shots.iter().map(|shot| shot.name.clone()));
+        framings.extend(shots.iter().map(|shot| shot.name().into_owned()));
     }
     assert_eq!(framings.len(), Framing::VARIANTS.len());
 }

@@ -1,9 +1,11 @@
 //! The senses. Each is a system that revises an actor's beliefs as a beat begins.
 
+mod deeds;
 mod hearing;
 mod people;
 mod props;
 
+pub use deeds::{Noticed, SeenDeed, see_deeds};
 pub use hearing::hear;
 pub use people::see_people;
 pub use props::see_props;

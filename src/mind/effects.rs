@@ -1,0 +1,132 @@
+//! What an action does to the world, and what the others see of that.
+
+use super::agenda::Running;
+use super::body::stood_up;
+use super::props::move_prop;
+use super::room::Room;
+use super::senses::{Noticed, SeenDeed};
+use super::{Agenda, Body, Plan, Record, Situation, SmartObject};
+use crate::knowledge::{Consumption, Fact};
+use crate::take::{Location, Whereabouts};
+use crate::vocabulary::*;
+use bevy::prelude::{Commands, Entity, Query, Res, ResMut, Vec3, World};
+
+/// A thing is put down this share of the way from its holder's hand to the middle of the table.
+const TOWARDS_THE_MIDDLE: f32 = 0.3;
+
+pub fn take_effect(
+    mut commands: Commands,
+    situation: Res<Situation>,
+    room: Room,
+    mut record: ResMut<Record>,
+    mut actors: Query<(Entity, &mut Agenda)>,
+    mut witnesses: Query<(Entity, &mut Noticed)>,
+) {
+    let now = situation.now;
+    // The world changes only after this system, so each tick lets one actor change it.
+    for (actor, agenda) in &mut actors {
+        let Agenda { current: Some(plan), running: Some(running), .. } = agenda.into_inner() else { continue };
+        if running.effect_at.is_none_or(|time| now < time) {
+            continue;
+        }
+        let Some(doer) = room.people.get(actor) else { continue };
+        let name = doer.persona.name.clone();
+        if !running.has_set_off
+            && let Some(destination) = destination(actor, running, plan, &room)
+        {
+            running.has_set_off = true;
+            running.effect_at = None;
+            let effort = plan.effort;
+            commands.queue(move |world: &mut World| set_off(actor, &name, destination, effort, world));
+            return;
+        }
+        running.effect_at = None;
+        if !running.has_set_off && !running.action.is_prepared(&room.facts(actor, &plan.experience)) {
+            running.has_missed = true;
+            continue;
+        }
+        change_object(&name, doer.body, running, plan, &room, &mut record, &mut commands);
+        for (witness, mut noticed) in &mut witnesses {
+            if witness == actor || doer.is_visible() && room.people.is_present(witness) {
+                noticed.0.extend(
+                    running.action.seen_as.iter().filter_map(|seen| SeenDeed::new(seen, &name, &plan.experience)),
+                );
+            }
+        }
+        if running.action.is_physical() {
+            return;
+        }
+    }
+}
+
+/// Where the action takes the actor, if anywhere.
+fn destination(actor: Entity, running: &Running, plan: &Plan, room: &Room) -> Option<Location> {
+    let effect = running.action.effects.iter().find(|effect| effect.is_reached_by_moving())?;
+    let body = room.people.get(actor)?.body;
+    let others = room.people.all().filter(|other| other.entity != actor && other.is_visible());
+    let others: Vec<Vec3> = others.map(|other| other.body.destination().position.into()).collect();
+    let target = room.target_position(&plan.experience);
+    Some(match effect {
+        Fact::Seated => body.seat,
+        Fact::Standing | Fact::AtSeat => stood_up(body.seat),
+        Fact::SteppedBack => body.place_back_from(target.unwrap_or_default()),
+        Fact::NearObject => body.place_by(room.object_of(&plan.experience)?.transform.translation, &others),
+        _ => body.place_by(target?, &others),
+    })
+}
+
+/// Begins a move. The action takes its effect on arrival.
+fn set_off(actor: Entity, name: &str, destination: Location, effort: Effort, world: &mut World) {
+    let now = world.resource::<Situation>().now;
+    let Some(moved) = world.get_mut::<Body>(actor).map(|mut body| body.set_off(destination, effort, now)) else {
+        return;
+    };
+    if let Some(mark) = world.resource_mut::<Record>().scenes[0].mark_mut(name) {
+        mark.moves.push(moved);
+    }
+    if let Some(running) = world.get_mut::<Agenda>(actor).and_then(|agenda| agenda.into_inner().running.as_mut()) {
+        running.effect_at = Some(moved.end);
+        running.ends = running.ends.max(moved.end);
+    }
+}
+
+fn change_object(
+    doer: &str,
+    body: &Body,
+    running: &Running,
+    plan: &Plan,
+    room: &Room,
+    record: &mut Record,
+    commands: &mut Commands,
+) {
+    let Some(object) = plan.experience.object.as_ref().map(|object| object.entity) else { return };
+    for effect in &running.action.effects {
+        let whereabouts = match (effect, plan.experience.other_name()) {
+            (Fact::Holding, _) => Whereabouts::Held { by: doer.to_owned() },
+            (Fact::TargetHolds, Some(target)) => Whereabouts::Held { by: target.clone() },
+            (Fact::ObjectInPocket, _) => Whereabouts::Pocketed { by: doer.to_owned() },
+            (Fact::ObjectOnTable, _) => {
+                let resting = room.things.iter().filter(|thing| thing.is_on_surface);
+                let taken: Vec<f32> = resting.map(|thing| thing.transform.translation.x).collect();
+                let wanted_x = mix(body.location.hand().x, 0.0, TOWARDS_THE_MIDDLE);
+                Whereabouts::Resting { position: record.scenes[0].table_spot(wanted_x, &taken) }
+            }
+            _ => continue,
+        };
+        commands.queue(move |world: &mut World| move_prop(object, whereabouts, world));
+    }
+    if let Some(consumption) = running.action.consumes.clone() {
+        commands.queue(move |world: &mut World| consume(object, consumption, world));
+    }
+}
+
+fn consume(prop: Entity, consumption: Consumption, world: &mut World) {
+    let now = world.resource::<Situation>().now;
+    world.resource_scope::<Record, ()>(|world, mut record| {
+        let Some(mut object) = world.get_mut::<SmartObject>(prop).filter(|object| object.left > 0.0) else { return };
+        object.left -= consumption.share;
+        if object.left <= 0.0 {
+            object.change([("state".to_owned(), consumption.leaves)].into(), &mut record, now);
+        }
+    });
+}

@@ -1,0 +1,126 @@
+//! How a scene must begin for its deeds to make sense: who is standing, and who has which prop.
+
+use super::{Happening, Moment, SceneReading};
+use crate::knowledge::{Action, Fact, Knowledge, tokens};
+use crate::script::{Content, Prop, Scene};
+use crate::vocabulary::*;
+use serde::Serialize;
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Opening {
+    pub standing: BTreeSet<String>,
+    /// By the prop's name. Any other rests on the table.
+    pub carried: BTreeMap<String, Carried>,
+    /// The props that the script has somebody handle. The actors leave these alone until then.
+    pub handled: BTreeSet<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub enum Carried {
+    InHand(String),
+    /// It is not on the set until they bring it on.
+    InPocket(String),
+}
+
+impl Carried {
+    pub fn by(&self) -> &String {
+        match self {
+            Self::InHand(name) | Self::InPocket(name) => name,
+        }
+    }
+}
+
+/// The physical actions that a moment asks for, those within a line too.
+fn physical_actions<'a>(moment: &'a Moment, knowledge: &'a Knowledge) -> impl Iterator<Item = &'a Action> {
+    let turns = moment.line().into_iter().flat_map(|line| &line.turns).map(|(_, meaning)| meaning);
+    let names = std::iter::once(&moment.meaning).chain(turns).filter_map(|meaning| meaning.does.as_ref());
+    names.filter_map(|name| knowledge.repertoire.get(name)).filter(|action| action.is_physical())
+}
+
+/// `listed` are the props that the writer has put on the set by name.
+pub fn opening(scene: &SceneReading, written: &Scene, listed: &[Prop], knowledge: &Knowledge) -> Opening {
+    let mut opening = Opening::default();
+    let mut posture_known = BTreeSet::new();
+    let mut first_handlings = BTreeMap::new();
+    let mut first_mentions = BTreeMap::new();
+    for (index, moment) in scene.moments.iter().enumerate() {
+        if let Some(object) = &moment.object {
+            first_mentions.entry(object).or_insert(moment);
+        }
+        for action in physical_actions(moment, knowledge) {
+            if action.effects.iter().any(|fact| fact.is_reached_by_moving()) {
+                let unknown = moment.agents.iter().filter(|agent| posture_known.insert(*agent));
+                opening.standing.extend(unknown.filter(|_| action.effects.contains(&Fact::Seated)).cloned());
+            } else if let Some(object) = &moment.object {
+                first_handlings.entry(object).or_insert((index, action));
+            }
+        }
+    }
+    opening.handled = first_handlings.keys().map(|object| (*object).clone()).collect();
+    for prop in &scene.props {
+        let name = &prop.object;
+        let carried = if listed.iter().any(|listed| listed.object == *name) {
+            prop.holder.clone().map(Carried::InHand)
+        } else if let Some((index, action)) = first_handlings.get(name) {
+            let is_described = is_described_before(name, &scene.moments[*index], written, knowledge);
+            if is_described { brought_on(prop, None, scene) } else { carried_for(action, *index, scene) }
+        } else {
+            brought_on(prop, first_mentions.get(name).copied(), scene)
+        };
+        opening.carried.extend(carried.map(|carried| (name.clone(), carried)));
+    }
+    opening
+}
+
+/// Where a prop must be for the first thing that is done with it.
+fn carried_for(action: &Action, index: usize, scene: &SceneReading) -> Option<Carried> {
+    let doer = scene.moments[index].agents.first()?.clone();
+    let since_arrival = scene.moments[..index]
+        .iter()
+        .rev()
+        .take_while(|moment| !(matches!(moment.kind, Happening::Enter) && moment.agents.contains(&doer)));
+    let has_just_appeared = since_arrival.into_iter().all(|moment| moment.line().is_none());
+    let does = |fact| action.effects.contains(&fact);
+    if action.given.contains(&Fact::ObjectToBeHad) {
+        None
+    } else if action.given.contains(&Fact::ObjectInPocket) || does(Fact::TargetHolds) {
+        Some(Carried::InPocket(doer))
+    } else if has_just_appeared || does(Fact::ObjectInPocket) {
+        Some(Carried::InHand(doer))
+    } else if action.consumes.is_some() && !scene.latecomers.contains(&doer) {
+        None
+    } else if does(Fact::ObjectOnTable) && !scene.latecomers.contains(&doer) {
+        Some(Carried::InHand(doer))
+    } else {
+        Some(Carried::InPocket(doer))
+    }
+}
+
+/// A prop that belongs to a latecomer, or that a latecomer is the first to speak of, comes on with them.
+fn brought_on(prop: &Prop, first_mention: Option<&Moment>, scene: &SceneReading) -> Option<Carried> {
+    let is_late = |name: &&String| scene.latecomers.contains(*name);
+    match &prop.holder {
+        Some(holder) => Some(holder).filter(is_late).cloned().map(Carried::InHand),
+        None => first_mention?.agents.first().filter(is_late).cloned().map(Carried::InPocket),
+    }
+}
+
+/// Whether the action lines have shown an object before a moment.
+fn is_described_before(object: &str, moment: &Moment, written: &Scene, knowledge: &Knowledge) -> bool {
+    let names_it = |text: &str| {
+        let words = tokens(text);
+        let mut known = knowledge.matchers.objects.find(&words).into_iter();
+        words.iter().any(|word| word.text == object) || known.any(|hit| knowledge.objects[hit.entry].name == object)
+    };
+    for unit in written.units.iter().take_while(|unit| unit.anchor != moment.anchor) {
+        let Content::Action(text) = &unit.content else { continue };
+        let text = normalised(text);
+        match text.split_once(&moment.anchor.text).filter(|_| moment.line().is_none()) {
+            Some((before, _)) => return names_it(before),
+            None if names_it(&text) => return true,
+            None => {}
+        }
+    }
+    false
+}
