@@ -41,7 +41,9 @@ pub mod internal {
     pub use crate::mind::{Mind, Standpoint, weigh_intentions};
     pub use crate::overlay::{OverlayState, Reply, WorkerMessage, carry_out, show};
     pub use crate::production::{BeatNumber, Options, Production, SavedDirection, sample_at};
-    pub use crate::reading::{Reader, ReaderKind, Reading};
+    pub use crate::reading::{
+        Annotator, LineAnnotation, ReadScene, Reader, ReaderKind, Reading, SceneAnnotation, SceneText,
+    };
     pub use crate::rehearsal::{Rehearsal, Stepped};
     pub use crate::script::{Presence, Script};
     pub use crate::stage::{PosedHead, Quality, StageActor, StageMaterial, View, mesh_of};

@@ -7,6 +7,7 @@ mod reading;
 mod rehearsing;
 mod scratch;
 mod taste;
+mod understanding;
 mod voices;
 mod watching;
 
@@ -15,7 +16,7 @@ use scratch::Scratch;
 
 type Section = (&'static str, fn(&Scratch) -> Result<()>);
 
-const SECTIONS: [Section; 9] = [
+const SECTIONS: [Section; 10] = [
     ("record", drawing::record),
     ("draw", drawing::draw),
     ("crowd", drawing::crowd),
@@ -23,6 +24,7 @@ const SECTIONS: [Section; 9] = [
     ("rehearse", rehearsing::run),
     ("voices", voices::run),
     ("reading", reading::run),
+    ("scenes", understanding::run),
     ("taste", taste::run),
     ("long", drawing::long),
 ];

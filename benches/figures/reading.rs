@@ -32,14 +32,14 @@ pub fn run(_: &Scratch) -> Result<()> {
             .collect::<Result<_, _>>()?,
         None => Vec::new(),
     };
-    for reader in [Reader::neural(&knowledge, &Hub::new(&cache, false), &cache)?, Reader::keywords()] {
-        let texts = held_out().map(|line| line[2].to_owned()).chain(meld.iter().map(|line| line.utterance.clone()));
-        reader.prepare(texts.collect())?;
+    for reader in [Reader::neural(&Hub::new(&cache, false), &cache)?, Reader::keywords()] {
+        let texts = held_out().map(|line| line[2]).chain(meld.iter().map(|line| line.utterance.as_str()));
+        let mut readings = reader.interpret_each(&texts.collect::<Vec<_>>(), &knowledge)?.into_iter();
         let mut first = 0.0;
         let mut plausible = 0.0;
         let mut tones = Vec::new();
-        for [act, tone, text] in held_out() {
-            let (read, act): (_, Act) = (reader.interpret(text, None, &knowledge)?, act.parse()?);
+        for ([act, tone, _], read) in held_out().zip(&mut readings) {
+            let act: Act = act.parse()?;
             first += f64::from(read.acts.strongest().is_some_and(|(best, _)| best == act));
             plausible += f64::from(read.acts.get(act) > 0.0);
             tones.push((tone.parse()?, read.tone));
@@ -51,12 +51,11 @@ pub fn run(_: &Scratch) -> Result<()> {
             format!("{:.0}% first, {:.0}% among those kept", first * share, plausible * share),
         );
         figure(&format!("{kind}: their tone, weighted F1"), format!("{:.1}", weighted_f1(&tones)));
-        let tones =
-            meld.iter().map(|line| Ok((line.emotion, reader.interpret(&line.utterance, None, &knowledge)?.tone)));
+        let tones = meld.iter().zip(readings).map(|(line, read)| (line.emotion, read.tone));
         let score = if meld.is_empty() {
             "set MELD_CSV".to_owned()
         } else {
-            format!("{:.1}", weighted_f1(&tones.collect::<Result<Vec<_>>>()?))
+            format!("{:.1}", weighted_f1(&tones.collect::<Vec<_>>()))
         };
         figure(&format!("{kind}: tone of {} MELD lines, weighted F1", meld.len()), score);
     }

@@ -1,10 +1,12 @@
 //! A directed scene, cut into the moments that a rehearsal is given one by one.
 
 use super::{DirectedScene, Guidance, Instruction, Spot};
-use crate::reading::Moment;
+use crate::reading::{Happening, Moment};
 use crate::vocabulary::*;
 use std::collections::BTreeMap;
 use std::sync::Arc;
+
+const KEPT_IF_SURER_THAN: f32 = 0.85;
 
 /// A moment, with all that the director has hung on it.
 #[derive(Debug, Clone)]
@@ -41,8 +43,19 @@ impl From<Moment> for DirectedMoment {
 }
 
 impl DirectedScene {
+    /// Lines that were read for another theme than the director's are left to the actors, unless they are unmistakable.
+    fn doubted(&self, moment: &Moment) -> Moment {
+        let mut moment = moment.clone();
+        let is_misread = self.reading.guessed_theme.is_some_and(|guessed| guessed != self.reading.circumstances.theme);
+        if let Happening::Line(line) = &mut moment.kind {
+            line.playing.take_if(|playing| is_misread && !playing.is_stated && playing.sure < KEPT_IF_SURER_THAN);
+        }
+        moment
+    }
+
     pub fn moments(&self) -> Vec<DirectedMoment> {
-        let mut moments: Vec<DirectedMoment> = self.reading.moments.iter().cloned().map(Into::into).collect();
+        let mut moments: Vec<DirectedMoment> =
+            self.reading.moments.iter().map(|moment| self.doubted(moment).into()).collect();
         for ((index, name), guidance) in &self.guidance {
             moments[*index].guidance.insert(name.clone(), guidance.clone());
         }

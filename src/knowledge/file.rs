@@ -41,6 +41,7 @@ sections! {
     senses: Sense;
     acts: ActLore, by act;
     tones: ToneLore, by tone;
+    tone_priors: TonePrior;
     themes: ThemeLore, by theme;
     emotions: EmotionLore, by emotion;
     desires: DesireLore, by desire;

@@ -57,6 +57,8 @@ pub struct Knowledge {
     pub own_thoughts: BTreeMap<String, Vec<Thought>>,
     pub matchers: Matchers,
     pub usage: Usage,
+    /// How many of the examples are built in. They come first.
+    built_in_examples: usize,
 }
 
 impl std::ops::Deref for Knowledge {
@@ -114,6 +116,7 @@ impl Knowledge {
         let mut sources = Vec::new();
         built_in(&BUILT_IN, &mut sources);
         sources.sort_by(|a, b| a.path.cmp(&b.path));
+        let built_in_files = sources.len();
         folders.iter().try_for_each(|folder| files_in(folder, 4, &mut sources))?;
         let mut merged = KnowledgeFile::default();
         let mut parts = sources
@@ -122,6 +125,7 @@ impl Knowledge {
             .collect::<Vec<_>>()
             .into_iter()
             .collect::<Result<Vec<_>, _>>()?;
+        let built_in_examples = parts[..built_in_files].iter().map(|part| part.examples.len()).sum();
         parts.sort_by_key(|part| part.precedence);
         parts.into_iter().for_each(|part| merged.extend(part));
         Self::order_lore(&mut merged)?;
@@ -137,7 +141,7 @@ impl Knowledge {
             objectives: Matcher::new(merged.objectives.iter().map(|entry| &entry.words)),
         };
         let (usage, matchers) = rayon::join(|| Usage::new(&merged.examples), matchers);
-        Ok(Self { usage, merged, repertoire, own_thoughts, matchers })
+        Ok(Self { usage, merged, repertoire, own_thoughts, matchers, built_in_examples })
     }
 
     lore! {
@@ -154,8 +158,27 @@ impl Knowledge {
     /// The tone that goes with the face of the strongest feeling.
     pub fn tone_of(&self, feelings: &Feelings) -> Option<Tone> {
         let (emotion, _) = feelings.above(0.01).strongest()?;
-        let (display, _) = self.emotion(emotion).displays.strongest()?;
+        self.tone_showing(self.display_of(emotion)?)
+    }
+
+    pub fn tone_showing(&self, display: Display) -> Option<Tone> {
         self.tones.iter().find(|lore| lore.shows == display).map(|lore| lore.tone)
+    }
+
+    pub fn display_of(&self, emotion: Emotion) -> Option<Display> {
+        self.emotion(emotion).displays.strongest().map(|(display, _)| display)
+    }
+
+    /// The emotion that shows a display most plainly. Surprise, for one, has none.
+    pub fn emotion_behind(&self, display: Display) -> Option<Emotion> {
+        let showing_it = self.emotions.iter().filter(|lore| self.display_of(lore.emotion) == Some(display));
+        let share =
+            |lore: &EmotionLore| lore.displays.get(display) / lore.displays.total() + lore.displays.get(display);
+        showing_it.max_by(|a, b| share(a).total_cmp(&share(b))).map(|lore| lore.emotion)
+    }
+
+    pub fn users_examples(&self) -> &[Example] {
+        &self.examples[self.built_in_examples..]
     }
 
     /// The shared rules of deliberation, then the actor's own.

@@ -2,6 +2,7 @@
 
 use crate::vocabulary::*;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// How an act or an event is appraised (OCC). All degrees run from −1 to 1.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -80,10 +81,25 @@ pub struct ToneLore {
     pub tone: Tone,
     pub feels: Feelings,
     pub shows: Display,
+    /// What shows instead, with an act that the writer states.
+    #[serde(default)]
+    pub shows_with: BTreeMap<Act, Display>,
     /// How good or bad it is to be told something in this tone, from −1 to 1.
     #[serde(default)]
     pub news: f32,
     pub voice: Prosody,
+}
+
+/// How many times likelier a tone is in a line with such marks. What is left out does not matter.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TonePrior {
+    pub tone: Tone,
+    pub exclaims: Option<bool>,
+    pub asks: Option<bool>,
+    pub trails_off: Option<bool>,
+    pub short: Option<bool>,
+    pub times: f32,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -123,7 +139,7 @@ pub struct ThemeLore {
     /// The tension at which it rests, from 0 to 1.
     pub tension: f32,
     pub stance: Stance,
-    /// What everybody in it feels from the start.
+    /// What everybody in it feels, all through it.
     #[serde(default)]
     pub feels: Feelings,
 }

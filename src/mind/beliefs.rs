@@ -66,6 +66,7 @@ impl Beliefs {
             record.iter().map(|(name, value)| Term::of("mbuild", &[name, &"type", value])).collect();
         if let Some(aim) = &pursuit.aim {
             story.push(Term::of("mbuild", &[&"self", &"want", &knowledge.objectives[aim.objective].name]));
+            story.extend(aim.fears.map(|dread| Term::of("mbuild", &[&"self", &"fear", &dread])));
             if let Some(opponent) = aim.opponent.as_ref().filter(|_| aim.written || stance == Stance::Competition) {
                 story.push(Term::of("mbuild", &[opponent, &"obstruct", &"self"]));
             }

@@ -116,8 +116,12 @@ impl<'a> Chooser<'a> {
         let RuleContext { experience, persona, knowledge, .. } = self.context;
         let mut actions = rule.does.iter().filter_map(|name| knowledge.repertoire.get(name)).peekable();
         let may_begin = |first: &&Action| (self.applies)(first) && !experience.guidance.avoid.contains(&first.name);
+        let read_display = experience.read_playing().map(|playing| playing.shows);
+        let belies_reading = |action: &Action| action.mask.zip(read_display).is_some_and(|(mask, read)| mask != read);
         actions.peek().is_some_and(may_begin)
-            && actions.all(|action| persona.can(action) && !(experience.meaning.hides && betrays_feeling(action)))
+            && actions.all(|action| {
+                persona.can(action) && !belies_reading(action) && !(experience.meaning.hides && betrays_feeling(action))
+            })
     }
 
     fn rank(&self, rule: Cow<'a, Rule>, fit: Fit, luck: u64) -> Option<Ranked<'a>> {

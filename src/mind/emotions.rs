@@ -37,6 +37,19 @@ const MOOD_IN_TEMPER: f32 = 0.2;
 const RESENTMENT_ON_SIGHT: f32 = 0.45;
 const LOVE_ON_SIGHT: f32 = 0.5;
 const FOND_ABOVE: f32 = 0.45;
+/// How many times more a theme is felt when it is stated, and when the character's own situation is known too.
+const STATED_THEME: f32 = 1.5;
+const THEME_BESIDE_SITUATION: f32 = 0.5;
+/// The share of a standing feeling that comes back with each beat, after something has pushed it aside.
+const STANDING_RETURN: f32 = 0.4;
+/// The most of the actor's own fresh feelings that a feeling asked for pushes aside.
+const MOST_DISPLACED: f32 = 0.8;
+/// The share of that push which lingering feelings are spared.
+const LINGERING_SPARED: f32 = 0.4;
+/// What is left of a lingering feeling when its opposite is asked for.
+const OPPOSITE_KEPT: f32 = 0.5;
+/// Feelings fainter than this count as none.
+pub const TRACE: f32 = 0.01;
 
 /// A hope or fear that is still open.
 #[derive(Debug, Clone)]
@@ -56,6 +69,10 @@ pub struct Emotions {
     pub startle: Weights<Display>,
     pub mood: Mood,
     resting: Mood,
+    /// What the scene's situation keeps alive.
+    standing: Feelings,
+    /// The feeling that the character keeps from the others in this scene.
+    pub hidden: Option<Emotion>,
     pub expectations: Vec<Expectation>,
     /// What is held against each of the company from earlier scenes, until they are first heard again.
     pub old_scores: BTreeMap<String, f32>,
@@ -79,11 +96,28 @@ impl Emotions {
     }
 
     /// Grudges and affection come back at the sight of their objects.
-    pub fn open_scene(&mut self, scene: &SceneReading, relations: &Relations, knowledge: &Knowledge) {
+    pub fn open_scene(&mut self, scene: &SceneReading, name: &str, relations: &Relations, knowledge: &Knowledge) {
         self.expectations.clear();
         self.old_scores.clear();
-        for (emotion, level) in knowledge.theme(scene.circumstances.theme).feels.iter() {
-            self.felt.stir(emotion, level);
+        let aim = scene.aims.get(name);
+        let theme = scene.circumstances.theme;
+        let own = aim.map(|aim| aim.standing.clone()).unwrap_or_default();
+        let theme_weight = if scene.guessed_theme != Some(theme) {
+            STATED_THEME
+        } else if own.is_empty() {
+            1.0
+        } else {
+            THEME_BESIDE_SITUATION
+        };
+        self.hidden = aim.and_then(|aim| aim.hides);
+        // A situation that was read for another theme than the director's is misread.
+        self.standing =
+            if scene.guessed_theme.is_some_and(|guessed| guessed != theme) { Feelings::default() } else { own };
+        for (emotion, level) in knowledge.theme(theme).feels.iter() {
+            self.standing.stir(emotion, level * theme_weight * scene.stakes.scale());
+        }
+        for (emotion, level) in self.standing.iter() {
+            self.felt.set(emotion, self.felt.get(emotion).max(level));
         }
         for other in &scene.company {
             let bond = relations.with(Some(other));
@@ -94,21 +128,44 @@ impl Emotions {
     }
 
     pub fn close_scene(&mut self, knowledge: &Knowledge) {
+        self.standing = Feelings::default();
         self.pass(BETWEEN_SCENES_SECONDS, knowledge);
     }
 
     pub fn begin_beat(&mut self) {
         let carried = self.fresh.times(FRESH_CARRIED_OVER);
         self.fresh = carried.iter().filter(|(_, level)| *level > LEAST_CARRIED_OVER).collect();
+        for (emotion, level) in self.standing.iter() {
+            self.felt.add(emotion, (level - self.felt.get(emotion)).max(0.0) * STANDING_RETURN);
+        }
+    }
+
+    /// Lets the actor's own feelings give way to some that are asked for.
+    pub fn make_way_for(&mut self, asked: &Feelings, knowledge: &Knowledge) {
+        if asked.peak() <= 0.0 {
+            return;
+        }
+        let kept = 1.0 - asked.peak().min(MOST_DISPLACED);
+        let is_asked = |emotion| asked.get(emotion) > 0.0;
+        self.fresh.scale(|emotion| if is_asked(emotion) { 1.0 } else { kept });
+        self.felt.scale(|emotion| if is_asked(emotion) { 1.0 } else { mix(kept, 1.0, LINGERING_SPARED) });
+        self.startle.scale(|_| kept);
+        // Even a mild feeling is not left under what remains of its opposite.
+        let is_pleasant = |emotion| knowledge.emotion(emotion).mood.pleasure() > 0.0;
+        let wanted = asked.above(TRACE);
+        let is_opposed = |emotion| wanted.iter().all(|(wanted, _)| is_pleasant(wanted) != is_pleasant(emotion));
+        self.fresh.scale(|emotion| if is_opposed(emotion) { 0.0 } else { 1.0 });
+        self.felt.scale(|emotion| if is_opposed(emotion) { OPPOSITE_KEPT } else { 1.0 });
     }
 
     fn pass(&mut self, seconds: f32, knowledge: &Knowledge) {
         let kept = |half_life: f32| (-seconds / half_life.max(SHORTEST_HALF_LIFE_SECONDS)).exp2();
         for (emotion, level) in self.felt.clone().iter() {
             let known = knowledge.emotion(emotion);
-            self.felt.set(emotion, level * kept(known.half_life));
+            let sustained = level.min(self.standing.get(emotion));
+            self.felt.set(emotion, (level * kept(known.half_life)).max(sustained));
             if let Some(cooler) = known.becomes {
-                self.felt.stir(cooler, COOLING_SHARE * level * (1.0 - kept(known.half_life)));
+                self.felt.stir(cooler, COOLING_SHARE * (level - sustained) * (1.0 - kept(known.half_life)));
             }
         }
         self.fresh.scale(|_| kept(FRESH_HALF_LIFE_SECONDS));

@@ -4,7 +4,7 @@ use super::Roster;
 use super::situation::Party;
 use crate::direction::Guidance;
 use crate::knowledge::{Event, Impact, Knowledge, Meaning};
-use crate::reading::{Happening, Moment};
+use crate::reading::{Happening, Moment, ReadPlaying};
 use crate::take::Why;
 use crate::vocabulary::*;
 use bevy::prelude::{Component, Deref, DerefMut};
@@ -84,6 +84,37 @@ impl Experience {
 
     pub fn is_directed(&self) -> bool {
         self.guidance.is_given
+    }
+
+    /// How the actor's own line was read, unless the writer or the director asks for something else.
+    pub fn read_playing(&self) -> Option<&ReadPlaying> {
+        let playing = self.moment.line().filter(|_| self.role == Role::Speaker)?.playing.as_ref()?;
+        let asks = |meaning: &Meaning| {
+            !meaning.feels.is_empty()
+                || meaning.shows.is_some()
+                || meaning.hides
+                || meaning.reveals
+                || meaning.act.is_some()
+        };
+        let guidance = &self.guidance;
+        let is_redirected = asks(&guidance.meaning)
+            || guidance.feelings.is_some()
+            || !guidance.facts.is_empty()
+            || !guidance.images.is_empty();
+        let is_overruled = !playing.is_stated && (asks(&self.meaning) || self.moment.acts.get(playing.act) == 0.0);
+        (!is_redirected && !is_overruled).then_some(playing)
+    }
+
+    /// The changes within the actor's own line, each with the word from which it holds.
+    pub fn turns(&self, knowledge: &Knowledge) -> Vec<(usize, Meaning)> {
+        const READ_TURN_FEELING: f32 = 0.45;
+        let asked = self.moment.line().map(|line| line.turns.clone()).unwrap_or_default();
+        let Some(playing) = self.read_playing().filter(|_| asked.is_empty()) else { return asked };
+        let meaning = |shows| {
+            let feels = knowledge.emotion_behind(shows).map(|emotion| Feelings::only(emotion, READ_TURN_FEELING));
+            Meaning { shows: Some(shows), feels: feels.unwrap_or_default(), ..Meaning::default() }
+        };
+        playing.turns.iter().map(|turn| (turn.word, meaning(turn.shows))).collect()
     }
 
     pub fn is_noticed(&self) -> bool {

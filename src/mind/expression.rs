@@ -56,11 +56,16 @@ impl Expression {
         }
     }
 
-    /// Lets the face follow a feeling that has changed in the middle of a line.
-    pub fn refresh(&mut self, now: Millis) {
-        self.face.fixed = false;
-        self.face.put_on = false;
+    pub fn showing(&self) -> f32 {
+        self.face.showing
+    }
+
+    /// Changes the face in the middle of a line, and returns what it then shows.
+    pub fn turn_to(&mut self, felt: Weights<Display>, asked: Option<Display>, now: Millis) -> Display {
+        self.face.turn_to(felt, asked);
+        self.flash = None;
         self.due = now;
+        self.face.display()
     }
 
     fn leak(&self, now: Millis) -> Option<Display> {

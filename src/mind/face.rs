@@ -4,16 +4,23 @@ use super::Emotions;
 use super::experience::Experience;
 use crate::direction::Pin;
 use crate::knowledge::{Action, Knowledge};
+use crate::reading::ReadPlaying;
 use crate::vocabulary::*;
 
 pub const FAINTEST_DISPLAY: f32 = 0.12;
 /// How strongly a feeling at its height shows, and the share at which a second display shows beside the first.
 const DISPLAY_GAIN: f32 = 1.1;
 const SECOND_DISPLAY: f32 = 0.45;
-// The strength of a face that is only attentive, of a mask, and of a display that is asked for.
-const ATTENTIVE_STRENGTH: f32 = 0.2;
+// The strength of a mask, and of a display that is asked for.
 const MASK_STRENGTH: f32 = 0.45;
 const ASKED_STRENGTH: f32 = 0.7;
+/// A reading is a mere guess up to the first of these, and certain from the second. It shows at these strengths.
+const GUESS: f32 = 0.35;
+const CERTAINTY: f32 = 0.95;
+const GUESSED_STRENGTH: f32 = 0.28;
+const SURE_STRENGTH: f32 = 0.62;
+/// An actor's own display overrules a mere guess if it is stronger than this.
+const OVERRULES_A_GUESS: f32 = 0.5;
 /// A masked display leaks if it would have been stronger than this.
 const LEAKS_ABOVE: f32 = 0.25;
 /// A kept beat's face is put back if it has drifted further than this.
@@ -73,15 +80,14 @@ impl Face {
         effort: Effort,
         knowledge: &Knowledge,
     ) -> Self {
-        let mut displays = displays_of(emotions, showing, knowledge);
-        if displays.is_empty() && experience.is_noticed() {
-            displays.set(Display::Interest, ATTENTIVE_STRENGTH * showing);
-        }
+        let displays = displays_of(emotions, showing, knowledge);
         let felt = displays.strongest().map(|(display, _)| display);
         let mut face = Self { displays, showing, effort, directed: experience.is_directed(), ..Self::default() };
         let mask = mask_of(experience, actions, knowledge);
         let asked = experience.meaning.shows.filter(|_| !experience.meaning.hides);
-        if let Some(worn) = asked.or(mask).filter(|worn| Some(*worn) != felt) {
+        if let Some(playing) = experience.read_playing() {
+            face.play_as_read(playing, emotions, knowledge);
+        } else if let Some(worn) = asked.or(mask).filter(|worn| Some(*worn) != felt) {
             face.replace_with(worn, mask == Some(worn));
         } else if let Some(display) = asked {
             face.displays.set(display, face.displays.get(display).max((ASKED_STRENGTH * showing).min(1.0)));
@@ -95,6 +101,39 @@ impl Face {
 
     pub fn display(&self) -> Display {
         self.displays.strongest().map_or(Display::Neutral, |(display, _)| display)
+    }
+
+    /// A guess gives way to a feeling of the actor's own that is strong enough, and is otherwise shown faintly.
+    fn play_as_read(&mut self, playing: &ReadPlaying, emotions: &Emotions, knowledge: &Knowledge) {
+        let certainty = ease(GUESS, CERTAINTY, playing.sure);
+        let own = self.display();
+        if own != playing.shows && certainty < 1.0 && self.displays.peak() > mix(OVERRULES_A_GUESS, 1.0, certainty) {
+            return;
+        }
+        let is_behind_it = |emotion| knowledge.display_of(emotion) == Some(own);
+        let is_hidden =
+            emotions.hidden.into_iter().chain(playing.feels.strongest().map(|(emotion, _)| emotion)).any(is_behind_it);
+        let is_mask = own != playing.shows && is_hidden && self.displays.peak() > LEAKS_ABOVE;
+        let read = mix(GUESSED_STRENGTH, SURE_STRENGTH, certainty) * self.showing;
+        let strength = read.max(self.displays.get(playing.shows)).min(1.0);
+        if own != playing.shows {
+            self.replace_with(playing.shows, is_mask);
+        }
+        if playing.shows != Display::Neutral {
+            self.displays.set(playing.shows, strength);
+        }
+        self.fixed = true;
+    }
+
+    /// Changes in the middle of a line: to a display that is asked for, or to what is now felt.
+    pub fn turn_to(&mut self, felt: Weights<Display>, asked: Option<Display>) {
+        self.displays = felt;
+        self.masked = None;
+        self.put_on = false;
+        self.fixed = true;
+        if let Some(display) = asked {
+            self.replace_with(display, false);
+        }
     }
 
     fn replace_with(&mut self, worn: Display, is_mask: bool) {

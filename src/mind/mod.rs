@@ -34,6 +34,7 @@ mod record;
 mod room;
 mod senses;
 mod situation;
+mod turning;
 
 pub use agenda::{Agenda, Plan};
 pub use attention::Attention;
@@ -49,6 +50,7 @@ pub use personality::{Desires, Persona, Relations};
 pub use props::{PocketedBy, Portable, SmartObject, Spare, move_prop, put};
 pub use record::{OPEN, Record};
 pub use situation::{Roster, SharedKnowledge, Situation, TICK};
+pub use turning::{DueTurn, take_turn};
 
 use crate::knowledge::{Knowledge, Learning};
 use crate::reading::{CastMember, SceneReading};
@@ -79,7 +81,14 @@ pub fn plugin(app: &mut App) {
         );
     });
     let perceive = (perception::take_in, senses::hear, senses::see_people, senses::see_props, senses::see_deeds);
-    let feel = (emotions::fade, reactions::react, appraisal::appraise, objective::pursue, reactions::take_direction);
+    let feel = (
+        emotions::fade,
+        reactions::react,
+        appraisal::appraise,
+        objective::pursue,
+        reactions::feel_as_read,
+        reactions::take_direction,
+    );
     let deliberate = (deliberation::deliberate, attention::keep_track);
     let act = (body::travel, planning::plan, acting::carry_on, preparing::prepare, acting::act, effects::take_effect);
     let show = (expression::show, gaze::look, blinking::blink);
@@ -133,7 +142,7 @@ impl Mind {
         let name = self.persona.name.clone();
         let pursuit = objective::Pursuit::new(scene.aims.get(&name).cloned());
         self.beliefs.open_scene(scene.circumstances, &pursuit, &knowledge);
-        self.emotions.open_scene(scene, &self.relations, &knowledge);
+        self.emotions.open_scene(scene, &name, &self.relations, &knowledge);
         let actor = world.spawn((Name::new(name.clone()), self, pursuit, SceneState::default(), more)).id();
         world.resource_mut::<Roster>().add_actor(name, actor);
         brain::attach(actor, world);

@@ -107,6 +107,7 @@ pub fn plan(
             moment: None,
             anchor: experience.moment.anchor.clone(),
             directed: experience.is_directed(),
+            turns: Vec::new(),
             why: std::mem::take(&mut experience.why),
         });
         let plan = Plan {

@@ -1,6 +1,6 @@
 //! Feelings that come at once, with no appraisal: from memory, and from direction.
 
-use super::emotions::Stirring;
+use super::emotions::{Stirring, TRACE};
 use super::matching::{RuleContext, within};
 use super::{Emotions, Focus, Persona, Relations, SharedKnowledge, Situation};
 use crate::direction::Pin;
@@ -10,6 +10,7 @@ use bevy::prelude::{Query, Res};
 
 // How strongly each source stirs its feelings, for a percept of full force.
 const MEMORY_FORCE: f32 = 0.85;
+const BESIDE_A_READING: f32 = 0.5;
 const TONE_FORCE: f32 = 0.8;
 const TONE_STARTLE: f32 = 0.6;
 const SENSED_FORCE: f32 = 0.5;
@@ -17,14 +18,6 @@ const IMAGINED_FORCE: f32 = 2.0;
 /// How much of an event's shock reaches somebody whom it does not befall.
 const BYSTANDER_EXPOSURE: f32 = 0.4;
 
-/// The most of the actor's own fresh feelings that a feeling asked for pushes aside.
-const MOST_DISPLACED: f32 = 0.8;
-/// The share of that push which lingering feelings are spared.
-const LINGERING_SPARED: f32 = 0.4;
-/// What is left of a lingering feeling when its opposite is asked for.
-const OPPOSITE_KEPT: f32 = 0.5;
-/// Feelings fainter than this count as none.
-const TRACE: f32 = 0.01;
 /// How fresh a feeling is that the director has set.
 const SET_FRESHNESS: f32 = 0.8;
 /// A kept beat's feeling is put back if it has drifted further than this.
@@ -46,6 +39,21 @@ pub fn react(
         stirring.feel_own_tone();
         stirring.start_at_event();
         stirring.remember_by_the_senses(persona);
+    }
+}
+
+/// The speaker comes to feel what the line was read to have in it.
+pub fn feel_as_read(
+    situation: Res<Situation>,
+    knowledge: Res<SharedKnowledge>,
+    mut actors: Query<(&mut Focus, &mut Emotions)>,
+) {
+    for (mut focus, mut emotions) in &mut actors {
+        let Some(experience) = focus.fresh(situation.now) else { continue };
+        let Some(playing) = experience.read_playing().cloned() else { continue };
+        emotions.make_way_for(&playing.feels, &knowledge);
+        let cause = if playing.is_stated { "the tone that the script states" } else { "the reading of the line" };
+        Stirring { emotions: &mut emotions, experience, knowledge: &knowledge }.feel(&playing.feels, 1.0, cause);
     }
 }
 
@@ -86,7 +94,9 @@ impl Stirring<'_> {
             first_fit.closeness(first.favour).total_cmp(&second_fit.closeness(second.favour))
         });
         let Some((memory, fit)) = closest else { return };
-        let force = self.experience.force;
+        // Where the line has a reading of its own, the act alone tells less.
+        let force =
+            self.experience.force * if self.experience.read_playing().is_some() { BESIDE_A_READING } else { 1.0 };
         let cause = format!("emotion memory {} (distance {:.2})", memory.id, fit.distance);
         self.feel(&memory.feels, force * MEMORY_FORCE, &cause);
         for (display, level) in memory.shows.iter() {
@@ -96,8 +106,9 @@ impl Stirring<'_> {
 
     fn feel_own_tone(&mut self) {
         let Some(line) = self.experience.moment.line() else { return };
-        // A feeling that is asked for outranks one guessed from the words.
-        if self.experience.role != Role::Speaker || self.experience.meaning.feels.peak() > 0.0 {
+        // A feeling that is asked for, or read from the whole scene, outranks one guessed from the words.
+        let is_outranked = self.experience.meaning.feels.peak() > 0.0 || self.experience.read_playing().is_some();
+        if self.experience.role != Role::Speaker || is_outranked {
             return;
         }
         let tone = self.knowledge.tone(line.subtext.as_ref().map_or(line.tone, |subtext| subtext.tone));
@@ -143,24 +154,8 @@ impl Stirring<'_> {
 
     fn feel_as_asked(&mut self) {
         let asked = self.experience.meaning.feels.clone();
-        if asked.peak() > 0.0 {
-            self.make_way_for(&asked);
-        }
+        self.emotions.make_way_for(&asked, self.knowledge);
         self.feel(&asked, 1.0, "the direction");
-    }
-
-    fn make_way_for(&mut self, asked: &Feelings) {
-        let kept = 1.0 - asked.peak().min(MOST_DISPLACED);
-        let is_asked = |emotion| asked.get(emotion) > 0.0;
-        self.emotions.fresh.scale(|emotion| if is_asked(emotion) { 1.0 } else { kept });
-        self.emotions.felt.scale(|emotion| if is_asked(emotion) { 1.0 } else { mix(kept, 1.0, LINGERING_SPARED) });
-        self.emotions.startle.scale(|_| kept);
-        // Even a mild feeling is not left under what remains of its opposite.
-        let is_pleasant = |emotion| self.knowledge.emotion(emotion).mood.pleasure() > 0.0;
-        let wanted = asked.above(TRACE);
-        let is_opposed = |emotion| wanted.iter().all(|(wanted, _)| is_pleasant(wanted) != is_pleasant(emotion));
-        self.emotions.fresh.scale(|emotion| if is_opposed(emotion) { 0.0 } else { 1.0 });
-        self.emotions.felt.scale(|emotion| if is_opposed(emotion) { OPPOSITE_KEPT } else { 1.0 });
     }
 
     fn move_to_plot_point(&mut self) {

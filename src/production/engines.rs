@@ -2,7 +2,6 @@
 
 use super::{Options, Production};
 use crate::direction::Direction;
-use crate::knowledge::Knowledge;
 use crate::reading::{CastMember, Reader, ReaderKind};
 use crate::storage::{Hub, warn, within};
 use crate::voice::{Audition, CastVoice, VoiceEngine, Voices, cast_voices};
@@ -13,12 +12,12 @@ use std::sync::Arc;
 /// The engines, and each character's voice.
 pub type VoiceCasting = (Arc<Voices>, Arc<BTreeMap<String, CastVoice>>);
 
-pub fn reader(options: &Options, direction: &Direction, knowledge: &Knowledge) -> Result<Reader> {
+pub fn reader(options: &Options, direction: &Direction) -> Result<Reader> {
     if options.reader.or(direction.reader) == Some(ReaderKind::Keywords) {
         return Ok(Reader::keywords());
     }
     let cache = &options.folders.cache;
-    match Reader::neural(knowledge, &Hub::new(cache, options.offline), cache) {
+    match Reader::neural(&Hub::new(cache, options.offline), cache) {
         Err(error) if options.reader.is_none() => {
             warn(format!("reading with keywords, since the neural reader is not available: {error:#}"));
             Ok(Reader::keywords())

@@ -81,7 +81,7 @@ impl Production {
     fn new(script: Script, path: Option<PathBuf>, options: Options) -> Result<Self> {
         let saved = SavedDirection::load(path.as_deref(), &options.folders)?;
         let knowledge = Arc::new(user_knowledge(&options)?);
-        let reader = engines::reader(&options, &saved.direction, &knowledge)?;
+        let reader = engines::reader(&options, &saved.direction)?;
         let reading = Arc::new(read(&script, &saved.direction, &options, &knowledge, &reader)?);
         Ok(Self {
             options,
@@ -103,6 +103,13 @@ impl Production {
 
     pub fn reader(&self) -> &Reader {
         &self.reader
+    }
+
+    /// Reads the script again, with another reader from now on.
+    pub fn read_with(&mut self, reader: Reader) -> Result<()> {
+        self.recast(read(&self.script, &self.saved.direction, &self.options, &self.knowledge, &reader)?);
+        self.reader = reader;
+        Ok(())
     }
 
     /// Reads the script, the direction and the knowledge again. After a mistake, all stays as it was.

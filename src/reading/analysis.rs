@@ -1,5 +1,6 @@
 //! Infers the analysis record, and what each character wants.
 
+use super::annotation::CharacterAnnotation;
 use super::{Aim, Moment, SceneReading};
 use crate::knowledge::{Knowledge, tokens};
 use crate::vocabulary::*;
@@ -61,6 +62,7 @@ pub fn aim(
     name: &str,
     wants: Option<usize>,
     obstacle: Option<&String>,
+    read: &CharacterAnnotation,
     scene: &SceneReading,
     knowledge: &Knowledge,
 ) -> Aim {
@@ -71,7 +73,7 @@ pub fn aim(
     let marked =
         knowledge.objectives.iter().enumerate().skip(1).map(|(index, objective)| (index, share(&own, &objective.acts)));
     let inferred = marked.collect::<Weights<usize>>().above(LEAST_SHARE).strongest().map_or(0, |(index, _)| index);
-    let objective = wants.unwrap_or(inferred);
+    let objective = wants.or_else(|| objective_in(read.wants.as_ref()?, knowledge)).unwrap_or(inferred);
     let others = || scene.company.iter().filter(|other| *other != name);
     let spoken_to = |other: &&String| own.iter().filter(|line| line.targets.contains(other)).count();
     let is_named = |other: &&String| {
@@ -86,5 +88,8 @@ pub fn aim(
         obstacle: obstacle.cloned().unwrap_or_else(usual),
         written: wants.is_some() || obstacle.is_some(),
         opponent,
+        fears: read.fears,
+        hides: read.hides,
+        standing: read.feels.clamped(),
     }
 }

@@ -1,4 +1,4 @@
-//! The sentence encoder: a text in, a unit vector out.
+//! The sentence encoder: a text in, and vectors for its meaning out.
 
 use crate::storage::Hub;
 use anyhow::{Result, anyhow};
@@ -15,10 +15,12 @@ const TOKENIZER_CHECKSUM: &str = "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75
 pub const WIDTH: usize = 384;
 /// The length that the model was trained on.
 const TOKEN_LIMIT: usize = 128;
+const START_TOKEN: i32 = 101;
+const END_TOKEN: i32 = 102;
 
 pub struct Encoder {
     model: Model,
-    tokenizer: String,
+    tokenizer: Tokenizer,
 }
 
 impl Encoder {
@@ -27,41 +29,73 @@ impl Encoder {
         hub.fetch(ENCODER, ENCODER_FILE, Some(MODEL_CHECKSUM)).map(drop)
     }
 
-    pub fn open(hub: &Hub) -> Result<Self> {
+    /// `change` may alter the model's file, in memory, before it is loaded.
+    pub fn open(hub: &Hub, change: impl Fn(&mut [u8]) -> Result<()>) -> Result<Self> {
         let tokenizer = hub.open(ENCODER, "tokenizer.json", Some(TOKENIZER_CHECKSUM), |path| {
             let mut settings: serde_json::Map<_, _> = serde_json::from_slice(&std::fs::read(path)?)?;
             // The tokenizer panics as it maps some offsets back through its normaliser, so `in_ascii` does that job.
             settings.remove("normalizer");
-            Ok(serde_json::to_string(&settings)?)
+            Tokenizer::from_json(&serde_json::to_string(&settings)?).map_err(|error| anyhow!("bad tokenizer: {error}"))
         })?;
-        Ok(Self {
-            model: hub.open(ENCODER, ENCODER_FILE, Some(MODEL_CHECKSUM), |path| Ok(Model::load_file(path)?))?,
-            tokenizer,
-        })
+        let model = hub.open(ENCODER, ENCODER_FILE, Some(MODEL_CHECKSUM), |path| {
+            let mut file = std::fs::read(path)?;
+            change(&mut file)?;
+            Ok(Model::load(file)?)
+        })?;
+        Ok(Self { model, tokenizer })
     }
 
-    /// Returns a function that encodes one text. Texts are never batched: padding would change their last bits,
-    /// and with them a take.
-    pub fn encoding(&self) -> Result<impl Fn(&str) -> Result<Vec<f32>>> {
-        let tokenizer = Tokenizer::from_json(&self.tokenizer).map_err(|error| anyhow!("bad tokenizer: {error}"))?;
-        Ok(move |text: &str| {
-            let plain = in_ascii(text);
-            let encoded =
-                tokenizer.encode(plain.as_str(), None).map_err(|error| anyhow!("cannot encode `{text}`: {error}"))?;
-            let ids: Vec<i32> = encoded.token_ids().iter().take(TOKEN_LIMIT).map(|id| *id as i32).collect();
-            let shape = [1, ids.len()];
-            let inputs = vec![
-                (self.model.node_id("input_ids")?, NdTensor::from_data(shape, ids).into()),
-                (self.model.node_id("attention_mask")?, NdTensor::full(shape, 1).into()),
-                (self.model.node_id("token_type_ids")?, NdTensor::full(shape, 0).into()),
-            ];
-            let [states] = self.model.run_n(inputs, [self.model.node_id("last_hidden_state")?], None)?;
-            let mut pooled = vec![0.0; WIDTH];
-            for token in NdTensor::<f32, 3>::try_from(states)?.to_vec().chunks(WIDTH) {
-                pooled.iter_mut().zip(token).for_each(|(sum, value)| *sum += value);
+    /// With the marks for a text's start and end.
+    fn tokens(&self, text: &str) -> Result<Vec<i32>> {
+        let plain = in_ascii(text);
+        let encoded = self.tokenizer.encode(plain.as_str(), None);
+        let encoded = encoded.map_err(|error| anyhow!("cannot encode `{text}`: {error}"))?;
+        Ok(encoded.token_ids().iter().map(|id| *id as i32).collect())
+    }
+
+    /// Texts are never batched: padding would change their last bits, and with them a take.
+    fn states(&self, tokens: Vec<i32>) -> Result<Vec<f32>> {
+        let shape = [1, tokens.len()];
+        let inputs = vec![
+            (self.model.node_id("input_ids")?, NdTensor::from_data(shape, tokens).into()),
+            (self.model.node_id("attention_mask")?, NdTensor::full(shape, 1).into()),
+            (self.model.node_id("token_type_ids")?, NdTensor::full(shape, 0).into()),
+        ];
+        let [states] = self.model.run_n(inputs, [self.model.node_id("last_hidden_state")?], None)?;
+        Ok(NdTensor::<f32, 3>::try_from(states)?.to_vec())
+    }
+
+    /// The state of each token, and the index of the first token of each word that fits.
+    pub fn states_by_word(&self, text: &str) -> Result<(Vec<f32>, Vec<usize>)> {
+        let mut tokens = vec![START_TOKEN];
+        let mut word_starts = Vec::new();
+        for word in text.split_whitespace() {
+            if tokens.len() >= TOKEN_LIMIT - 1 {
+                break;
             }
-            Ok(unit(pooled))
-        })
+            word_starts.push(tokens.len());
+            tokens.extend(self.tokens(word)?.into_iter().filter(|token| ![START_TOKEN, END_TOKEN].contains(token)));
+        }
+        tokens.truncate(TOKEN_LIMIT - 1);
+        tokens.push(END_TOKEN);
+        Ok((self.states(tokens)?, word_starts))
+    }
+
+    /// A unit vector for a text's meaning.
+    pub fn encode(&self, text: &str) -> Result<Vec<f32>> {
+        let mut tokens = self.tokens(text)?;
+        tokens.truncate(TOKEN_LIMIT);
+        let mut pooled = vec![0.0; WIDTH];
+        for state in self.states(tokens)?.chunks(WIDTH) {
+            add(&mut pooled, state, 1.0);
+        }
+        Ok(unit(pooled))
+    }
+}
+
+pub fn add(sum: &mut [f32], vector: &[f32], times: f32) {
+    for (sum, value) in sum.iter_mut().zip(vector) {
+        *sum += value * times;
     }
 }
 

@@ -1,27 +1,31 @@
 //! Reads a script as actors would: who is who, what each line does and to whom, and what happens between lines.
 
-mod acts;
 mod addressees;
 mod analysis;
+mod annotation;
 mod casting;
-mod classes;
 mod deeds;
+mod embeddings;
 mod encoder;
+mod keywords;
 mod kinship;
+mod lines;
 mod mentions;
 mod neural;
 mod opening;
 mod passage;
 mod people;
 mod progress;
+mod reader;
 mod scene;
 mod score;
 
-pub use acts::{Reader, ReaderKind};
 pub use analysis::objective_in;
+pub use annotation::{Annotator, LineAnnotation, ReadScene, SceneAnnotation, SceneText};
 pub use encoder::{ENCODER, ENCODER_FILE};
 pub use mentions::pronoun_sex;
 pub use opening::Carried;
+pub use reader::{Reader, ReaderKind};
 
 use crate::knowledge::{Knowledge, Meaning, MemoryKind};
 use crate::script::{Character, Prop, Script, Speech};
@@ -39,6 +43,8 @@ pub const LONGEST_CHAIN: u32 = 6;
 pub struct Reading {
     pub cast: Vec<CastMember>,
     pub scenes: Vec<SceneReading>,
+    /// What the reader made of each scene.
+    pub annotations: Vec<ReadScene>,
     pub warnings: Vec<Problem>,
 }
 
@@ -65,6 +71,9 @@ pub struct SceneReading {
     pub heading: String,
     pub anchor: Anchor,
     pub circumstances: Circumstances,
+    /// The theme, if it was inferred. The writer or the director may have stated another.
+    pub guessed_theme: Option<Theme>,
+    pub stakes: Stakes,
     /// All who take part, in order of appearance.
     pub company: Vec<String>,
     /// Those who are not there as it opens.
@@ -85,6 +94,10 @@ pub struct Aim {
     pub opponent: Option<String>,
     pub obstacle: String,
     pub written: bool,
+    pub fears: Option<Dread>,
+    pub hides: Option<Emotion>,
+    /// What the situation makes them feel, all through the scene.
+    pub standing: Feelings,
 }
 
 /// A line, or something that happens without words. Every actor present has a beat for it.
@@ -126,8 +139,23 @@ pub struct LineReading {
     pub turns: Vec<(usize, Meaning)>,
     /// What the speaker means, where the writer says that it differs.
     pub subtext: Option<Subtext>,
+    pub playing: Option<ReadPlaying>,
     /// False for narration, which nobody on the set hears.
     pub heard: bool,
+}
+
+/// How a line is to be played, by the reader's account or by the tone that the writer has stated.
+#[derive(Debug, Clone, Serialize)]
+pub struct ReadPlaying {
+    pub shows: Display,
+    pub feels: Feelings,
+    /// From 0 to 1.
+    pub sure: f32,
+    /// It holds only while the line can be taken as this act.
+    pub act: Act,
+    pub is_stated: bool,
+    pub ironic: bool,
+    pub turns: Vec<annotation::TurnAnnotation>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -191,18 +219,18 @@ impl Reading {
         let mut reading = Self {
             cast: casting::cast(script, &passages, knowledge)?,
             scenes: Vec::new(),
+            annotations: Vec::new(),
             warnings: script.warnings.clone(),
         };
         scene::check_set(script, knowledge, &reading)?;
-        let texts = script.speeches().flat_map(|(_, speech)| {
-            [addressees::gist(&speech.text(), &names)].into_iter().chain(speech.notes.means.clone())
-        });
-        reader.prepare(texts.collect())?;
-
-        for (index, written) in script.scenes.iter().enumerate() {
+        let texts: Vec<SceneText> = script.scenes.iter().map(|scene| SceneText::of(scene, &names)).collect();
+        reader.annotator.prepare(&texts, knowledge)?;
+        for (index, (written, text)) in script.scenes.iter().zip(texts).enumerate() {
+            let annotation = reader.annotator.annotate(&text, &reading.annotations, knowledge)?;
             let context = scene::SceneContext { script, knowledge, reader, names: &names, reading: &reading };
-            let (scene, warnings) = context.read(index + 1, written)?;
+            let (scene, warnings) = context.read(index + 1, written, &annotation)?;
             reading.scenes.push(scene);
+            reading.annotations.push(ReadScene { text, annotation });
             reading.warnings.extend(warnings);
         }
         reading.warnings.extend(script.missing_files());

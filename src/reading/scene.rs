@@ -3,11 +3,9 @@
 use super::mentions::Names;
 use super::progress::Progress;
 use super::*;
-use crate::knowledge::{Context, tokens};
-use crate::script::{Content, Presence, Scene, Staging, Unit};
+use crate::script::{Content, Scene, Staging, Unit};
 
 const COMPANY_LIMIT: usize = 100;
-const ABSENCE: [&str; 8] = ["where", "where's", "no", "without", "lost", "stole", "stolen", "forgot"];
 
 pub(super) struct SceneContext<'a> {
     pub script: &'a Script,
@@ -42,7 +40,12 @@ pub(super) fn check_set(script: &Script, knowledge: &Knowledge, reading: &Readin
 }
 
 impl SceneContext<'_> {
-    pub fn read(&self, number: usize, written: &Scene) -> Result<(SceneReading, Vec<Problem>)> {
+    pub fn read(
+        &self,
+        number: usize,
+        written: &Scene,
+        annotation: &SceneAnnotation,
+    ) -> Result<(SceneReading, Vec<Problem>)> {
         let mut progress = Progress::default();
         progress.scene =
             SceneReading { number, heading: written.heading.clone(), anchor: written.anchor.clone(), ..progress.scene };
@@ -58,9 +61,12 @@ impl SceneContext<'_> {
             });
         }
         let listed = progress.scene.props.clone();
+        let mut lines = annotation.lines.iter().cloned();
         for unit in &written.units {
             match &unit.content {
-                Content::Speech(speech) => self.read_line(unit, speech, &mut progress)?,
+                Content::Speech(speech) => {
+                    self.read_line(unit, speech, &lines.next().unwrap_or_default(), &mut progress)?
+                }
                 Content::Action(text) => self.read_action(text, &unit.anchor, &mut progress),
                 Content::Staging(staging) => self.read_staging(unit, staging, &mut progress)?,
             }
@@ -72,9 +78,13 @@ impl SceneContext<'_> {
         }
         scene.unseen = scene.company.iter().filter(|name| !seen.contains(*name)).cloned().collect();
         addressees::address_lines(&mut scene, self.names);
+        lines::address_as_read(&mut scene, annotation);
         scene.opening = opening::opening(&scene, written, &listed, self.knowledge);
         let earlier = self.reading.scenes.last().map(|scene| scene.circumstances);
-        scene.circumstances = analysis::circumstances(written.analysis, &scene, earlier, self.knowledge);
+        let known = Analysis { theme: written.analysis.theme.or(annotation.theme), ..written.analysis };
+        scene.circumstances = analysis::circumstances(known, &scene, earlier, self.knowledge);
+        scene.guessed_theme = written.analysis.theme.is_none().then_some(scene.circumstances.theme);
+        scene.stakes = annotation.stakes;
         for part in scene.company.iter().filter_map(|name| self.reading.part(name)) {
             let notes = || {
                 written.speeches().filter(|(_, speech)| speech.speaker == part.name).map(|(_, speech)| &speech.notes)
@@ -90,111 +100,11 @@ impl SceneContext<'_> {
                 ));
             }
             let obstacle = notes().find_map(|notes| notes.obstacle.as_ref()).or(part.written.obstacle.as_ref());
-            let aim = analysis::aim(&part.name, objective, obstacle, &scene, self.knowledge);
+            let read = annotation.characters.get(&part.name).cloned().unwrap_or_default();
+            let aim = analysis::aim(&part.name, objective, obstacle, &read, &scene, self.knowledge);
             scene.aims.insert(part.name.clone(), aim);
         }
         Ok((scene, warnings))
-    }
-
-    fn read_line(&self, unit: &Unit, speech: &Speech, progress: &mut Progress) -> Result<()> {
-        let (speaker, text) = (&speech.speaker, speech.text());
-        if speech.presence == Presence::OnScreen && progress.away.contains(speaker) {
-            let anchor = Anchor {
-                speaker: String::new(),
-                text: normalised(&format!("{speaker} returns")),
-                ..unit.anchor.clone()
-            };
-            let entrance = Moment::wordless(anchor, format!("{speaker} returns"), Happening::Enter, Act::Inform);
-            progress.add(Moment { agents: vec![speaker.clone()], ..entrance });
-        }
-        progress.join(speaker);
-        progress.seen.extend((speech.presence == Presence::OnScreen).then(|| speaker.clone()));
-        let previous =
-            progress.scene.moments.iter().rfind(|moment| moment.line().is_some() && moment.agents[0] != *speaker);
-        let previous = previous.and_then(|moment| moment.acts.strongest()).map(|(act, _)| act);
-        let mut read =
-            self.reader.interpret_gist(&text, &addressees::gist(&text, self.names), previous, self.knowledge)?;
-        let (mut meaning, mut turns) = (Meaning::default(), Vec::new());
-        let asides =
-            speech.asides.iter().map(|(word, aside)| (*word, self.knowledge.meaning_of(aside, Context::Aside)));
-        let pauses = speech
-            .notes
-            .pauses
-            .iter()
-            .map(|(word, pause)| (*word, Meaning { wait: pause.secs(), ..Meaning::default() }));
-        for (word, asked) in asides.chain(pauses) {
-            if word == 0 { meaning.absorb(&asked) } else { turns.push((word, asked)) }
-        }
-        // The feeling in a parenthetical tells which of the plausible acts is meant.
-        let asked_tone = self.knowledge.tone_of(&meaning.feels);
-        if let Some(tone) = asked_tone {
-            read.acts.scale(|act| self.knowledge.usage.affinity(act, tone));
-            read.acts = read.acts.normalised();
-        }
-        if let Some(act) = meaning.act {
-            read.acts.scale(|_| 0.2);
-            read.acts.add(act, 0.8);
-        }
-        let subtext = speech
-            .notes
-            .means
-            .as_ref()
-            .map(|means| self.reader.interpret(means, previous, self.knowledge))
-            .transpose()?;
-        // The words of a subtext can name a feeling outright: "I am terrified".
-        let named = speech.notes.means.iter().map(|means| self.knowledge.meaning_of(means, Context::Note).feels);
-        named.for_each(|feels| meaning.absorb(&Meaning { feels, ..Meaning::default() }));
-        let words = tokens(&text);
-        let first_clause_end =
-            words.iter().skip(1).find(|token| token.opens_clause).map_or(speech.words.len(), |token| token.word);
-        let emphasised = speech.words.iter().position(|word| word.emphasised);
-        let trigger = read.keyword.or(emphasised).unwrap_or(first_clause_end.saturating_sub(1).min(5));
-        let mut targets = Vec::new();
-        for name in &speech.notes.to {
-            if self.reading.part(name).is_some() {
-                progress.notice(name);
-                targets.push(name.clone());
-            } else {
-                let span = self.script.source.find("to:", unit.span.start);
-                let span = if span.start < unit.span.end { span } else { unit.span.clone() };
-                progress.warnings.push(self.script.source.problem(
-                    span,
-                    format!("{name} is not in the cast"),
-                    self.reading.nearest_name(name),
-                ));
-            }
-        }
-        let mut objects = self.knowledge.matchers.objects.find(&words);
-        // "Where's the money?" says that it is not here.
-        objects.retain(|hit| {
-            !words[..hit.tokens.start].iter().rev().take(3).any(|word| ABSENCE.contains(&word.text.as_str()))
-        });
-        let objects: Vec<_> =
-            objects.iter().map(|hit| progress.place(&self.knowledge.objects[hit.entry].name, self.knowledge)).collect();
-        let line = LineReading {
-            speech: speech.clone(),
-            tone: speech.notes.tone.unwrap_or(read.tone),
-            sounds: speech.notes.tone.or(asked_tone).unwrap_or(read.tone),
-            trigger,
-            turns,
-            subtext: subtext.map(|subtext| Subtext { acts: subtext.acts, tone: subtext.tone }),
-            heard: true,
-        };
-        let acts = if speech.notes.acts.is_empty() { read.acts } else { speech.notes.acts.normalised() }.above(0.0);
-        let (anchor, kind) = (unit.anchor.clone(), Happening::Line(Box::new(line)));
-        progress.add(Moment {
-            anchor,
-            text,
-            kind,
-            agents: vec![speaker.clone()],
-            targets,
-            acts,
-            object: objects.first().cloned(),
-            meaning,
-        });
-        progress.speakers.push(speaker.clone());
-        progress.subject.clear();
-        Ok(())
     }
 
     fn read_staging(&self, unit: &Unit, staging: &Staging, progress: &mut Progress) -> Result<(), Problem> {

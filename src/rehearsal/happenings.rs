@@ -2,19 +2,9 @@
 
 use super::events::{self, DueEvent};
 use super::floor::Floor;
-use crate::knowledge::{Action, Meaning};
-use crate::mind::{
-    Agenda, Attention, Emotions, Expression, Inbox, OPEN, Percept, Persona, Present, Record, SharedKnowledge,
-    Situation, Unseen,
-};
+use crate::mind::{Attention, DueTurn, Inbox, OPEN, Percept, Persona, Present, Record, Situation, Unseen, take_turn};
 use crate::vocabulary::*;
-use bevy::prelude::{Entity, In, Query, Res, ResMut, World};
-
-/// How long a display that a parenthetical asks for is held.
-const TURN_DISPLAY: Millis = Millis(2000);
-/// A bare pause longer than this is seen as a moment's thought.
-const THOUGHTFUL_PAUSE_SECONDS: f32 = 0.3;
-const SHORTEST_TURN_LOOK_SECONDS: f32 = 0.8;
+use bevy::prelude::{Entity, World};
 
 pub enum Due {
     Perceive {
@@ -33,12 +23,6 @@ pub enum Due {
         subject: Option<Entity>,
         length: Millis,
     },
-}
-
-/// A change in the middle of a line.
-pub struct DueTurn {
-    pub actor: Entity,
-    pub meaning: Meaning,
 }
 
 impl Due {
@@ -104,31 +88,5 @@ fn exit(actor: Entity, now: Millis, world: &mut World) {
     let mut record = world.resource_mut::<Record>();
     if let Some((_, until)) = record.scenes[0].mark_mut(&name).and_then(|mark| mark.seen.last_mut()) {
         *until = now.min(*until);
-    }
-}
-
-fn take_turn(
-    In(DueTurn { actor, meaning }): In<DueTurn>,
-    situation: Res<Situation>,
-    knowledge: Res<SharedKnowledge>,
-    mut record: ResMut<Record>,
-    mut actors: Query<(&mut Emotions, &mut Expression, &mut Agenda, &mut Attention)>,
-) {
-    let now = situation.now;
-    let Ok((mut emotions, mut expression, mut agenda, mut attention)) = actors.get_mut(actor) else { return };
-    for (emotion, level) in meaning.feels.iter() {
-        emotions.stir(emotion, level, &knowledge);
-    }
-    if !meaning.feels.is_empty() || meaning.shows.is_some() {
-        expression.refresh(now);
-    }
-    if let Some(display) = meaning.shows {
-        expression.flash(display, 1.0, now + TURN_DISPLAY, now);
-    }
-    if let Some(sight) = meaning.looks.or((meaning.wait > THOUGHTFUL_PAUSE_SECONDS).then_some(Sight::Down)) {
-        attention.glance(sight, Millis::from_seconds(meaning.wait.max(SHORTEST_TURN_LOOK_SECONDS)), now);
-    }
-    if let Some(action) = meaning.does.as_ref().and_then(|name| knowledge.repertoire.get(name)) {
-        agenda.interject(Action { needs: Vec::new(), ..action.clone() }, &mut record, now);
     }
 }

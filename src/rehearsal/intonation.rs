@@ -2,6 +2,7 @@
 
 use super::Company;
 use super::pairs::Bearing;
+use crate::knowledge::Meaning;
 use crate::mind::{Emotions, Persona, Plan, Situation};
 use crate::storage::within;
 use crate::vocabulary::*;
@@ -30,6 +31,8 @@ const PATTERN_WEIGHT: f32 = 0.6;
 const SUDDEN_EFFORT_RATE: f32 = 0.06;
 /// The share of the feeling by which the voice drifts through a line.
 const DRIFT: f32 = 0.3;
+/// An ironic line is drawn out, and a little low.
+const IRONY: Prosody = Prosody { rate: -0.08, pitch: -0.6, loudness: 0.0, pauses: 0.15, whisper: 0.0 };
 // Beyond these, a voice stops sounding like its owner.
 const SLOWEST_RATE: f32 = -0.2;
 const FASTEST_RATE: f32 = 0.16;
@@ -100,17 +103,33 @@ impl Speaker<'_> {
         by_feeling.plus(self.company.knowledge.tone(tone).voice, tone_weight)
     }
 
+    /// A turn to another feeling takes the voice from the line's to that one's.
+    fn voiced_turns(&self, felt: Prosody) -> Vec<(usize, Meaning)> {
+        let knowledge = &self.company.knowledge;
+        let mut turns = self.plan.experience.turns(knowledge);
+        for (_, turn) in &mut turns {
+            let by_display = turn.shows.and_then(|display| knowledge.tone_showing(display));
+            if let Some(tone) =
+                by_display.or(knowledge.tone_of(&turn.feels)).filter(|_| turn.voice == Prosody::default())
+            {
+                turn.voice = knowledge.tone(tone).voice.plus(felt, -1.0);
+            }
+        }
+        turns
+    }
+
     pub fn deliver(&self) -> Result<(Delivery, Prosody)> {
         let experience = &self.plan.experience;
         let line = experience.moment.line().context("only a line can be spoken")?;
-        let felt = self.felt_prosody(line.tone);
+        let felt = self.felt_prosody(line.sounds);
+        let irony = f32::from(experience.read_playing().is_some_and(|playing| playing.ironic));
         let by_effort = Prosody { rate: SUDDEN_EFFORT_RATE * self.plan.effort.time, ..Prosody::default() };
         let mut own =
             felt.plus(self.plan.voice, RULE_WEIGHT).plus(self.bearing.voice, PATTERN_WEIGHT).plus(by_effort, 1.0);
         own.rate = own.rate.clamp(SLOWEST_RATE, FASTEST_RATE);
         own.pitch = own.pitch.clamp(LOWEST_SEMITONES, HIGHEST_SEMITONES);
         own.whisper = 0.0;
-        let prosody = own.plus(experience.meaning.voice, 1.0);
+        let prosody = own.plus(IRONY, irony).plus(experience.meaning.voice, 1.0);
 
         let mut voice = self.company.casting[&self.persona.name].clone();
         if let Some(language) = &line.speech.notes.language {
@@ -123,7 +142,7 @@ impl Speaker<'_> {
             pronounce: &self.company.pronounce,
             prosody,
             drift: Prosody::default().plus(felt, DRIFT),
-            turns: &line.turns,
+            turns: &self.voiced_turns(felt),
             stretch: experience.guidance.timing.map_or(1.0, |(_, stretch)| stretch),
             recording: recording.transpose()?,
         };

@@ -111,6 +111,7 @@ fn say(performance: &mut Performance, (moment, delivery): &(&Moment, Delivery), 
         moment: None,
         anchor: moment.anchor.clone(),
         directed: false,
+        turns: Vec::new(),
         why: Why { percept: format!("“{}”, played as the BML has it", moment.text), ..Why::default() },
     }));
     performance.lines.push(line);

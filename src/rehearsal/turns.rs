@@ -2,15 +2,15 @@
 
 use super::Company;
 use super::floor::Floor;
-use super::happenings::{Due, DueTurn};
+use super::happenings::Due;
 use super::intonation::Speaker;
 use super::mannerisms::Habits;
 use super::pairs::Bearing;
 use crate::mind::{
-    Agenda, Attention, Emotions, Lids, Narrating, Persona, Plan, Present, Record, Roster, SharedKnowledge, Situation,
-    Speaking, TICK,
+    Agenda, Attention, DueTurn, Emotions, Lids, Narrating, Persona, Plan, Present, Record, Roster, SharedKnowledge,
+    Situation, Speaking, TICK,
 };
-use crate::reading::{LineReading, Moment};
+use crate::reading::Moment;
 use crate::script::Presence;
 use crate::take::{Cue, Line};
 use crate::vocabulary::*;
@@ -36,6 +36,8 @@ const ANTICIPATION: Millis = Millis(240);
 const WAIT_ACTED: f32 = 0.6;
 /// In a longer silence than this, the next speaker is seen to think.
 const THOUGHTFUL_SILENCE: Millis = Millis(700);
+/// A turn with no pause of its own comes no earlier than this before its word.
+const LONGEST_TURN_AHEAD: Millis = Millis(400);
 /// The least time that a parenthetical after the last word takes.
 const TRAILING_TURN_SECONDS: f32 = 0.5;
 
@@ -70,6 +72,7 @@ struct ReadyLine {
     speaker: Entity,
     delivery: Delivery,
     prosody: Prosody,
+    turns: Vec<DueTurn>,
     /// When it would begin if it had not been moved.
     natural_start: Millis,
     earliest_start: Millis,
@@ -143,11 +146,14 @@ impl Turns<'_, '_> {
         let shift = plan.experience.guidance.timing.map_or(Millis::ZERO, |(shift, _)| shift);
         let earliest_start = (natural_start + shift).max(now + TICK).max(actor.speaking.end());
         let failure = || format!("cannot voice {}'s line “{}”", actor.persona.name, plan.experience.moment.text);
+        let due = |(word, meaning)| DueTurn { actor: entity, beat: plan.beat, word, meaning };
+        let turns = plan.experience.turns(&self.knowledge).into_iter().map(due).collect();
         let ready = |(delivery, prosody)| ReadyLine {
             index,
             speaker: entity,
             delivery,
             prosody,
+            turns,
             natural_start,
             earliest_start,
         };
@@ -163,7 +169,7 @@ impl Turns<'_, '_> {
 
     /// Returns when the line is over, with any pause after it.
     fn say(&mut self, ready: ReadyLine, start: Millis, silence_from: Millis) -> Option<Millis> {
-        let ReadyLine { index, speaker, delivery, prosody, natural_start, .. } = ready;
+        let ReadyLine { index, speaker, delivery, prosody, natural_start, turns, .. } = ready;
         let moment = self.floor.moment(index).clone();
         let line = moment.line()?;
         let said = Line::said(&self.record.scenes[0], &moment, delivery.clone(), start, prosody)?;
@@ -181,7 +187,7 @@ impl Turns<'_, '_> {
         self.tell_listeners(index, &line.speech.speaker, times);
         self.floor.broken_off = delivery.broken_off;
         self.floor.begin(index, start, &said.words, &self.roster);
-        self.schedule_turns(line, speaker, &delivery, &said);
+        self.schedule_turns(turns, &delivery, &said);
 
         let directed = self.set_in_motion(&moment, &delivery, times);
         self.record.add(Cue { directed, ..said.cue() });
@@ -209,12 +215,14 @@ impl Turns<'_, '_> {
     }
 
     /// A turn comes in the pause before its word.
-    fn schedule_turns(&mut self, line: &LineReading, actor: Entity, delivery: &Delivery, said: &Line) {
-        for (word, meaning) in &line.turns {
+    fn schedule_turns(&mut self, turns: Vec<DueTurn>, delivery: &Delivery, said: &Line) {
+        for turn in turns {
+            let word_start = said.words.get(turn.word).copied();
             let mut pauses = delivery.phrase_ends.iter().map(|(end, _)| said.start + *end);
-            let pause_begins = pauses.rfind(|end| said.words.get(*word).is_none_or(|word| end <= word));
-            let turn = DueTurn { actor, meaning: meaning.clone() };
-            self.floor.due.push((pause_begins.unwrap_or(said.start), Due::Turn(Box::new(turn))));
+            let pause_begins = pauses.rfind(|end| word_start.is_none_or(|start| *end <= start)).unwrap_or(said.start);
+            let soonest = word_start.map_or(said.start, |start| start - LONGEST_TURN_AHEAD);
+            let time = if turn.meaning.wait > 0.0 { pause_begins } else { pause_begins.max(soonest) };
+            self.floor.due.push((time, Due::Turn(Box::new(turn))));
         }
     }
 

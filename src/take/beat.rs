@@ -23,10 +23,25 @@ pub struct Beat {
     pub moment: Option<usize>,
     pub anchor: Anchor,
     pub directed: bool,
+    /// Each change of display within the line.
+    #[serde(default)]
+    pub turns: Vec<Turn>,
     pub why: Why,
 }
 
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Turn {
+    /// Counted from 0.
+    pub word: usize,
+    pub time: Millis,
+    pub display: Display,
+}
+
 impl Beat {
+    pub(super) fn times(&mut self) -> Vec<&mut Millis> {
+        self.turns.iter_mut().map(|turn| &mut turn.time).chain([&mut self.time]).collect()
+    }
+
     /// "BEN glares at ADA, showing anger".
     pub fn summary(&self) -> String {
         let does: Vec<&str> = self.why.plan.iter().map(|(_, says)| says.as_str()).collect();
@@ -37,7 +52,8 @@ impl Beat {
             (None, Display::Neutral) => "showing nothing".to_owned(),
             (None, shown) => format!("showing {shown}"),
         };
-        format!("{} {does}, {face}", self.actor)
+        let turns: String = self.turns.iter().map(|turn| format!(", then {}", turn.display)).collect();
+        format!("{} {does}, {face}{turns}", self.actor)
     }
 }
 

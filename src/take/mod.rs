@@ -198,7 +198,7 @@ impl Performance {
         }
         shifted(&mut self.scenes, &later.scenes, start, StagedScene::times);
         shifted(&mut self.lines, &later.lines, start, Line::times);
-        shifted(&mut self.beats, &later.beats, start, |beat| vec![&mut beat.time]);
+        shifted(&mut self.beats, &later.beats, start, Beat::times);
         shifted(&mut self.cues, &later.cues, start, |cue| vec![&mut cue.start, &mut cue.end]);
         shifted(&mut self.keys, &later.keys, start, |key| vec![&mut key.time]);
         shifted(&mut self.minds, &later.minds, start, |state| vec![&mut state.time]);

@@ -5,7 +5,32 @@ use serde::{Deserialize, Serialize};
 named! {
     /// What a scene is about.
     #[derive(Default)]
-    Theme { #[default] Conversation, Quarrel, Interrogation, Romance, Comedy, Grief, Conspiracy, Celebration, Breakup }
+    Theme {
+        #[default] Conversation, Quarrel, Interrogation, Romance, Comedy, Grief, Conspiracy, Celebration, Breakup,
+        Danger, Confession, Negotiation, Reconciliation, Crisis,
+    }
+}
+
+named! {
+    /// How much hangs on a scene.
+    #[derive(Default)]
+    Stakes { Low, #[default] Medium, High }
+}
+
+impl Stakes {
+    /// How many times more strongly than usual the situation is felt.
+    pub fn scale(self) -> f32 {
+        match self {
+            Self::Low => 0.75,
+            Self::Medium => 1.0,
+            Self::High => 1.25,
+        }
+    }
+}
+
+named! {
+    /// What a character fears from a scene.
+    Dread { Loss, Exposure, Rejection, Harm, Failure, Blame, Humiliation }
 }
 
 named! {

@@ -27,5 +27,6 @@ mod scripts;
 mod shots;
 mod support;
 mod turns;
+mod understanding;
 mod voices;
 mod window;

@@ -4,7 +4,7 @@ use crate::support::*;
 use greenroom::internal::*;
 
 fn act_of(reader: &Reader, text: &str) -> Act {
-    reader.interpret(text, None, &KNOWLEDGE).unwrap().acts.strongest().unwrap().0
+    reader.interpret(text, &KNOWLEDGE).unwrap().acts.strongest().unwrap().0
 }
 
 #[test]
@@ -20,17 +20,19 @@ fn keywords_match_whole_words_and_wildcards_and_mind_negation() {
 #[test]
 fn the_neural_reader_understands_lines_with_no_keyword_and_learns_from_examples() {
     let sandbox = Sandbox::with("ADA\nThe gannets have left the rock.\n").sharing_models();
-    let reader = Reader::neural(&KNOWLEDGE, &Hub::new(&sandbox.cache, false), &sandbox.cache).unwrap();
+    let reader = Reader::neural(&Hub::new(&sandbox.cache, false), &sandbox.cache).unwrap();
     let lines = include_str!("../../benches/held-out.lines").lines().filter_map(|line| line.split_once(" | "));
     let lines = lines.filter_map(|(act, rest)| Some((act.parse::<Act>().ok()?, rest.split_once(" | ")?.1)));
     let unlisted: Vec<_> =
         lines.filter(|(act, text)| *act != Act::Inform && act_of(&Reader::keywords(), text) == Act::Inform).collect();
-    let understood = unlisted.iter().filter(|(act, text)| act_of(&reader, text) == *act).count();
+    let texts: Vec<&str> = unlisted.iter().map(|(_, text)| *text).collect();
+    let read = reader.interpret_each(&texts, &KNOWLEDGE).unwrap();
+    let understood = unlisted.iter().zip(read).filter(|((act, _), read)| read.acts.ranked()[0].0 == *act).count();
     // Chance would get one in 43.
     assert!(unlisted.len() > 20 && understood * 5 > unlisted.len(), "{understood} of {}", unlisted.len());
 
     for odd in ["Wait…", "İ’m ﬁne\u{85}", "太郎！", "", "😀 ß\u{92}"] {
-        assert!(!reader.interpret(odd, None, &KNOWLEDGE).unwrap().acts.is_empty());
+        assert!(!reader.interpret(odd, &KNOWLEDGE).unwrap().acts.is_empty());
     }
 
     let warns = |flags: &str| {
@@ -112,11 +114,11 @@ fn check_warns_of_a_recording_that_is_not_there() {
 #[test]
 fn the_neural_reader_takes_any_text() {
     let sandbox = Sandbox::new().sharing_models();
-    let reader = Reader::neural(&KNOWLEDGE, &Hub::new(&sandbox.cache, false), &sandbox.cache).unwrap();
+    let reader = Reader::neural(&Hub::new(&sandbox.cache, false), &sandbox.cache).unwrap();
     for text in
         ["", "İß ǆ\u{92}s", "こんにちは", "Noooooooooo", "uhh-kay, Ross", "Wh-whaaat", &"z".repeat(300), "ah haaaaa"]
     {
-        assert!(!reader.interpret(text, None, &KNOWLEDGE).unwrap().acts.is_empty(), "{text}");
+        assert!(!reader.interpret(text, &KNOWLEDGE).unwrap().acts.is_empty(), "{text}");
     }
 }
 
@@ -143,7 +145,7 @@ fn bad_news_is_no_satisfaction() {
 
 #[test]
 fn a_shout_takes_its_tone_from_its_act() {
-    let tone = |text| Reader::keywords().interpret(text, None, &KNOWLEDGE).unwrap().tone;
+    let tone = |text| Reader::keywords().interpret(text, &KNOWLEDGE).unwrap().tone;
     assert_eq!([tone("Get back here!"), tone("Well done!")], [Tone::Anger, Tone::Joy]);
 }
 

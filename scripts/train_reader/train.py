@@ -1,0 +1,256 @@
+"""Trains the default reader, and writes assets/reader.safetensors. training/README.md says how to run it."""
+
+import argparse
+import json
+import random
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import corpus
+import network
+import torch
+from corpus import NONE, TONES, Line, Scene
+from huggingface_hub import hf_hub_download
+from safetensors.torch import save_file
+from torch import Tensor, nn
+from torch.nn import functional
+
+PROJECT = Path(__file__).resolve().parents[2]
+# The program downloads this file, and adds the changes to the matrices where they lie in it.
+ONNX_ENCODER = ("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx")
+SOURCES = ["scenes", "examples", "xed", "goemotions"]
+EPOCHS = 5
+SCENES_A_STEP = 3
+EXAMPLES_A_STEP = 14
+PUBLIC_LINES_A_STEP = 10
+WARM_UP_BATCH = 96
+ENCODER_RATE = 1.2e-3
+HEADS_RATE = 2.5e-3
+WEIGHT_DECAY = 0.05
+# How often the network is told the scene's theme, as it is when a writer states one.
+THEME_GIVEN = 0.4
+# What each loss counts for, beside that of the displays.
+LOSS_WEIGHTS = {"act": 0.9, "felt": 0.4, "ironic": 0.3, "tone": 0.4, "stress": 0.15, "turn": 0.3, "scene": 0.12}
+TONE_OF_DISPLAY = {
+    "happiness": "joy",
+    "contempt": "disgust",
+    "confusion": "surprise",
+    "interest": "neutral",
+    "pain": "sadness",
+}
+
+
+def labels_of(scenes: list[Scene]) -> dict[str, list[str]]:
+    speeches = [paragraph for scene in scenes for paragraph in scene.paragraphs if paragraph.speaker]
+    situations = [situation for scene in scenes for situation in scene.characters.values()]
+    labels = {
+        "display": sorted({display for speech in speeches for display in speech.displays}),
+        "act": sorted({act for speech in speeches for act in speech.acts}),
+        "felt": sorted({speech.felt for speech in speeches}),
+        "ironic": ["ironic"],
+        "tone": TONES,
+        "theme": sorted({scene.theme for scene in scenes}),
+        "stakes": sorted({scene.stakes for scene in scenes}),
+        "stress": ["stress"],
+    }
+    labels["turn"] = [NONE, *labels["display"]]
+    for index, name in enumerate(OUTPUTS["character"]):
+        labels[name] = sorted({situation[index] for situation in situations})
+    return labels
+
+
+# The groups of labels that each head gives, in order.
+OUTPUTS = {
+    "line": ["display", "act", "felt", "ironic"],
+    "tone": ["tone"],
+    "word": ["stress", "turn"],
+    "scene": ["theme", "stakes"],
+    "character": ["wants", "standing", "fears", "hides"],
+}
+
+
+class Reader(nn.Module):
+    def __init__(self, labels: dict[str, list[str]]) -> None:
+        super().__init__()
+        self.labels = labels
+        self.encoder = network.TunedEncoder()
+        sizes = {head: sum(len(labels[group]) for group in groups) for head, groups in OUTPUTS.items()}
+        self.heads = network.Heads(sizes, len(labels["theme"]))
+        # Each source has its own share of each tone. That of the scenes, which is the first, is the one shipped.
+        self.tone_bias = nn.Parameter(torch.zeros(len(SOURCES), len(TONES)))
+
+    def split(self, outputs: Tensor, head: str) -> dict[str, Tensor]:
+        groups = OUTPUTS[head]
+        return dict(zip(groups, outputs.split([len(self.labels[group]) for group in groups], -1), strict=True))
+
+    def marks(self, group: str, answers: list[list[str]]) -> Tensor:
+        return torch.tensor([[float(label in answer) for label in self.labels[group]] for answer in answers])
+
+    def choice_loss(self, outputs: Tensor, group: str, answers: list[list[str]]) -> Tensor:
+        marks = self.marks(group, answers)
+        return functional.cross_entropy(outputs.view(marks.shape), marks / marks.sum(-1, keepdim=True))
+
+    def acceptance_loss(self, outputs: Tensor, group: str, answers: list[list[str]]) -> Tensor:
+        """Each output says how likely its label is to be acceptable, and the best label should come first."""
+        marks = self.marks(group, answers)
+        each = functional.binary_cross_entropy_with_logits(outputs, marks, reduction="none").sum(-1).mean()
+        return 0.4 * each + 0.25 * self.choice_loss(outputs, group, [answer[:1] for answer in answers])
+
+    def tone_loss(self, vectors: Tensor, sources: list[str], tones: list[list[str]]) -> Tensor:
+        bias = self.tone_bias[[SOURCES.index(source) for source in sources]]
+        return self.choice_loss(self.heads.tone(self.heads.drop(vectors)) + bias, "tone", tones)
+
+    def lines_loss(self, lines: list[Line], states: list[Tensor]) -> Tensor:
+        vectors = torch.stack([state.mean(0) for state in states])
+        loss = self.tone_loss(vectors, [line.source for line in lines], [line.tones for line in lines])
+        acted = [index for index, line in enumerate(lines) if line.act]
+        if acted:
+            acts = self.split(self.heads.alone(self.heads.drop(vectors[acted])), "line")["act"]
+            loss = loss + self.choice_loss(acts, "act", [[str(lines[index].act)] for index in acted])
+        return loss
+
+    def read(self, scene: Scene, vectors: Tensor, theme_given: bool) -> dict[str, Tensor]:
+        speakers = [paragraph.speaker for paragraph in scene.paragraphs]
+        is_speech = [speaker != "" for speaker in speakers]
+        theme = self.marks("theme", [[scene.theme] if theme_given else []])
+        lines = self.split(self.heads.lines(vectors, speakers, theme)[is_speech], "line")
+        return lines | self.split(self.heads.summary(self.heads.scene, vectors, is_speech), "scene")
+
+    def words_loss(self, speech: corpus.Paragraph, states: Tensor) -> Tensor:
+        starts = network.tokenise(speech.words)[1]
+        words = self.split(self.heads.word(states[[0, *starts]]), "word")
+        # The first token stands for no stress at all.
+        stressed = 0 if speech.stress is None else speech.stress + 1
+        stress = functional.cross_entropy(words["stress"][:, 0], torch.tensor(stressed))
+        turns = [self.labels["turn"].index(speech.turns.get(word, NONE)) for word in range(len(starts))]
+        turn = functional.cross_entropy(words["turn"][1:], torch.tensor(turns), reduction="sum")
+        return LOSS_WEIGHTS["stress"] * stress + LOSS_WEIGHTS["turn"] * turn
+
+    def scene_loss(self, scene: Scene, states: list[Tensor]) -> Tensor:
+        vectors = torch.stack([state.mean(0) for state in states])
+        spoken = [index for index, paragraph in enumerate(scene.paragraphs) if paragraph.speaker]
+        speeches = [scene.paragraphs[index] for index in spoken]
+        read = self.read(scene, vectors, random.random() < THEME_GIVEN)
+        ironic = torch.tensor([[float(speech.ironic)] for speech in speeches])
+        # Where a blank face would do, the words themselves convey little.
+        faces = [["neutral"] if "neutral" in speech.displays else speech.displays[:1] for speech in speeches]
+        tones = [[TONE_OF_DISPLAY.get(face, face) for face in group] for group in faces]
+        losses = {
+            "act": self.acceptance_loss(read["act"], "act", [speech.acts for speech in speeches]),
+            "felt": self.choice_loss(read["felt"], "felt", [[speech.felt] for speech in speeches]),
+            "ironic": functional.binary_cross_entropy_with_logits(read["ironic"], ironic),
+            "tone": self.tone_loss(vectors[spoken], ["scenes"] * len(spoken), tones),
+            "scene": self.choice_loss(read["theme"], "theme", [[scene.theme]])
+            + self.choice_loss(read["stakes"], "stakes", [[scene.stakes]]),
+        }
+        for name, situation in scene.characters.items():
+            own = [paragraph.speaker == name for paragraph in scene.paragraphs]
+            outputs = self.split(self.heads.summary(self.heads.character, vectors, own), "character")
+            for (group, output), answer in zip(outputs.items(), situation, strict=True):
+                share = any(own) / (2 * len(scene.characters))
+                losses["scene"] = losses["scene"] + share * self.choice_loss(output, group, [[answer]])
+        words = torch.stack([self.words_loss(scene.paragraphs[index], states[index]) for index in spoken]).mean()
+        displays = self.acceptance_loss(read["display"], "display", [speech.displays for speech in speeches])
+        return displays + words + torch.stack([LOSS_WEIGHTS[name] * loss for name, loss in losses.items()]).sum()
+
+    def batch_loss(self, scenes: list[Scene], lines: list[Line]) -> Tensor:
+        texts = [paragraph.words for scene in scenes for paragraph in scene.paragraphs] + [line.words for line in lines]
+        states = iter(self.encoder([network.tokenise(words)[0] for words in texts]))
+        losses = [self.scene_loss(scene, [next(states) for _ in scene.paragraphs]) / len(scenes) for scene in scenes]
+        return torch.stack([*losses, LOSS_WEIGHTS["tone"] * self.lines_loss(lines, list(states))]).sum()
+
+
+def fit(reader: Reader, steps: int, loss_at: Callable[[int], Tensor]) -> Iterator[int]:
+    """Takes the steps, and yields how many are done after each."""
+    heads = [*reader.heads.parameters(), reader.tone_bias]
+    groups = [{"params": reader.encoder.parameters()}, {"params": heads}]
+    optimiser = torch.optim.AdamW(groups, weight_decay=WEIGHT_DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, [ENCODER_RATE, HEADS_RATE], steps, pct_start=0.08, anneal_strategy="linear", cycle_momentum=False
+    )
+    for step in range(steps):
+        reader.train()
+        loss_at(step).backward()
+        nn.utils.clip_grad_norm_(reader.parameters(), 1.0)
+        optimiser.step()
+        optimiser.zero_grad()
+        schedule.step()
+        yield step + 1
+
+
+def warm_up(reader: Reader, lines: list[Line]) -> None:
+    """One pass over the public lines, in batches of about one length."""
+    lines = sorted(lines, key=lambda line: (len(network.tokenise(line.words)[0]), random.random()))
+    batches = [lines[first : first + WARM_UP_BATCH] for first in range(0, len(lines), WARM_UP_BATCH)]
+    random.shuffle(batches)
+    for done in fit(reader, len(batches), lambda step: reader.batch_loss([], batches[step])):
+        if done % 50 == 0:
+            print(f"public lines: {done} of {len(batches)} steps", flush=True)
+
+
+@torch.no_grad()
+def score(reader: Reader, scenes: list[Scene]) -> str:
+    reader.eval()
+    right: dict[str, list[bool]] = {"display": [], "display where neutral is wrong": [], "act": [], "theme": []}
+    for scene in scenes:
+        states = reader.encoder([network.tokenise(paragraph.words)[0] for paragraph in scene.paragraphs])
+        read = reader.read(scene, torch.stack([state.mean(0) for state in states]), theme_given=False)
+        right["theme"].append(reader.labels["theme"][int(read["theme"].argmax())] == scene.theme)
+        for index, speech in enumerate(paragraph for paragraph in scene.paragraphs if paragraph.speaker):
+            is_acceptable = reader.labels["display"][int(read["display"][index].argmax())] in speech.displays
+            right["display"].append(is_acceptable)
+            right["display where neutral is wrong"] += [] if "neutral" in speech.displays else [is_acceptable]
+            right["act"].append(reader.labels["act"][int(read["act"][index].argmax())] in speech.acts)
+    return ", ".join(f"{name} {100 * sum(marks) / len(marks):.1f}%" for name, marks in right.items())
+
+
+def export(reader: Reader, path: Path) -> None:
+    onnx = Path(hf_hub_download(*ONNX_ENCODER)).read_bytes()
+    tensors = dict(reader.heads.state_dict())
+    tensors["tone.bias"] = tensors["tone.bias"] + reader.tone_bias[0]
+    offsets = []
+    for index, name in enumerate(reader.encoder.names):
+        offsets.append(onnx.index(reader.encoder.base[f"{name}.weight"].T.contiguous().numpy().tobytes()))
+        tensors[f"change.{index}.down"] = reader.encoder.down[index].T
+        tensors[f"change.{index}.up"] = reader.encoder.up[index].T
+    halves = {name: tensor.detach().half().contiguous() for name, tensor in tensors.items()}
+    save_file(halves, path, {"about": json.dumps({"labels": reader.labels, "outputs": OUTPUTS, "offsets": offsets})})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("public", type=Path, help="a folder with XED's and GoEmotions' files")
+    parser.add_argument("--warm-start", type=Path, help="keeps the pass over the public lines between runs")
+    parser.add_argument("--output", type=Path, default=PROJECT / "assets/reader.safetensors")
+    arguments = parser.parse_args()
+    random.seed(0)
+    torch.manual_seed(0)
+    scenes = corpus.scenes(PROJECT / "training/scenes")
+    kept_back = scenes[:: corpus.KEPT_BACK]
+    taught = [scene for index, scene in enumerate(scenes) if index % corpus.KEPT_BACK]
+    examples = corpus.example_lines(PROJECT / "knowledge/examples")
+    public = corpus.public_lines(arguments.public)
+    reader = Reader(labels_of(scenes))
+    if arguments.warm_start and arguments.warm_start.exists():
+        warmed = torch.load(arguments.warm_start)
+        reader.load_state_dict({name: value for name, value in warmed.items() if "tone" in name or "encoder" in name}, False)
+    else:
+        warm_up(reader, public)
+        if arguments.warm_start:
+            torch.save(reader.state_dict(), arguments.warm_start)
+
+    order = [scene for _ in range(EPOCHS) for scene in random.sample(taught, len(taught))]
+    steps = len(order) // SCENES_A_STEP
+
+    def loss_at(step: int) -> Tensor:
+        lines = random.sample(examples, EXAMPLES_A_STEP) + random.sample(public, PUBLIC_LINES_A_STEP)
+        return reader.batch_loss(order[step * SCENES_A_STEP :][:SCENES_A_STEP], lines)
+
+    for done in fit(reader, steps, loss_at):
+        if done % (steps // EPOCHS) == 0:
+            print(f"step {done} of {steps}, on the scenes kept back: {score(reader, kept_back)}", flush=True)
+            export(reader, arguments.output)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,58 @@
+//! The reader that a production has chosen.
+
+use super::annotation::{Annotator, LineAnnotation, Paragraph, SceneText, SpeechText};
+use super::keywords::Keywords;
+use super::neural::Neural;
+use crate::knowledge::Knowledge;
+use crate::storage::Hub;
+use crate::vocabulary::*;
+use anyhow::Result;
+use std::path::Path;
+
+named! {
+    /// How scenes are interpreted.
+    #[derive(clap::ValueEnum)]
+    ReaderKind { Neural, Keywords }
+}
+
+pub struct Reader {
+    kind: ReaderKind,
+    pub(super) annotator: Box<dyn Annotator>,
+}
+
+impl Reader {
+    pub fn keywords() -> Self {
+        Self { kind: ReaderKind::Keywords, annotator: Box::new(Keywords) }
+    }
+
+    pub fn neural(hub: &Hub, cache: &Path) -> Result<Self> {
+        Ok(Self { kind: ReaderKind::Neural, annotator: Box::new(Neural::open(hub, cache)?) })
+    }
+
+    /// A reader of the caller's own, under the name of one of ours.
+    pub fn with_annotator(kind: ReaderKind, annotator: impl Annotator + 'static) -> Self {
+        Self { kind, annotator: Box::new(annotator) }
+    }
+
+    pub fn kind(&self) -> ReaderKind {
+        self.kind
+    }
+
+    /// Reads a text as a line with nothing around it.
+    pub fn interpret(&self, text: &str, knowledge: &Knowledge) -> Result<LineAnnotation> {
+        Ok(self.interpret_each(&[text], knowledge)?.pop().unwrap_or_default())
+    }
+
+    pub fn interpret_each(&self, texts: &[&str], knowledge: &Knowledge) -> Result<Vec<LineAnnotation>> {
+        let scenes: Vec<SceneText> = texts.iter().map(|text| alone(text)).collect();
+        self.annotator.prepare(&scenes, knowledge)?;
+        let only_line = |scene| Ok(self.annotator.annotate(scene, &[], knowledge)?.lines.pop().unwrap_or_default());
+        scenes.iter().map(only_line).collect()
+    }
+}
+
+fn alone(text: &str) -> SceneText {
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let speech = SpeechText { speaker: "SOMEBODY".to_owned(), gist: text.clone(), text, ..SpeechText::default() };
+    SceneText { paragraphs: vec![Paragraph::Speech(speech)], ..SceneText::default() }
+}
