@@ -9,7 +9,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use ureq::tls::{RootCerts, TlsConfig};
 
-const MODEL_LIMIT: u64 = 1 << 30;
+const MODEL_LIMIT_BYTES: u64 = 1 << 30;
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const RESPONSE_TIMEOUT: Duration = Duration::from_secs(60);
+const BODY_TIMEOUT: Duration = Duration::from_secs(30 * 60);
+const SHA256_HEX_DIGITS: usize = 64;
+const CHUNK_BYTES: usize = 1 << 16;
 
 #[derive(Debug, Clone)]
 pub struct Hub {
@@ -72,29 +77,29 @@ fn header(response: &ureq::http::Response<ureq::Body>, name: &str) -> Option<Str
 fn download(url: &str, path: &Path, name: &str, checksum: Option<&str>) -> Result<()> {
     let config = ureq::Agent::config_builder()
         .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
-        .timeout_resolve(Some(Duration::from_secs(10)))
-        .timeout_connect(Some(Duration::from_secs(10)))
-        .timeout_recv_response(Some(Duration::from_secs(60)))
-        .timeout_recv_body(Some(Duration::from_secs(1800)))
+        .timeout_resolve(Some(CONNECT_TIMEOUT))
+        .timeout_connect(Some(CONNECT_TIMEOUT))
+        .timeout_recv_response(Some(RESPONSE_TIMEOUT))
+        .timeout_recv_body(Some(BODY_TIMEOUT))
         .build();
     let agent = ureq::Agent::from(config);
     // The hub gives a large file's checksum as it redirects to it.
     let hubs_own = || {
         let redirect = agent.head(url).config().max_redirects(0).build().call().ok()?;
-        header(&redirect, "x-linked-etag").filter(|tag| tag.len() == 64)
+        header(&redirect, "x-linked-etag").filter(|tag| tag.len() == SHA256_HEX_DIGITS)
     };
     let checksum = checksum.map(str::to_owned).or_else(hubs_own);
     let mut response = agent.get(url).call()?;
     let length = header(&response, "content-length").and_then(|length| length.parse::<u64>().ok());
-    ensure!(length.unwrap_or(0) <= MODEL_LIMIT, "it is larger than 1 GB");
+    ensure!(length.unwrap_or(0) <= MODEL_LIMIT_BYTES, "it is larger than 1 GB");
     let bar = progress_bar(length.unwrap_or(0), format!("Downloading {name}"), "{bytes}/{total_bytes}");
     if bar.is_hidden() {
         eprintln!("Downloading {name}");
     }
-    let staged = PendingFile::new(path)?;
-    let mut file = std::fs::File::create(staged.path())?;
-    let mut body = bar.wrap_read(response.body_mut().with_config().limit(MODEL_LIMIT).reader());
-    let (mut digest, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);
+    let pending = PendingFile::new(path)?;
+    let mut file = std::fs::File::create(pending.path())?;
+    let mut body = bar.wrap_read(response.body_mut().with_config().limit(MODEL_LIMIT_BYTES).reader());
+    let (mut digest, mut buffer) = (Sha256::new(), vec![0; CHUNK_BYTES]);
     while let count @ 1.. = body.read(&mut buffer)? {
         digest.update(&buffer[..count]);
         file.write_all(&buffer[..count])?;
@@ -103,5 +108,5 @@ fn download(url: &str, path: &Path, name: &str, checksum: Option<&str>) -> Resul
     let found = hex(&digest.finalize());
     ensure!(checksum.is_none_or(|sum| sum == found), "its checksum is wrong: try again");
     drop(file);
-    staged.finish()
+    pending.finish()
 }

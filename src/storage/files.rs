@@ -68,9 +68,9 @@ pub fn remove_unfinished_outputs() {
 }
 
 pub fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
-    let staged = PendingFile::new(path)?;
-    std::fs::write(staged.path(), bytes).with_context(|| format!("cannot write {}", path.display()))?;
-    staged.finish()
+    let pending = PendingFile::new(path)?;
+    std::fs::write(pending.path(), bytes).with_context(|| format!("cannot write {}", path.display()))?;
+    pending.finish()
 }
 
 /// A file that a script names. It must lie in the script's folder or below, so a stranger's script reads nothing else.

@@ -48,7 +48,7 @@ pub struct Problem {
 }
 
 /// An excerpt keeps this many bytes on each side of the mistake.
-const EXCERPT_REACH: usize = 200;
+const EXCERPT_REACH_BYTES: usize = 200;
 
 impl Problem {
     pub fn line(&self) -> usize {
@@ -68,8 +68,8 @@ impl Problem {
         let (text, at) = (&*self.source.text, self.span.start);
         let line_start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
         let line_end = text[at..].find('\n').map_or(text.len(), |newline| at + newline);
-        let start = text.ceil_char_boundary(line_start.max(at.saturating_sub(EXCERPT_REACH)));
-        let end = text.floor_char_boundary(line_end.min(at + EXCERPT_REACH));
+        let start = text.ceil_char_boundary(line_start.max(at.saturating_sub(EXCERPT_REACH_BYTES)));
+        let end = text.floor_char_boundary(line_end.min(at + EXCERPT_REACH_BYTES));
         // Control characters would reach the user's terminal.
         let shown = text[start..end].replace(|c: char| c.is_ascii_control(), " ") + " ";
         let origin = self.source.path.display().to_string();

@@ -68,13 +68,52 @@ fn every_encoding_and_layout_reads_like_the_clean_file() {
     let encoded = [
         wide(u16::to_le_bytes, &format!("\u{feff}{CLEAN}")),
         wide(u16::to_be_bytes, &format!("\u{feff}{CLEAN}")),
-        wide(u16::to_le_bytes, CLEAN),
         encoding_rs::WINDOWS_1252.encode(CLEAN).0.into_owned(),
     ];
     let texts = texts.into_iter().chain(continued.map(|mark| CLEAN.replace("(CONT'D)", mark)));
     for bytes in texts.map(String::into_bytes).chain(encoded) {
         assert_eq!(lines("a.fountain", &bytes), CLEAN_LINES, "{:?}", String::from_utf8_lossy(&bytes));
     }
+}
+
+#[test]
+fn a_script_in_an_older_encoding_is_read_and_saved_in_it() {
+    use encoding_rs::{SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+    let speeches = [
+        (WINDOWS_1251, "АННА", "Я не знаю, где он был вчера вечером."),
+        (SHIFT_JIS, "花子", "きのうのよる、どこにいたのですか。"),
+        (WINDOWS_1252, "JOSÉ", "¿Dónde está el niño?"),
+        (WINDOWS_1252, "JÖRG", "Schöne Grüße aus München."),
+        (WINDOWS_1252, "ADA", "It’s late."),
+        (WINDOWS_1252, "ADA", "Wait… it cost £5 — or €6."),
+        (WINDOWS_1252, "ADA", "How naïve."),
+    ];
+    for (encoding, name, said) in speeches {
+        let encoded = |text: &str| encoding.encode(text).0.into_owned();
+        let script = format!("@{name}\n{said}\n");
+        assert_eq!(lines("a.fountain", encoded(&script)), [format!("{name}: {said}")]);
+
+        let sandbox = Sandbox::new();
+        sandbox.write("a.fountain", encoded(&script));
+        let edited = format!("{script}\n{script}");
+        sandbox.open("a.fountain").save_script(&script, &edited).unwrap();
+        assert_eq!(sandbox.bytes("a.fountain"), encoded(&edited));
+    }
+}
+
+#[test]
+fn an_edit_that_the_old_encoding_cannot_hold_is_saved_as_utf_8() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.fountain", encoding_rs::WINDOWS_1252.encode(CLEAN).0);
+    let edited = CLEAN.replace("No.", "Нет.");
+    sandbox.open("a.fountain").save_script(CLEAN, &edited).unwrap();
+    assert_eq!(sandbox.read("a.fountain"), edited);
+}
+
+#[test]
+fn utf_16_without_its_mark_is_refused_with_the_remedy() {
+    let bytes: Vec<u8> = CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_says(parse("a.fountain", bytes).err().unwrap().to_string(), &["save", "UTF-8"]);
 }
 
 #[test]
@@ -181,8 +220,6 @@ fn speeches_in_awkward_places_are_read() {
     for (name, text, first) in cases {
         assert_eq!(lines(name, &text).first().map(String::as_str), Some(first), "{text}");
     }
-    assert_eq!(lines("a.fountain", ["JOSÉ\nOlé, it".as_bytes(), b"\x92s me.\n"].concat()), ["JOSÉ: Olé, it’s me."]);
-    assert_eq!(lines("a.fountain", "ADA\nIt\u{92}s me.\n"), ["ADA: It’s me."]);
 }
 
 #[test]
