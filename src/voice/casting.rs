@@ -1,8 +1,9 @@
 //! Gives each character a voice that fits its age and sex, and differs from the others in its scenes.
 
+use super::engines::espeak::{PLAIN_FEMALE, PLAIN_MALE};
 use super::{CastVoice, VoiceEngine};
 use crate::knowledge::{Knowledge, StockVoice};
-use crate::vocabulary::*;
+use crate::vocabulary::{Prosody, Sex, ease, rounded};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Audition<'a> {
@@ -15,75 +16,130 @@ pub struct Audition<'a> {
     pub scenes: BTreeSet<usize>,
 }
 
-/// Semitones by which one model is made into several people.
-const SHIFTS: [f32; 7] = [0.0, 1.4, -1.4, 2.6, -2.6, 0.7, -0.7];
+/// By these, one model is made into several people.
+const SHIFTS_SEMITONES: [f32; 7] = [0.0, 1.4, -1.4, 2.6, -2.6, 0.7, -0.7];
+/// Before this age, a boy is given a woman's voice.
+const VOICE_BREAKS_YEARS: f32 = 13.0;
+/// Pitch falls by this much between the two ages.
+const CHILD_SEMITONES: f32 = 3.2;
+const CHILD_YEARS: f32 = 8.0;
+const ADULT_YEARS: f32 = 19.0;
+/// A voice that is already raised by this much bears only a share of a shift.
+const RAISED_SEMITONES: f32 = 1.5;
+const RAISED_SHIFT_SHARE: f32 = 0.6;
+/// A higher voice is a little quicker.
+const RATE_PER_SEMITONE: f32 = 0.02;
+/// Speech slows by this share between the two ages.
+const OLD_AGE_SLOWING: f32 = 0.08;
+const SLOWING_FROM_YEARS: f32 = 55.0;
+const SLOWING_UNTIL_YEARS: f32 = 80.0;
+
+// The voice that costs least is chosen. Sharing a model costs 1, and more the nearer the two pitches are.
+const SAME_PITCH_COST: f32 = 4.0;
+const TOLD_APART_SEMITONES: f32 = 1.3;
+/// Factors on that cost, for characters who do and who do not share a scene.
+const MEETING_FACTOR: f32 = 3.0;
+const APART_FACTOR: f32 = 0.15;
+/// A voice that sounds this much older or younger than the role costs 1.
+const MISCAST_YEARS: f32 = 40.0;
+const COST_PER_SEMITONE: f32 = 0.2;
 
 pub fn cast_voices(roles: &[Audition], engine: VoiceEngine, knowledge: &Knowledge) -> BTreeMap<String, CastVoice> {
     let mut cast: Vec<(&Audition, CastVoice)> = Vec::new();
     // Those with a voice of their own come first, so that nobody else is given it.
-    for role in roles.iter().filter(|role| role.named.is_some()).chain(roles.iter().filter(|role| role.named.is_none()))
-    {
-        let voice = choose(role, engine, &cast, knowledge);
-        cast.push((role, voice));
+    let (named, unnamed): (Vec<_>, Vec<_>) = roles.iter().partition(|role| role.named.is_some());
+    for role in named.into_iter().chain(unnamed) {
+        let voice = named_voice(role, engine).or_else(|| stock_voice(role, engine, &cast, knowledge));
+        cast.push((role, voice.unwrap_or_default()));
     }
     cast.into_iter().map(|(role, voice)| (role.name.to_owned(), voice)).collect()
 }
 
-fn choose(role: &Audition, engine: VoiceEngine, cast: &[(&Audition, CastVoice)], knowledge: &Knowledge) -> CastVoice {
-    let voice = |engine, name: &str, manner| CastVoice {
-        engine,
-        name: name.to_owned(),
-        language: role.language.to_owned(),
-        manner,
-    };
-    match (role.named.as_deref().map(|name| (name.strip_prefix("espeak:"), name)), engine) {
-        (Some((Some(variant), _)), VoiceEngine::Piper | VoiceEngine::Espeak) => {
-            return voice(VoiceEngine::Espeak, variant, Prosody::default());
-        }
-        (Some((None, name)), VoiceEngine::Piper | VoiceEngine::System) => {
-            return voice(engine, name, Prosody::default());
-        }
-        _ => {}
+/// The engine and the rest of a name such as `espeak:f3`. Piper's names have no prefix, since they may be paths.
+fn split_engine(name: &str) -> Option<(VoiceEngine, &str)> {
+    let (engine, name) = name.split_once(':')?;
+    let engine: VoiceEngine = engine.parse().ok()?;
+    (engine.gives_samples() && engine != VoiceEngine::Piper).then_some((engine, name))
+}
+
+/// eSpeak NG speaks every language. The neural engines' stock voices know only English.
+fn speaks_one_language(engine: VoiceEngine) -> bool {
+    engine.gives_samples() && engine != VoiceEngine::Espeak
+}
+
+impl Audition<'_> {
+    fn voice(&self, engine: VoiceEngine, name: &str, manner: Prosody) -> CastVoice {
+        CastVoice { engine, name: name.to_owned(), language: self.language.to_owned(), manner }
     }
-    // The stock Piper voices speak English only.
-    let engine =
-        if engine == VoiceEngine::Piper && !role.language.starts_with("en") { VoiceEngine::Espeak } else { engine };
-    // A boy's voice has not broken.
-    let sex = if role.age < 13.0 { Sex::Female } else { role.sex };
-    let youth = 3.2 * ease(19.0, 8.0, role.age);
-    let candidate = |stock: &StockVoice, shift: f32| {
-        let pitch = rounded(youth + shift * if youth > 1.5 { 0.6 } else { 1.0 });
-        let manner =
-            Prosody { pitch, rate: rounded(0.02 * shift - 0.08 * ease(55.0, 80.0, role.age)), ..Prosody::default() };
-        let own = voice(engine, stock.name.trim_start_matches("espeak:"), manner);
-        let clash = |(other, taken): &(&Audition, CastVoice)| {
-            let likeness = if taken.name == own.name {
-                1.0 + 4.0 * ease(1.3, 0.0, (taken.manner.pitch - pitch).abs())
-            } else {
-                0.0
-            };
-            likeness * if other.scenes.is_disjoint(&role.scenes) { 0.15 } else { 3.0 }
-        };
-        (cast.iter().map(clash).sum::<f32>() + (stock.age - role.age).abs() / 40.0 + shift.abs() * 0.2, own)
+
+    /// How a stock voice is altered for the role's age, and by a shift.
+    fn manner(&self, shift_semitones: f32) -> Prosody {
+        let youth = CHILD_SEMITONES * ease(ADULT_YEARS, CHILD_YEARS, self.age);
+        let share = if youth > RAISED_SEMITONES { RAISED_SHIFT_SHARE } else { 1.0 };
+        let slowing = OLD_AGE_SLOWING * ease(SLOWING_FROM_YEARS, SLOWING_UNTIL_YEARS, self.age);
+        Prosody {
+            pitch: rounded(youth + shift_semitones * share),
+            rate: rounded(RATE_PER_SEMITONE * shift_semitones - slowing),
+            ..Prosody::default()
+        }
+    }
+}
+
+/// The voice that the writer asked for, if it can be had. A name with no engine is Piper's, or the system's.
+fn named_voice(role: &Audition, engine: VoiceEngine) -> Option<CastVoice> {
+    let name = role.named.as_deref()?;
+    match split_engine(name) {
+        Some((owner, name)) => engine.gives_samples().then(|| role.voice(owner, name, Prosody::default())),
+        None => matches!(engine, VoiceEngine::Piper | VoiceEngine::System)
+            .then(|| role.voice(engine, name, Prosody::default())),
+    }
+}
+
+fn stock_voice(
+    role: &Audition,
+    engine: VoiceEngine,
+    cast: &[(&Audition, CastVoice)],
+    knowledge: &Knowledge,
+) -> Option<CastVoice> {
+    fn engine_and_name(stock: &StockVoice) -> (VoiceEngine, &str) {
+        split_engine(&stock.name).unwrap_or((VoiceEngine::Piper, &stock.name))
+    }
+    let is_english = role.language.starts_with("en");
+    let engine = if speaks_one_language(engine) && !is_english { VoiceEngine::Espeak } else { engine };
+    let stock_of = |wanted| {
+        knowledge.voices.iter().filter(move |stock| matches!(engine_and_name(stock), (owner, _) if owner == wanted))
     };
-    let fitting = knowledge
-        .voices
-        .iter()
-        .filter(|stock| stock.sex == sex && stock.name.starts_with("espeak:") != (engine == VoiceEngine::Piper));
-    let best = fitting.flat_map(|stock| SHIFTS.map(|shift| candidate(stock, shift))).min_by(|a, b| a.0.total_cmp(&b.0));
-    best.map_or(CastVoice::default(), |(_, voice)| voice)
+    // An engine with no stock of its own tells its characters apart by eSpeak NG's names.
+    let supplier = if stock_of(engine).next().is_some() { engine } else { VoiceEngine::Espeak };
+    let sex = if role.age < VOICE_BREAKS_YEARS { Sex::Female } else { role.sex };
+    let candidate = |stock: &StockVoice, shift: f32| {
+        let (_, name) = engine_and_name(stock);
+        let voice = role.voice(engine, name, role.manner(shift));
+        let clash = |(other, taken): &(&Audition, CastVoice)| {
+            likeness(&voice, taken) * if other.scenes.is_disjoint(&role.scenes) { APART_FACTOR } else { MEETING_FACTOR }
+        };
+        let clashes: f32 = cast.iter().map(clash).sum();
+        let cost = clashes + (stock.age - role.age).abs() / MISCAST_YEARS + shift.abs() * COST_PER_SEMITONE;
+        (cost, voice)
+    };
+    let fitting = stock_of(supplier).filter(|stock| stock.sex == sex);
+    let candidates = fitting.flat_map(|stock| SHIFTS_SEMITONES.map(|shift| candidate(stock, shift)));
+    candidates.min_by(|(cost, _), (other, _)| cost.total_cmp(other)).map(|(_, voice)| voice)
+}
+
+fn likeness(voice: &CastVoice, other: &CastVoice) -> f32 {
+    if voice.name != other.name {
+        return 0.0;
+    }
+    1.0 + SAME_PITCH_COST * ease(TOLD_APART_SEMITONES, 0.0, (other.manner.pitch - voice.manner.pitch).abs())
 }
 
 /// The voice for one line in another language, which only eSpeak NG can give.
 pub fn in_language(voice: CastVoice, language: &str, sex: Sex) -> CastVoice {
     let language = language.to_owned();
-    match voice.engine {
-        VoiceEngine::Piper if language != voice.language => CastVoice {
-            engine: VoiceEngine::Espeak,
-            name: if sex == Sex::Female { "f3" } else { "m3" }.to_owned(),
-            language,
-            ..voice
-        },
-        _ => CastVoice { language, ..voice },
+    if !speaks_one_language(voice.engine) || language == voice.language {
+        return CastVoice { language, ..voice };
     }
+    let name = if sex == Sex::Female { PLAIN_FEMALE } else { PLAIN_MALE };
+    CastVoice { engine: VoiceEngine::Espeak, name: name.to_owned(), language, ..voice }
 }

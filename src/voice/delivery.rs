@@ -1,21 +1,48 @@
 //! Lays a line out in time, phrase by phrase: pauses, stress, and the prosody that the speaker brings.
 
-use super::spoken::say;
-use super::{CastVoice, PhoneDelivery, Request, Voices, recording};
+use super::phrasing::{Ending, SpokenWord, ending, phrases, spoken_words};
+use super::request::total_length;
+use super::{CastVoice, Phone, PhoneDelivery, Request, Voices, recording};
 use crate::knowledge::{Meaning, viseme_of};
 use crate::script::Word;
-use crate::vocabulary::*;
+use crate::vocabulary::{Millis, Prosody, rounded};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::path::PathBuf;
 
 const SENTENCE_PAUSE: Millis = Millis(280);
 const TRAILING_PAUSE: Millis = Millis(550);
 const DASH_PAUSE: Millis = Millis(140);
-/// A phrase is also cut at this many words, which keeps the voices' memory small.
-const PHRASE_WORDS: usize = 40;
+/// The least pause before a direction within a line takes effect.
+const TURN_PAUSE_SECONDS: f32 = 0.2;
+const SHORTEST_LINE: Millis = Millis(200);
+/// What is kept of the silence that a voice puts before a phrase, after it, and after one that is cut off.
+const LEAD_IN: Millis = Millis(90);
+const TAIL: Millis = Millis(160);
+const CUT_OFF_TAIL: Millis = Millis(25);
+/// What is left of the last sound of a phrase that is cut off.
+const CUT_OFF_SHARE: f32 = 0.55;
+
+const EXCLAIMED_SEMITONES: f32 = 0.7;
+const EXCLAIMED_DECIBELS: f32 = 1.5;
+// An emphasised word is longer by these shares, and higher and louder.
+const EMPHASISED_VOWEL_SHARE: f32 = 0.4;
+const EMPHASISED_CONSONANT_SHARE: f32 = 0.12;
+const EMPHASISED_SEMITONES: f32 = 1.3;
+const EMPHASISED_DECIBELS: f32 = 3.5;
+// A word that trails off is longer by this share, and softer.
+const TRAILING_SHARE: f32 = 0.25;
+const TRAILING_DECIBELS: f32 = 3.0;
+/// Shifted further, a voice sounds like another person.
+const LOWEST_SEMITONES: f32 = -4.5;
+const HIGHEST_SEMITONES: f32 = 5.0;
+const STRESSED_DECIBELS: f32 = 1.5;
+const UNSTRESSED_DECIBELS: f32 = -1.0;
+/// Words no longer than this are mostly grammar, and carry no accent.
+const GRAMMAR_WORD_BYTES: usize = 4;
+/// Stands for the start of a word until one of its sounds is laid out.
+const NOT_YET_SAID: Millis = Millis(-1);
 
 /// A line, and how its speaker means to say it.
 pub struct Speaking<'a> {
@@ -72,42 +99,10 @@ pub struct Delivery {
     pub broken_off: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Ending {
-    Open,
-    Stop,
-    Trailing,
-    Dash,
-}
-
-fn ending(word: &str) -> Ending {
-    let word = word.trim_end_matches(['"', '”', '\'', '’', ')']);
-    match word.chars().last() {
-        _ if word.ends_with("..") || word.ends_with('…') => Ending::Trailing,
-        _ if word.ends_with("--") || word == "-" => Ending::Dash,
-        Some('—' | '–') => Ending::Dash,
-        Some('.')
-            if word.trim_end_matches('.').contains('.')
-                || word.chars().count() == 2 && word.starts_with(char::is_uppercase) && word != "I." =>
-        {
-            Ending::Open
-        }
-        Some('.' | '!' | '?' | '。' | '！' | '？') => Ending::Stop,
-        _ => Ending::Open,
-    }
-}
-
-/// A word as it is said, and the written word that it comes from.
-struct SpokenWord {
-    text: String,
-    written: usize,
-    emphasised: bool,
-}
-
 impl Voices {
     pub fn deliver(&self, line: &Speaking) -> Result<Delivery> {
-        let words = self.spoken_words(line);
-        let mut delivery = Delivery { words: vec![Millis(-1); line.words.len()], ..Delivery::default() };
+        let words = spoken_words(line, &self.knowledge);
+        let mut delivery = Delivery { words: vec![NOT_YET_SAID; line.words.len()], ..Delivery::default() };
         let mut clock = Millis::ZERO;
         let phrases = if line.recording.is_some() {
             std::iter::once(0..words.len()).collect()
@@ -121,11 +116,11 @@ impl Voices {
             let Some((first, last)) = phrase.first().zip(phrase.last()) else { continue };
             for (_, turn) in line.turns.iter().filter(|(word, _)| (turned + 1..=first.written).contains(word)) {
                 directed = if turn.voice == Prosody::default() { directed } else { turn.voice };
-                clock += Millis::from_seconds(turn.wait.max(0.2));
+                clock += Millis::from_seconds(turn.wait.max(TURN_PAUSE_SECONDS));
             }
             turned = first.written;
             let progress = index as f32 / (phrases.len() - 1).max(1) as f32;
-            let exclaimed = Prosody { pitch: 0.7, loudness: 1.5, ..Prosody::default() };
+            let exclaimed = Prosody { pitch: EXCLAIMED_SEMITONES, loudness: EXCLAIMED_DECIBELS, ..Prosody::default() };
             let prosody = line
                 .prosody
                 .plus(line.drift, progress)
@@ -143,35 +138,14 @@ impl Voices {
             clock += pause.scaled((1.0 + prosody.pauses) * line.stretch);
         }
         // A line of nothing but "..." still takes its time.
-        delivery.length = delivery.length.max(if delivery.phonemes.is_empty() { TRAILING_PAUSE } else { Millis(200) });
+        delivery.length =
+            delivery.length.max(if delivery.phonemes.is_empty() { TRAILING_PAUSE } else { SHORTEST_LINE });
         let mut next = delivery.length;
         for start in delivery.words.iter_mut().rev() {
-            next = if start.0 < 0 { next } else { *start };
+            next = if *start < Millis::ZERO { next } else { *start };
             *start = next;
         }
         Ok(delivery)
-    }
-
-    fn spoken_words(&self, line: &Speaking) -> Vec<SpokenWord> {
-        let written: Vec<&str> = line.words.iter().map(|word| word.text.as_str()).collect();
-        let said = say(&written, line.voice.language.starts_with("en"), line.pronounce, &self.knowledge);
-        // Italics over a whole speech mark a translation, and stress no word of it.
-        let selective = line.words.len() < 3 || line.words.iter().any(|word| !word.emphasised);
-        let mut words: Vec<SpokenWord> = Vec::new();
-        for (index, said) in said.iter().enumerate() {
-            let emphasised = said.shouted || line.words[index].emphasised && selective;
-            let parted = said.text.replace("--", "-- ").replace('—', "— ").replace("...", "... ").replace('…', "… ");
-            for text in parted.split_whitespace() {
-                match words.last_mut() {
-                    _ if text.contains(char::is_alphanumeric) => {
-                        words.push(SpokenWord { text: text.to_owned(), written: index, emphasised })
-                    }
-                    Some(last) => last.text += if text == "-" { "--" } else { text },
-                    None => {}
-                }
-            }
-        }
-        words
     }
 
     /// Adds a phrase whose first sound is at `start`, and returns when its last sound ends.
@@ -193,29 +167,32 @@ impl Voices {
             Some(path) => recording::timing(path, &text, line.voice, self)?,
             None => self.timing(line.voice, &text)?,
         };
-        let sounds = |index: &usize| !phones[*index].ipa.is_empty();
+        let sounds = |index: &usize| !phones[*index].is_silent();
         let (Some(first), Some(last)) = ((0..phones.len()).find(sounds), (0..phones.len()).rfind(sounds)) else {
             return Ok(start);
         };
         let manner = line.voice.manner;
-        let note = |(index, phone): (usize, &super::Phone)| {
+        let note = |(index, phone): (usize, &Phone)| {
             let emphasis = f32::from(phrase.get(phone.word).is_some_and(|word| word.emphasised));
             let is_vowel = viseme_of(&self.knowledge.visemes, &phone.ipa).is_some_and(|viseme| viseme.vowel);
             let fades = f32::from(end_of == Ending::Trailing && phone.word + 1 == phrase.len());
-            let cut = if end_of == Ending::Dash && index == last { 0.55 } else { 1.0 };
-            let drawn_out = 1.0 + emphasis * if is_vowel { 0.4 } else { 0.12 } + 0.25 * fades;
+            let cut = if end_of == Ending::Dash && index == last { CUT_OFF_SHARE } else { 1.0 };
+            let emphasised_share = if is_vowel { EMPHASISED_VOWEL_SHARE } else { EMPHASISED_CONSONANT_SHARE };
+            let drawn_out = 1.0 + emphasis * emphasised_share + TRAILING_SHARE * fades;
             let length = match phone.length.scaled(drawn_out * cut * line.stretch / (1.0 + prosody.rate + manner.rate))
             {
                 _ if line.recording.is_some() => phone.length,
-                length if index < first => length.min(Millis(90)),
-                length if index > last => length.min(Millis(if end_of == Ending::Dash { 25 } else { 160 })),
+                length if index < first => length.min(LEAD_IN),
+                length if index > last => length.min(if end_of == Ending::Dash { CUT_OFF_TAIL } else { TAIL }),
                 length => length,
             };
-            let pitch = (prosody.pitch + manner.pitch + 1.3 * emphasis).clamp(-4.5, 5.0);
-            PhoneDelivery(length, rounded(pitch), rounded(prosody.loudness + 3.5 * emphasis - 3.0 * fades))
+            let pitch = (prosody.pitch + manner.pitch + EMPHASISED_SEMITONES * emphasis)
+                .clamp(LOWEST_SEMITONES, HIGHEST_SEMITONES);
+            let loudness = prosody.loudness + EMPHASISED_DECIBELS * emphasis - TRAILING_DECIBELS * fades;
+            PhoneDelivery { length, semitones: rounded(pitch), decibels: rounded(loudness) }
         };
         let notes: Vec<PhoneDelivery> = phones.iter().enumerate().map(note).collect();
-        let mut clock = start - Millis(notes[..first].iter().map(|note| note.length().0).sum());
+        let mut clock = start - total_length(&notes[..first]);
         let request = Request {
             voice: line.voice.clone(),
             text,
@@ -225,31 +202,18 @@ impl Voices {
         };
         delivery.utterances.push(Utterance { start: clock, request });
         for (phone, note) in phones.iter().zip(&notes).take(last + 1) {
-            let (start, end) = (clock, clock + note.length());
+            let (start, end) = (clock, clock + note.length);
             clock = end;
-            let Some(word) = phrase.get(phone.word).filter(|_| !phone.ipa.is_empty()) else { continue };
+            let Some(word) = phrase.get(phone.word).filter(|_| !phone.is_silent()) else { continue };
             let begins = &mut delivery.words[word.written];
-            *begins = if begins.0 < 0 { start } else { *begins };
-            // Short words are mostly grammar, and carry no accent.
-            if phone.stressed && (word.emphasised || word.text.len() > 4) {
+            *begins = if *begins < Millis::ZERO { start } else { *begins };
+            if phone.stressed && (word.emphasised || word.text.len() > GRAMMAR_WORD_BYTES) {
                 delivery.accents.push((start, word.emphasised));
             }
-            let loudness = rounded(note.decibels() + if phone.stressed { 1.5 } else { -1.0 });
+            let loudness =
+                rounded(note.decibels + if phone.stressed { STRESSED_DECIBELS } else { UNSTRESSED_DECIBELS });
             delivery.phonemes.push(Phoneme { ipa: phone.ipa.clone(), start, end, loudness });
         }
         Ok(clock)
     }
-}
-
-fn phrases(words: &[SpokenWord], turns: &[(usize, Meaning)]) -> Vec<Range<usize>> {
-    let (mut phrases, mut start) = (Vec::new(), 0);
-    for (index, word) in words.iter().enumerate() {
-        let turns_next = |next: &SpokenWord| turns.iter().any(|(at, _)| (word.written + 1..=next.written).contains(at));
-        let long = index - start >= if word.text.ends_with(',') { PHRASE_WORDS / 2 } else { PHRASE_WORDS };
-        if ending(&word.text) != Ending::Open || long || words.get(index + 1).is_none_or(turns_next) {
-            phrases.push(start..index + 1);
-            start = index + 1;
-        }
-    }
-    phrases
 }

@@ -1,5 +1,6 @@
 //! The system's eSpeak NG library. It is GPL, so it is loaded at run time and neither linked nor bundled.
 
+use crate::vocabulary::Millis;
 use anyhow::{Context, Result, ensure};
 use libloading::Library;
 use std::cell::RefCell;
@@ -24,8 +25,11 @@ const EVENT_PHONEME: c_int = 7;
 const CHARS_UTF8: c_int = 1;
 const PHONEMES_IPA: c_int = 2;
 
+/// Of a 16-bit sample.
+const FULL_SCALE: f32 = 32768.0;
+
 #[repr(C)]
-struct Event {
+struct SynthEvent {
     kind: c_int,
     identifier: c_uint,
     text_position: c_int,
@@ -38,18 +42,22 @@ struct Event {
 
 /// The first fields of an `espeak_VOICE`.
 #[repr(C)]
-struct Listed {
+struct ListedVoice {
     name: *const c_char,
     /// Each language is a byte of priority and a C string. A priority of 0 ends them.
     languages: *const c_char,
     identifier: *const c_char,
 }
 
-/// Samples, and each phoneme with the millisecond at which it starts.
+pub struct PhonemeStart {
+    pub ipa: String,
+    pub time: Millis,
+}
+
 #[derive(Default)]
 pub struct Spoken {
     pub samples: Vec<f32>,
-    pub phonemes: Vec<(String, i64)>,
+    pub phonemes: Vec<PhonemeStart>,
     pub rate: u32,
 }
 
@@ -58,29 +66,28 @@ thread_local! {
 }
 
 /// The library has global state, so there is one, behind a lock.
-static LOADED: Mutex<Option<Espeak>> = Mutex::new(None);
+static LOADED: Mutex<Option<EspeakLibrary>> = Mutex::new(None);
 
-pub struct Espeak {
+pub struct EspeakLibrary {
     library: Library,
     rate: u32,
     voice: String,
     has_spoken: bool,
 }
 
-unsafe extern "C" fn collect(samples: *const c_short, count: c_int, mut event: *const Event) -> c_int {
+unsafe extern "C" fn collect(samples: *const c_short, count: c_int, mut event: *const SynthEvent) -> c_int {
     HEARD.with_borrow_mut(|heard| {
         if !samples.is_null() && count > 0 {
             // SAFETY: the library passes `count` samples.
             let samples = unsafe { std::slice::from_raw_parts(samples, count as usize) };
-            heard.samples.extend(samples.iter().map(|sample| f32::from(*sample) / 32768.0));
+            heard.samples.extend(samples.iter().map(|sample| f32::from(*sample) / FULL_SCALE));
         }
         // SAFETY: the list of events ends with one of kind 0.
         while let Some(current) = unsafe { event.as_ref() }.filter(|event| event.kind != 0) {
             if current.kind == EVENT_PHONEME {
                 let name = current.name.split(|byte| *byte == 0).next().unwrap_or_default();
-                heard
-                    .phonemes
-                    .push((String::from_utf8_lossy(name).replace('\u{fffd}', ""), current.audio_position.into()));
+                let ipa = String::from_utf8_lossy(name).replace('\u{fffd}', "");
+                heard.phonemes.push(PhonemeStart { ipa, time: Millis(current.audio_position.into()) });
             }
             event = event.wrapping_add(1);
         }
@@ -94,10 +101,10 @@ pub fn espeak_available() -> Result<()> {
 
 /// Runs `work` with a voice selected. `fresh` loads the library anew if it has spoken: its oscillators keep their
 /// phase from one line to the next, which would make a line's samples depend on the line before.
-pub fn with_espeak<T>(voice: &str, fresh: bool, work: impl FnOnce(&mut Espeak) -> Result<T>) -> Result<T> {
+pub fn with_espeak<T>(voice: &str, fresh: bool, work: impl FnOnce(&mut EspeakLibrary) -> Result<T>) -> Result<T> {
     let mut loaded = LOADED.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
     let kept = loaded.take().filter(|espeak| !fresh || !espeak.has_spoken && espeak.voice.is_empty());
-    let espeak = loaded.insert(kept.map_or_else(Espeak::load, Ok)?);
+    let espeak = loaded.insert(kept.map_or_else(EspeakLibrary::load, Ok)?);
     espeak.select(voice)?;
     work(espeak)
 }
@@ -107,7 +114,7 @@ fn as_text(text: &str) -> Result<CString> {
     Ok(CString::new(text.replace(|c: char| c.is_control() || c == '[' || c == ']', " "))?)
 }
 
-impl Espeak {
+impl EspeakLibrary {
     fn load() -> Result<Self> {
         let chosen = std::env::var("GREENROOM_ESPEAK").ok();
         let names = chosen.as_deref().map_or(LIBRARY_NAMES.to_vec(), |name| vec![name]);
@@ -123,7 +130,7 @@ impl Espeak {
                 rate > 0,
                 "eSpeak NG cannot find its data: install it again (sudo apt install --reinstall espeak-ng-data)"
             );
-            type Callback = unsafe extern "C" fn(*const c_short, c_int, *const Event) -> c_int;
+            type Callback = unsafe extern "C" fn(*const c_short, c_int, *const SynthEvent) -> c_int;
             library.get::<unsafe extern "C" fn(Callback)>(b"espeak_SetSynthCallback")?(collect);
             Ok(Self { library, rate: rate as u32, voice: String::new(), has_spoken: false })
         }
@@ -155,7 +162,8 @@ impl Espeak {
         static BEST: OnceLock<BTreeMap<String, String>> = OnceLock::new();
         // SAFETY: the signature is that of speak_lib.h.
         let list = unsafe {
-            self.library.get::<unsafe extern "C" fn(*const c_void) -> *const *const Listed>(b"espeak_ListVoices")?
+            self.library
+                .get::<unsafe extern "C" fn(*const c_void) -> *const *const ListedVoice>(b"espeak_ListVoices")?
         };
         // SAFETY: the list ends with a null pointer, and its strings last until the next call.
         let best = BEST.get_or_init(|| unsafe {
@@ -235,7 +243,7 @@ impl Espeak {
     }
 }
 
-impl Drop for Espeak {
+impl Drop for EspeakLibrary {
     fn drop(&mut self) {
         // SAFETY: the signature is that of speak_lib.h. It stops the library's thread before it is unloaded.
         unsafe {

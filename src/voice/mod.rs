@@ -5,125 +5,64 @@
 
 mod casting;
 mod delivery;
-mod espeak;
+mod engines;
 mod espeak_library;
-mod estimate;
+mod numbers;
 mod phonemes;
-mod piper;
+mod phrasing;
 mod recording;
+mod request;
 mod signal;
 mod spoken;
 mod system;
 
 pub use casting::{Audition, cast_voices, in_language};
 pub use delivery::{Delivery, Phoneme, Speaking, Utterance};
+pub use engines::VoiceEngine;
+pub use engines::piper::REPOSITORY as PIPER_VOICES;
 pub use espeak_library::espeak_available;
-pub use piper::REPOSITORY as PIPER_VOICES;
 pub use recording::decode_audio;
+pub use request::{CastVoice, Phone, PhoneDelivery, Request};
 pub use system::SystemVoice;
 
 use crate::knowledge::Knowledge;
-use crate::storage::{Cache, Hub, bytes_to_floats, floats_to_bytes, warn};
-use crate::vocabulary::*;
+use crate::storage::{Cache, Hub, bytes_to_floats, floats_to_bytes, stable_key, warn};
+use crate::vocabulary::VariantArray;
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
-use std::path::{Path, PathBuf};
+use engines::{Engine, Supplies};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub const SAMPLE_RATE: u32 = 22_050;
 const SPEECH_CACHE_BYTES: u64 = 1 << 30;
 
-named! {
-    /// What speaks the lines.
-    #[derive(Default, clap::ValueEnum)]
-    VoiceEngine { Piper, Espeak, System, #[default] None }
-}
-
-/// One character's voice.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct CastVoice {
-    pub engine: VoiceEngine,
-    pub name: String,
-    pub language: String,
-    /// What sets it apart from others cast with the same model.
-    pub manner: Prosody,
-}
-
-/// A sound of a phrase as it is said without feeling. One with no `ipa` is a silence.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Phone {
-    pub ipa: String,
-    pub stressed: bool,
-    /// Which of the phrase's words it is in.
-    pub word: usize,
-    pub length: Millis,
-}
-
-/// How one phone is to be said.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct PhoneDelivery(pub Millis, pub f32, pub f32);
-
-impl PhoneDelivery {
-    pub fn length(self) -> Millis {
-        self.0
-    }
-
-    pub fn semitones(self) -> f32 {
-        self.1
-    }
-
-    pub fn decibels(self) -> f32 {
-        self.2
-    }
-}
-
-/// All that is needed to make a phrase's sound.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Request {
-    pub voice: CastVoice,
-    pub text: String,
-    pub notes: Vec<PhoneDelivery>,
-    pub whisper: f32,
-    /// An actor's recording, played in place of synthesis.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub recording: Option<PathBuf>,
-}
-
-impl Request {
-    pub fn length(&self) -> Millis {
-        Millis(self.notes.iter().map(|note| note.length().0).sum())
-    }
-}
-
 /// The engines, and the cache of what they have said.
 pub struct Voices {
+    /// The one that was asked for. A character or a line may be cast with another.
     pub engine: VoiceEngine,
     knowledge: Arc<Knowledge>,
-    piper: piper::Models,
-    cache: Cache,
+    /// One for each [`VoiceEngine`], in order.
+    engines: Vec<Box<dyn Engine>>,
+    cache: Arc<Cache>,
     syntheses: AtomicUsize,
 }
 
 impl Voices {
     pub fn new(engine: VoiceEngine, knowledge: Arc<Knowledge>, hub: Hub, cache: &Path) -> Self {
-        let piper = piper::Models::new(hub, &knowledge);
-        Self {
-            engine,
-            knowledge,
-            piper,
-            cache: Cache::new(cache.join("speech"), SPEECH_CACHE_BYTES),
-            syntheses: AtomicUsize::new(0),
-        }
+        let cache = Arc::new(Cache::new(cache.join("speech"), SPEECH_CACHE_BYTES));
+        let supplies = Supplies { knowledge: knowledge.clone(), hub, cache: cache.clone() };
+        let engines = VoiceEngine::VARIANTS.iter().map(|engine| engine.start(&supplies)).collect();
+        Self { engine, knowledge, engines, cache, syntheses: AtomicUsize::new(0) }
+    }
+
+    fn engine_of(&self, voice: &CastVoice) -> &dyn Engine {
+        &*self.engines[voice.engine as usize]
     }
 
     /// Downloads what a voice needs, or says why it cannot speak.
     pub fn prepare(&self, voice: &CastVoice) -> Result<()> {
-        match voice.engine {
-            VoiceEngine::Piper => espeak_available().and_then(|()| self.piper.fetch(&voice.name)),
-            VoiceEngine::Espeak => espeak::check(voice),
-            VoiceEngine::System | VoiceEngine::None => Ok(()),
-        }
+        self.engine_of(voice).prepare(voice)
     }
 
     /// How many phrases were not in the cache, and had to be synthesised.
@@ -132,17 +71,15 @@ impl Voices {
     }
 
     fn timing(&self, voice: &CastVoice, text: &str) -> Result<Vec<Phone>> {
-        let measure = || match voice.engine {
-            VoiceEngine::Piper => self.piper.open(&voice.name)?.timing(text, &self.cache),
-            _ => Ok(espeak::speak(voice, text)?.2),
-        };
-        if matches!(voice.engine, VoiceEngine::System | VoiceEngine::None) {
-            return Ok(estimate::timing(text, &self.knowledge));
+        let engine = self.engine_of(voice);
+        if !voice.engine.gives_samples() {
+            // An estimate is quicker than the cache, and follows the knowledge.
+            return engine.plan(voice, text);
         }
-        let key = format!("timing\n{}\n{}\n{}\n{text}", voice.engine, piper::edition(&voice.name), voice.language);
-        let phones: Vec<Phone> =
-            serde_json::from_slice(&self.cache.get_or_make(&key, || anyhow::Ok(serde_json::to_vec(&measure()?)?))?)?;
-        if phones.iter().all(|phone| phone.ipa.is_empty()) && text.chars().any(char::is_alphanumeric) {
+        let key = stable_key(&("timing", voice.engine, &voice.name, engine.revision(voice), &voice.language, text))?;
+        let plan = || anyhow::Ok(serde_json::to_vec(&engine.plan(voice, text)?)?);
+        let phones: Vec<Phone> = serde_json::from_slice(&self.cache.get_or_make(&key, plan)?)?;
+        if phones.iter().all(Phone::is_silent) && text.chars().any(char::is_alphanumeric) {
             warn(format!("the voice makes no sound for “{text}”: set the script's language"));
         }
         Ok(phones)
@@ -153,22 +90,18 @@ impl Voices {
         if let Some(path) = &request.recording {
             return Ok(signal::levelled(decode_audio(path)?));
         }
-        if matches!(request.voice.engine, VoiceEngine::System | VoiceEngine::None) {
+        if !request.voice.engine.gives_samples() {
             return Ok(Vec::new());
         }
-        let key = format!("sound\n{}\n{}", piper::edition(&request.voice.name), serde_json::to_string(request)?);
+        let engine = self.engine_of(&request.voice);
+        let key = stable_key(&("sound", engine.revision(&request.voice), request))?;
         let bytes = self.cache.get_or_make(&key, || {
             self.syntheses.fetch_add(1, Ordering::Relaxed);
             // To raise a phone's pitch, it is made longer and then played faster.
-            let lengths: Vec<f32> =
-                request.notes.iter().map(|note| note.length().secs() * signal::ratio(note.semitones())).collect();
-            let (samples, rate) = match request.voice.engine {
-                VoiceEngine::Piper => {
-                    self.piper.open(&request.voice.name)?.speak(&request.text, &lengths, &self.cache)?
-                }
-                _ => espeak::speak_to_fit(&request.voice, &request.text, &lengths)?,
-            };
-            anyhow::Ok(floats_to_bytes(&signal::perform(&samples, rate, &request.notes, request.whisper)))
+            let phone_seconds: Vec<f32> =
+                request.notes.iter().map(|note| note.length.secs() * signal::ratio(note.semitones)).collect();
+            let plain = engine.render(&request.voice, &request.text, &phone_seconds)?;
+            anyhow::Ok(floats_to_bytes(&signal::perform(&plain, &request.notes, request.whisper)))
         })?;
         Ok(bytes_to_floats(&bytes))
     }

@@ -1,8 +1,21 @@
 //! Matches phones to the words of a text.
 
 use super::Phone;
-use super::espeak_library::Espeak;
+use super::espeak_library::EspeakLibrary;
 use anyhow::Result;
+
+// The ways into a cell of the grid, after the diagonal one.
+const FROM_ABOVE: u8 = 1;
+const FROM_LEFT: u8 = 2;
+/// A symbol that is added or dropped, where one that is changed costs 1.
+const SKIPPED_SYMBOL_COST: f32 = 0.5;
+
+/// An IPA symbol of a word that is said alone.
+struct WordSymbol {
+    symbol: char,
+    word: usize,
+    stressed: bool,
+}
 
 /// eSpeak NG marks a change of language as `(fr)`.
 pub fn without_language_marks(ipa: &str) -> String {
@@ -20,7 +33,8 @@ pub fn align(rows: usize, columns: usize, cost: impl Fn(usize, usize) -> f32, de
             let ways =
                 [if row + column == 0 { 0.0 } else { before(&above) }, above[column] + detour, before(&here) + detour];
             let way = (0..3).min_by(|a, b| ways[*a].total_cmp(&ways[*b])).unwrap_or(0);
-            (here[column], steps[row * columns + column]) = (ways[way] + cost(row, column), way as u8);
+            here[column] = ways[way] + cost(row, column);
+            steps[row * columns + column] = way as u8;
         }
         above = here;
     }
@@ -29,20 +43,21 @@ pub fn align(rows: usize, columns: usize, cost: impl Fn(usize, usize) -> f32, de
     while row > 0 && column > 0 {
         path[row - 1] = column - 1;
         let way = steps[(row - 1) * columns + column - 1];
-        (row, column) = (row - usize::from(way != 2), column - usize::from(way != 1));
+        row -= usize::from(way != FROM_LEFT);
+        column -= usize::from(way != FROM_ABOVE);
     }
     path
 }
 
 /// Sets each phone's word and stress. Running speech joins and changes words, so it is aligned with the words said singly.
-pub fn place_in_words(phones: &mut [Phone], text: &str, espeak: &mut Espeak) -> Result<()> {
-    let mut singly: Vec<(char, usize, bool)> = Vec::new();
+pub fn place_in_words(phones: &mut [Phone], text: &str, espeak: &mut EspeakLibrary) -> Result<()> {
+    let mut singly: Vec<WordSymbol> = Vec::new();
     for (word, written) in text.split_whitespace().enumerate() {
         let mut stressed = false;
         for symbol in
             without_language_marks(&espeak.phonemes(written)?.concat()).chars().filter(|c| !" ˌː".contains(*c))
         {
-            singly.extend((symbol != 'ˈ').then_some((symbol, word, stressed)));
+            singly.extend((symbol != 'ˈ').then_some(WordSymbol { symbol, word, stressed }));
             stressed = symbol == 'ˈ';
         }
     }
@@ -50,12 +65,15 @@ pub fn place_in_words(phones: &mut [Phone], text: &str, espeak: &mut Espeak) -> 
         .iter()
         .enumerate()
         .flat_map(|(index, phone)| phone.ipa.chars().filter(|c| *c != 'ː').map(move |c| (c, index)));
-    let running: Vec<(char, usize)> = owners.collect();
-    let path = align(running.len(), singly.len(), |row, column| f32::from(running[row].0 != singly[column].0), 0.5);
-    for ((_, index), (_, word, stressed)) in
-        running.iter().zip(path).filter_map(|(own, column)| Some((own, singly.get(column)?))).rev()
-    {
-        (phones[*index].word, phones[*index].stressed) = (*word, *stressed);
+    let (running, owners): (Vec<char>, Vec<usize>) = owners.unzip();
+    let differs = |row: usize, column: usize| f32::from(running[row] != singly[column].symbol);
+    let path = align(running.len(), singly.len(), differs, SKIPPED_SYMBOL_COST);
+    // Backwards, so that a phone's first symbol decides.
+    for (owner, column) in owners.into_iter().zip(path).rev() {
+        if let Some(matched) = singly.get(column) {
+            phones[owner].word = matched.word;
+            phones[owner].stressed = matched.stressed;
+        }
     }
     for index in 1..phones.len() {
         phones[index].word = phones[index].word.max(phones[index - 1].word);

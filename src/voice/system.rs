@@ -5,11 +5,15 @@ use anyhow::Result;
 use std::sync::mpsc::{Sender, channel};
 
 /// A thread that owns the speech service, which is not thread-safe.
-pub struct SystemVoice(Sender<Option<Request>>);
+pub struct SystemVoice {
+    /// `None` hushes it.
+    orders: Sender<Option<Request>>,
+}
 
 impl SystemVoice {
     pub fn start() -> Result<Self> {
-        let ((sender, orders), (report, started)) = (channel(), channel());
+        let (sender, orders) = channel();
+        let (report, started) = channel();
         std::thread::spawn(move || match service::Service::open() {
             Ok(mut service) => {
                 report.send(Ok(())).ok();
@@ -21,23 +25,30 @@ impl SystemVoice {
             }
             Err(error) => drop(report.send(Err(error))),
         });
-        started.recv()?.map(|()| Self(sender))
+        started.recv()?.map(|()| Self { orders: sender })
     }
 
     pub fn say(&self, request: &Request) {
-        self.0.send(Some(request.clone())).ok();
+        self.orders.send(Some(request.clone())).ok();
     }
 
     pub fn hush(&self) {
-        self.0.send(None).ok();
+        self.orders.send(None).ok();
     }
 }
 
 #[cfg(feature = "system-voice")]
 mod service {
-    use super::*;
+    use super::Request;
     use crate::vocabulary::{mix, stable_hash};
-    use anyhow::anyhow;
+    use anyhow::{Result, anyhow};
+
+    // What we take the service's ranges to reach, each way from its normal.
+    const PITCH_REACH_SEMITONES: f32 = 8.0;
+    const VOLUME_REACH_DECIBELS: f32 = 24.0;
+    const ORDINARY_SOUNDS_A_SECOND: f32 = 12.0;
+    /// Its fastest and slowest cannot be understood, so only this share of its range of rates is used.
+    const RATE_RANGE_SHARE: f32 = 0.3;
 
     pub struct Service {
         tts: tts::Tts,
@@ -67,22 +78,27 @@ mod service {
                 mix(normal, if share < 0.0 { low } else { high }, share.abs().min(1.0))
             };
             if let Some(note) = note.filter(|_| tts.supported_features().pitch && tts.supported_features().volume) {
-                tts.set_pitch(towards(tts.normal_pitch(), tts.min_pitch(), tts.max_pitch(), note.semitones() / 8.0))?;
+                tts.set_pitch(towards(
+                    tts.normal_pitch(),
+                    tts.min_pitch(),
+                    tts.max_pitch(),
+                    note.semitones / PITCH_REACH_SEMITONES,
+                ))?;
                 tts.set_volume(towards(
                     tts.normal_volume(),
                     tts.min_volume(),
                     tts.max_volume(),
-                    note.decibels() / 24.0,
+                    note.decibels / VOLUME_REACH_DECIBELS,
                 ))?;
             }
             if tts.supported_features().rate {
-                // Twelve sounds a second is ordinary.
-                let pace = request.notes.len() as f32 / request.length().secs().max(0.1) / 12.0 - 1.0;
+                let pace =
+                    request.notes.len() as f32 / request.length().secs().max(0.1) / ORDINARY_SOUNDS_A_SECOND - 1.0;
                 tts.set_rate(towards(
                     tts.normal_rate(),
                     tts.min_rate(),
                     tts.max_rate(),
-                    (pace * 0.5).clamp(-0.3, 0.3),
+                    (pace * 0.5).clamp(-RATE_RANGE_SHARE, RATE_RANGE_SHARE),
                 ))?;
             }
             tts.speak(request.text.replace(char::is_control, " "), false).map(drop)
@@ -92,7 +108,8 @@ mod service {
 
 #[cfg(not(feature = "system-voice"))]
 mod service {
-    use super::*;
+    use super::Request;
+    use anyhow::Result;
 
     pub enum Service {}
 

@@ -1,8 +1,11 @@
 //! Phonemes and their lengths guessed from spelling, for a voice that gives none.
 
-use super::Phone;
-use crate::knowledge::{Knowledge, viseme_of};
-use crate::vocabulary::*;
+use super::{Engine, PlainSpeech, Supplies};
+use crate::knowledge::{Knowledge, Saying, viseme_of};
+use crate::vocabulary::{Millis, plain_words};
+use crate::voice::{CastVoice, Phone, SAMPLE_RATE};
+use anyhow::Result;
+use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
 // Conversation runs at about twelve sounds a second.
@@ -10,6 +13,32 @@ const CONSONANT: Millis = Millis(66);
 const VOWEL: Millis = Millis(82);
 const STRESSED_VOWEL: Millis = Millis(120);
 const COMMA: Millis = Millis(160);
+/// From here on in Unicode, as in Chinese, Japanese and Korean, a character is a whole syllable.
+const FIRST_SYLLABIC: char = '\u{2e80}';
+
+pub struct Estimate {
+    knowledge: Arc<Knowledge>,
+}
+
+impl Estimate {
+    pub fn new(supplies: &Supplies) -> Self {
+        Self { knowledge: supplies.knowledge.clone() }
+    }
+}
+
+impl Engine for Estimate {
+    fn prepare(&self, _: &CastVoice) -> Result<()> {
+        Ok(())
+    }
+
+    fn plan(&self, _: &CastVoice, text: &str) -> Result<Vec<Phone>> {
+        Ok(timing(text, &self.knowledge))
+    }
+
+    fn render(&self, _: &CastVoice, _: &str, _: &[f32]) -> Result<PlainSpeech> {
+        Ok(PlainSpeech { samples: Vec::new(), samples_per_second: SAMPLE_RATE })
+    }
+}
 
 pub fn timing(text: &str, knowledge: &Knowledge) -> Vec<Phone> {
     let mut phones = Vec::new();
@@ -43,20 +72,20 @@ fn sounds(word: &str, knowledge: &Knowledge) -> Vec<String> {
         let spelling = knowledge
             .spellings
             .iter()
-            .filter(|spelling| rest.starts_with(&spelling.0))
-            .max_by_key(|spelling| spelling.0.len());
-        match spelling.filter(|spelling| !spelling.0.is_empty()) {
-            Some(spelling) => sounds.extend(spelling.1.split_whitespace().map(str::to_owned)),
-            // A letter of another script moves the mouth in a way of its own, and a character is a whole syllable.
+            .filter(|Saying(written, _)| rest.starts_with(written))
+            .max_by_key(|Saying(written, _)| written.len());
+        match spelling.filter(|Saying(written, _)| !written.is_empty()) {
+            Some(Saying(_, said)) => sounds.extend(said.split_whitespace().map(str::to_owned)),
+            // A letter of another script moves the mouth in a way of its own.
             None if letter.is_alphanumeric() => {
                 let (consonant, vowel) =
                     (["t", "m", "k", "s", "l"][letter as usize % 5], ["a", "i", "o", "e"][letter as usize % 4]);
-                sounds.extend((letter >= '\u{2e80}' || sounds.len() % 2 == 0).then(|| consonant.to_owned()));
-                sounds.extend((letter >= '\u{2e80}' || sounds.len() % 2 == 1).then(|| vowel.to_owned()));
+                sounds.extend((letter >= FIRST_SYLLABIC || sounds.len() % 2 == 0).then(|| consonant.to_owned()));
+                sounds.extend((letter >= FIRST_SYLLABIC || sounds.len() % 2 == 1).then(|| vowel.to_owned()));
             }
             None => {}
         }
-        rest = &rest[spelling.map_or(0, |spelling| spelling.0.len()).max(letter.len_utf8())..];
+        rest = &rest[spelling.map_or(0, |Saying(written, _)| written.len()).max(letter.len_utf8())..];
     }
     sounds.dedup();
     sounds

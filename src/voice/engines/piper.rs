@@ -1,0 +1,111 @@
+//! Piper's neural voices: finding, fetching and opening their models.
+
+use super::piper_model::{PiperModel, PiperSpeaker, read_config};
+use super::{Engine, PlainSpeech, Supplies};
+use crate::storage::{Cache, Hub, stable_key};
+use crate::voice::{CastVoice, Phone, espeak_available};
+use anyhow::{Context, Result, anyhow};
+use rten::Model;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+pub const REPOSITORY: &str = "rhasspy/piper-voices";
+
+pub struct Piper {
+    hub: Hub,
+    cache: Arc<Cache>,
+    /// Of the stock voices' models.
+    checksums: BTreeMap<String, String>,
+    opened: Mutex<BTreeMap<String, Arc<PiperModel>>>,
+}
+
+impl Engine for Piper {
+    fn prepare(&self, voice: &CastVoice) -> Result<()> {
+        espeak_available()?;
+        let (model, _) = model_and_speaker(voice);
+        if is_own_file(model) {
+            return self.speaker(voice).map(drop);
+        }
+        let path = hub_path(model)?;
+        self.hub.fetch(REPOSITORY, &format!("{path}.json"), None)?;
+        self.hub.fetch(REPOSITORY, &path, self.checksum(model)).map(drop)
+    }
+
+    fn plan(&self, voice: &CastVoice, text: &str) -> Result<Vec<Phone>> {
+        self.speaker(voice)?.plan(text)
+    }
+
+    fn render(&self, voice: &CastVoice, text: &str, phone_seconds: &[f32]) -> Result<PlainSpeech> {
+        self.speaker(voice)?.render(text, phone_seconds)
+    }
+
+    /// A user's own file may be replaced, so its size and date count.
+    fn revision(&self, voice: &CastVoice) -> Option<String> {
+        let (model, _) = model_and_speaker(voice);
+        let file = is_own_file(model).then(|| std::fs::metadata(model))?.ok()?;
+        let age = file.modified().ok().and_then(|date| date.duration_since(std::time::UNIX_EPOCH).ok());
+        stable_key(&(file.len(), age)).ok()
+    }
+}
+
+impl Piper {
+    pub fn new(supplies: &Supplies) -> Self {
+        let stock = supplies.knowledge.voices.iter();
+        Self {
+            hub: supplies.hub.clone(),
+            cache: supplies.cache.clone(),
+            checksums: stock.filter_map(|voice| Some((voice.name.clone(), voice.checksum.clone()?))).collect(),
+            opened: Mutex::default(),
+        }
+    }
+
+    fn checksum(&self, model: &str) -> Option<&str> {
+        self.checksums.get(model).map(String::as_str)
+    }
+
+    fn speaker<'a>(&'a self, voice: &'a CastVoice) -> Result<PiperSpeaker<'a>> {
+        let (model_name, speaker) = model_and_speaker(voice);
+        let mut opened = self.opened.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        if !opened.contains_key(model_name) {
+            opened.insert(model_name.to_owned(), Arc::new(self.load(model_name)?));
+        }
+        let model = opened[model_name].clone();
+        let number = speaker.map_or(Ok(0), |speaker| model.speaker(model_name, speaker))?;
+        Ok(PiperSpeaker { model, number, name: &voice.name, revision: self.revision(voice), cache: &self.cache })
+    }
+
+    fn load(&self, model: &str) -> Result<PiperModel> {
+        let load =
+            |path: &Path| Model::load_file(path).with_context(|| format!("cannot load the voice {}", path.display()));
+        if is_own_file(model) {
+            let config = read_config(Path::new(&format!("{model}.json")))?;
+            return Ok(PiperModel { network: load(Path::new(model))?, config });
+        }
+        let path = hub_path(model)?;
+        let config = self.hub.open(REPOSITORY, &format!("{path}.json"), None, read_config)?;
+        Ok(PiperModel { network: self.hub.open(REPOSITORY, &path, self.checksum(model), load)?, config })
+    }
+}
+
+/// A name is `MODEL` or `MODEL#SPEAKER`.
+fn model_and_speaker(voice: &CastVoice) -> (&str, Option<&str>) {
+    voice.name.rsplit_once('#').map_or((&voice.name, None), |(model, speaker)| (model, Some(speaker)))
+}
+
+fn is_own_file(model: &str) -> bool {
+    model.ends_with(".onnx")
+}
+
+/// `en_US-john-medium` lies at `en/en_US/john/medium/`.
+fn hub_path(model: &str) -> Result<String> {
+    let plain = model.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
+    match model.split('-').collect::<Vec<_>>()[..] {
+        [locale, voice, quality] if plain => {
+            Ok(format!("{}/{locale}/{voice}/{quality}/{model}.onnx", locale.split('_').next().unwrap_or(locale)))
+        }
+        _ => {
+            Err(anyhow!("`{model}` is not a voice: name one like en_US-john-medium, an .onnx file, or espeak:VARIANT"))
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! A Piper model, run in two passes: the first gives each token's duration, and the second takes them back, edited.
+
+use super::PlainSpeech;
+use crate::storage::{Cache, bytes_to_floats, floats_to_bytes, read_bytes, stable_key};
+use crate::vocabulary::{Chance, Millis, suggestion};
+use crate::voice::Phone;
+use crate::voice::espeak_library::with_espeak;
+use crate::voice::phonemes::{place_in_words, without_language_marks};
+use anyhow::{Context, Result, ensure};
+use rten::{Model, NodeId, ValueOrView};
+use rten_tensor::prelude::*;
+use rten_tensor::{NdTensor, Tensor};
+use serde::Deserialize;
+use std::collections::{BTreeMap, HashMap};
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::sync::Arc;
+
+const SETTINGS_LIMIT_MB: u64 = 8;
+const SAMPLE_RATES_HZ: RangeInclusive<u32> = 8000..=96_000;
+/// How many channels of noise a model takes for each frame. Those of `x_low` quality take half as many.
+const NOISE_CHANNELS: usize = 192;
+const FRAME_SAMPLES: f32 = 256.0;
+const DURATIONS: &str = "/Ceil_output_0";
+const DURATION_NOISE: &str = "/dp/RandomNormalLike_output_0";
+const SOUND_NOISE: &str = "/RandomNormalLike_output_0";
+/// Less than the voices' own settings, which trade clarity for variety; here, variety comes from the acting.
+const NOISE_SCALE: f32 = 0.5;
+const DURATION_NOISE_SCALE: f32 = 0.5;
+
+#[derive(Deserialize)]
+pub struct PiperConfig {
+    audio: AudioConfig,
+    espeak: EspeakConfig,
+    phoneme_id_map: HashMap<char, Vec<i32>>,
+    #[serde(default)]
+    speaker_id_map: BTreeMap<String, i32>,
+    #[serde(default)]
+    num_speakers: i32,
+}
+
+#[derive(Deserialize)]
+struct AudioConfig {
+    sample_rate: u32,
+    #[serde(default)]
+    quality: String,
+}
+
+#[derive(Deserialize)]
+struct EspeakConfig {
+    voice: String,
+}
+
+pub fn read_config(path: &Path) -> Result<PiperConfig> {
+    let config: PiperConfig = serde_json::from_slice(&read_bytes(path, SETTINGS_LIMIT_MB)?)
+        .with_context(|| format!("{} is not a Piper voice's settings", path.display()))?;
+    ensure!(SAMPLE_RATES_HZ.contains(&config.audio.sample_rate), "{} has an impossible sample rate", path.display());
+    Ok(config)
+}
+
+pub struct PiperModel {
+    pub network: Model,
+    pub config: PiperConfig,
+}
+
+impl PiperModel {
+    /// A speaker's number, from its name or number.
+    pub fn speaker(&self, model_name: &str, speaker: &str) -> Result<i32> {
+        let PiperConfig { speaker_id_map, num_speakers, .. } = &self.config;
+        let by_number = speaker.parse().ok().filter(|number| (0..(*num_speakers).max(1)).contains(number));
+        speaker_id_map.get(speaker).copied().or(by_number).with_context(|| {
+            format!("{model_name} has no speaker `{speaker}`: {}", suggestion(speaker, speaker_id_map.keys()))
+        })
+    }
+}
+
+/// One of a model's speakers.
+pub struct PiperSpeaker<'a> {
+    pub model: Arc<PiperModel>,
+    pub number: i32,
+    /// The voice's name and revision, by which the cache knows it.
+    pub name: &'a str,
+    pub revision: Option<String>,
+    pub cache: &'a Cache,
+}
+
+/// A text as it is said without feeling.
+struct Durations {
+    tokens: PiperTokens,
+    token_frames: Vec<f32>,
+    phone_frames: Vec<f32>,
+}
+
+/// The model's input for a text: its token ids, and the phone that each belongs to.
+struct PiperTokens {
+    ids: Vec<i32>,
+    owners: Vec<usize>,
+    phones: Vec<Phone>,
+}
+
+fn noise(text: &str, shape: [usize; 3]) -> NdTensor<f32, 3> {
+    let mut chance = Chance::new(0, &["piper", text]);
+    NdTensor::from_simple_fn(shape, || chance.normal(0.0, 1.0))
+}
+
+impl PiperSpeaker<'_> {
+    /// Ids run `^ _ (symbol _)* $`. Pads hold nearly half the time: they, spaces and stress marks go to the next phone.
+    fn tokens(&self, text: &str) -> Result<PiperTokens> {
+        let config = &self.model.config;
+        with_espeak(&config.espeak.voice, false, |espeak| {
+            let clauses: Vec<String> =
+                espeak.phonemes(text)?.iter().filter(|c| !c.is_empty()).map(|c| without_language_marks(c)).collect();
+            let ending = text
+                .trim_end_matches(['"', '”', '\'', '’', ')'])
+                .chars()
+                .last()
+                .filter(|mark| "?!,".contains(*mark))
+                .unwrap_or('.');
+            let mut tokens = PiperTokens { ids: Vec::new(), owners: Vec::new(), phones: Vec::new() };
+            for symbol in format!("^{}{ending}$", clauses.join(", ")).chars() {
+                let Some(id) = config.phoneme_id_map.get(&symbol).and_then(|ids| ids.first()) else { continue };
+                let silent = "^$.,?!".contains(symbol);
+                let modifies = "ːˑʰʲ".contains(symbol) || unicode_normalization::char::is_combining_mark(symbol);
+                let waits = " ˈˌ".contains(symbol);
+                match tokens.phones.last_mut() {
+                    Some(last) if modifies => last.ipa.push(symbol),
+                    Some(last) if waits || silent && last.is_silent() => {}
+                    _ => {
+                        // A phone before a silence keeps its pad, in which it dies away.
+                        tokens.owners.resize(
+                            if silent { tokens.ids.len() } else { tokens.owners.len() },
+                            tokens.phones.len().saturating_sub(1),
+                        );
+                        let ipa = if silent { String::new() } else { symbol.to_string() };
+                        tokens.phones.push(Phone { ipa, stressed: false, word: 0, length: Millis::ZERO });
+                    }
+                }
+                tokens.ids.push(*id);
+                if !waits {
+                    tokens.owners.resize(tokens.ids.len(), tokens.phones.len() - 1);
+                }
+                tokens
+                    .ids
+                    .extend(config.phoneme_id_map.get(&'_').and_then(|pad| pad.first()).filter(|_| symbol != '$'));
+            }
+            ensure!(!tokens.phones.is_empty(), "this voice's settings have no phonemes");
+            tokens.owners.resize(tokens.ids.len(), tokens.phones.len() - 1);
+            place_in_words(&mut tokens.phones, text, espeak)?;
+            Ok(tokens)
+        })
+    }
+
+    fn node(&self, name: &str) -> Result<NodeId> {
+        self.model
+            .network
+            .find_node(name)
+            .with_context(|| format!("this voice is not a standard Piper export: it lacks {name}"))
+    }
+
+    fn run(&self, ids: &[i32], fed: Vec<(&str, ValueOrView)>, wanted: &str) -> Result<Vec<f32>> {
+        let mut inputs = vec![
+            (self.node("input")?, NdTensor::from_data([1, ids.len()], ids.to_vec()).into()),
+            (self.node("input_lengths")?, NdTensor::from([ids.len() as i32]).into()),
+            (self.node("scales")?, NdTensor::from([NOISE_SCALE, 1.0, DURATION_NOISE_SCALE]).into()),
+        ];
+        inputs.extend(self.model.network.find_node("sid").map(|node| (node, NdTensor::from([self.number]).into())));
+        for (name, value) in fed {
+            inputs.push((self.node(name)?, value));
+        }
+        let [output] = self.model.network.run_n(inputs, [self.node(wanted)?], None)?;
+        Ok(Tensor::<f32>::try_from(output)?.to_vec())
+    }
+
+    fn measure(&self, text: &str) -> Result<Durations> {
+        let tokens = self.tokens(text)?;
+        let predict = || {
+            let fed = vec![(DURATION_NOISE, noise(text, [1, 2, tokens.ids.len()]).into())];
+            self.run(&tokens.ids, fed, DURATIONS).map(|frames| floats_to_bytes(&frames))
+        };
+        let key = stable_key(&("frames", self.name, &self.revision, &tokens.ids, text))?;
+        let token_frames = bytes_to_floats(&self.cache.get_or_make(&key, predict)?);
+        let mut phone_frames = vec![0.0; tokens.phones.len()];
+        for (owner, frames) in tokens.owners.iter().zip(&token_frames) {
+            phone_frames[*owner] += frames;
+        }
+        Ok(Durations { tokens, token_frames, phone_frames })
+    }
+
+    fn frames_a_second(&self) -> f32 {
+        self.model.config.audio.sample_rate as f32 / FRAME_SAMPLES
+    }
+
+    pub fn plan(&self, text: &str) -> Result<Vec<Phone>> {
+        let Durations { tokens, phone_frames, .. } = self.measure(text)?;
+        let timed = |(phone, frames): (Phone, f32)| Phone {
+            length: Millis::from_seconds(frames / self.frames_a_second()),
+            ..phone
+        };
+        Ok(tokens.phones.into_iter().zip(phone_frames).map(timed).collect())
+    }
+
+    pub fn render(&self, text: &str, phone_seconds: &[f32]) -> Result<PlainSpeech> {
+        let Durations { tokens, token_frames, phone_frames } = self.measure(text)?;
+        ensure!(
+            phone_seconds.len() == phone_frames.len(),
+            "this voice has changed since the take was made: clear the speech cache"
+        );
+        let (mut due, mut given) = (0.0, 0.0);
+        let fit = |(owner, frames): (&usize, &f32)| {
+            due += frames / phone_frames[*owner].max(1.0) * phone_seconds[*owner] * self.frames_a_second();
+            // A token with no frame at all would drop its sound.
+            let whole = (due - given).round().max(1.0);
+            given += whole;
+            whole
+        };
+        let frames: Vec<f32> = tokens.owners.iter().zip(&token_frames).map(fit).collect();
+        let channels = if self.model.config.audio.quality == "x_low" { NOISE_CHANNELS / 2 } else { NOISE_CHANNELS };
+        let fed = vec![
+            (DURATIONS, NdTensor::from_data([1, 1, frames.len()], frames).into()),
+            (SOUND_NOISE, noise(text, [1, channels, given as usize]).into()),
+        ];
+        let samples = self.run(&tokens.ids, fed, "output")?;
+        Ok(PlainSpeech { samples, samples_per_second: self.model.config.audio.sample_rate })
+    }
+}
