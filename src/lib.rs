@@ -31,7 +31,7 @@ pub use game::{Actor, GreenroomPlugin, Happened, Performing, Playhead, Screenpla
 #[doc(hidden)]
 pub mod internal {
     pub use crate::animation::{Animator, move_lids, place_actor, place_prop, still_pose, viseme_pose};
-    pub use crate::capture::{Film, Rate, Studio};
+    pub use crate::capture::{Film, Studio};
     pub use crate::direction::{Direction, Entry, Extent, Instruction, Pin, Spot, understand};
     pub use crate::head::{Bone, Deformed, Head, build_glb, ray_hit};
     pub use crate::knowledge::{
@@ -39,7 +39,7 @@ pub mod internal {
         parse_thoughts, viseme_of,
     };
     pub use crate::mind::{Mind, Standpoint, weigh_intentions};
-    pub use crate::overlay::{OverlayState, Reply, WorkerMessage, carry_out, show};
+    pub use crate::overlay::{Mix, OverlayState, Reply, WorkerMessage, carry_out, show};
     pub use crate::production::{BeatNumber, Options, Production, SavedDirection, sample_at};
     pub use crate::reading::{
         Annotator, LineAnnotation, ReadScene, Reader, ReaderKind, Reading, SceneAnnotation, SceneText,

@@ -166,7 +166,10 @@ pub fn long(scratch: &Scratch) -> Result<()> {
     let last = times.lines().filter_map(|time| time.parse().ok()).fold(0.0, f64::max);
     figure(
         "the last frame's time against its number",
-        format!("{:+.0} ms", (last - Rate(24_000, 1001).time_of(times.lines().count() as u64 - 1)) * 1000.0),
+        format!(
+            "{:+.0} ms",
+            (last - FrameRate { frames: 24_000, seconds: 1001 }.time_of(times.lines().count() as u64 - 1)) * 1000.0
+        ),
     );
     Ok(())
 }

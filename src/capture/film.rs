@@ -5,55 +5,16 @@ use crate::animation::Animator;
 use crate::knowledge::Knowledge;
 use crate::stage::{Quality, Subtitle, Subtitler, subtitle_spans};
 use crate::take::Take;
-use crate::vocabulary::Millis;
+use crate::vocabulary::{FrameRate, Millis};
 use anyhow::{Result, anyhow, ensure};
 use image::RgbaImage;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// Frames a second, as a fraction.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Rate(pub u32, pub u32);
-
-impl std::str::FromStr for Rate {
-    type Err = String;
-
-    /// 23.976, 29.97 and 59.94 stand for their exact fractions.
-    fn from_str(text: &str) -> Result<Self, String> {
-        let fraction =
-            text.split_once('/').and_then(|(frames, seconds)| Some(Self(frames.parse().ok()?, seconds.parse().ok()?)));
-        let decimal = |rate: f64| match (rate * 1.001).round() {
-            whole if rate.fract() != 0.0 && (whole / 1.001 - rate).abs() < 0.005 && whole >= 24.0 => {
-                Self((whole * 1000.0) as u32, 1001)
-            }
-            _ if rate.fract() == 0.0 => Self(rate as u32, 1),
-            _ => Self((rate * 1000.0).round() as u32, 1000),
-        };
-        let rate =
-            fraction.or(text.parse().ok().map(decimal)).filter(|rate| (0.1..=240.0).contains(&rate.per_second()));
-        rate.ok_or("give a rate from 0.1 to 240, such as 24, 29.97 or 24000/1001".to_owned())
-    }
-}
-
-impl Rate {
-    pub fn per_second(self) -> f64 {
-        f64::from(self.0) / f64::from(self.1)
-    }
-
-    pub fn time_of(self, frame: u64) -> f64 {
-        frame as f64 * f64::from(self.1) / f64::from(self.0)
-    }
-
-    /// The first frame at or after a time.
-    pub fn frame_at(self, seconds: f64) -> u64 {
-        (seconds * self.per_second() - 1e-6).ceil().max(0.0) as u64
-    }
-}
-
 #[derive(Debug, Clone)]
 pub struct Film {
     pub size: (u32, u32),
-    pub rate: Rate,
+    pub rate: FrameRate,
     /// Seconds. Frames lie on one grid from time 0, so that segments join frame for frame.
     pub from: f64,
     pub to: Option<f64>,
@@ -66,7 +27,7 @@ impl Default for Film {
     fn default() -> Self {
         Self {
             size: (1280, 720),
-            rate: Rate(24, 1),
+            rate: FrameRate::whole(24),
             from: 0.0,
             to: None,
             quality: None,

@@ -7,7 +7,7 @@ mod sheet;
 mod studio;
 mod video;
 
-pub use film::{Film, Rate, still};
+pub use film::{Film, still};
 pub use sheet::contact_sheet;
 pub use studio::{SIZE_LIMIT, Studio};
 pub use video::{ffmpeg_version, record};

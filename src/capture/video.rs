@@ -117,7 +117,7 @@ pub fn record(
     let mut ffmpeg = Ffmpeg::start(
         &format!(
             "-f rawvideo -pix_fmt {fed} -s {width}x{height} -r {}/{} -i - {colour} {picture} picture",
-            film.rate.0, film.rate.1
+            film.rate.frames, film.rate.seconds
         ),
         &staged,
     )?;
@@ -129,9 +129,9 @@ pub fn record(
             write_wav(soundtrack, sample(frames.start)..sample(frames.end), None, &staged.beside("sound.wav"), &stop)
         });
         let shot = film.shoot(&mut studio, take, move |frame, image| {
-            pipe.write_all(&if is_halved { super::planes::yuv420(&image) } else { image.into_raw() })
-                .map_err(anyhow::Error::from)
-                .and_then(|()| report(frame))
+            let bytes = if is_halved { super::planes::yuv420(&image)? } else { image.into_raw() };
+            pipe.write_all(&bytes)?;
+            report(frame)
         });
         stop.store(shot.is_err(), std::sync::atomic::Ordering::Relaxed);
         (shot, voicing.join())

@@ -1,10 +1,10 @@
 //! The command line's grammar.
 
-use crate::capture::{Film, Rate, SIZE_LIMIT};
+use crate::capture::{Film, SIZE_LIMIT};
 use crate::production::{BeatNumber, Options};
 use crate::reading::ReaderKind;
 use crate::stage::Quality;
-use crate::vocabulary::{Beard, Clothes, Glasses, Hair, Sex};
+use crate::vocabulary::{Beard, Clothes, FrameRate, Glasses, Hair, Sex};
 use crate::voice::VoiceEngine;
 use clap::{ArgGroup, Args, Parser, Subcommand};
 use std::path::PathBuf;
@@ -43,7 +43,7 @@ pub enum Command {
         #[command(flatten)]
         picture: PictureArgs,
         #[arg(long, default_value = "24")]
-        fps: Rate,
+        fps: FrameRate,
         /// Start at this many seconds
         #[arg(long, default_value = "0", value_parser = seconds, value_name = "S")]
         from: f64,
@@ -79,7 +79,7 @@ pub enum Command {
         actor: Option<String>,
         /// For .csv and .glb
         #[arg(long, default_value = "60")]
-        fps: Rate,
+        fps: FrameRate,
     },
     /// Find mistakes in a script, and show how it was read
     Check {

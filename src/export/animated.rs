@@ -1,109 +1,152 @@
 //! The performance as an animated GLB: weights, joints, places and the camera.
 
 use crate::animation::{Animator, place_actor};
-use crate::capture::Rate;
 use crate::head::{Bone, GlbWriter, Head};
 use crate::knowledge::Knowledge;
 use crate::take::Performer;
-use crate::vocabulary::*;
+use crate::vocabulary::{FrameRate, Millis, Pose, VariantArray};
 use anyhow::{Result, ensure};
-use bevy::prelude::{Quat, Transform, Vec3};
-use serde_json::{Value, json};
+use bevy::prelude::{Quat, Transform};
+use gltf_json::animation::{Channel, Interpolation, Property, Sampler, Target};
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{Accessor, Animation, Camera, Index, Node, camera};
 
 /// One actor's frames take about 0.7 kB each.
 const ACTOR_FRAMES_LIMIT: usize = 1_500_000;
 /// Core glTF cannot animate a field of view, so the one camera moves nearer or farther to frame each shot alike.
-const FIELD: f32 = 0.3;
+const FIELD_RADIANS: f32 = 0.3;
+const ASPECT: f32 = 16.0 / 9.0;
+const NEAREST_METRES: f32 = 0.1;
+const FARTHEST_METRES: f32 = 50.0;
+/// Whoever is off the set waits far below it.
+const OFF_THE_SET: Transform = Transform::from_xyz(0.0, -100.0, 0.0);
 
-struct Baker {
+struct Baker<'a> {
+    animator: &'a Animator,
     writer: GlbWriter,
+    /// Each frame's, in seconds.
     times: Vec<f64>,
-    input: usize,
-    samplers: Vec<Value>,
-    channels: Vec<Value>,
+    written_times: Index<Accessor>,
+    animation: Animation,
 }
 
-impl Baker {
+impl<'a> Baker<'a> {
+    fn new(animator: &'a Animator, times: Vec<f64>) -> Self {
+        let mut writer = GlbWriter::default();
+        let written_times = writer.floats(times.iter().map(|time| [*time as f32]));
+        let animation = Animation {
+            name: Some(animator.take.title.clone()),
+            channels: Vec::new(),
+            samplers: Vec::new(),
+            extensions: None,
+            extras: None,
+        };
+        Self { animator, writer, times, written_times, animation }
+    }
+
     fn channel<const N: usize>(
         &mut self,
-        node: usize,
-        path: &str,
-        interpolation: &str,
+        node: Index<Node>,
+        property: Property,
+        interpolation: Interpolation,
         values: impl Iterator<Item = [f32; N]>,
     ) {
-        let output = self.writer.floats(&values.collect::<Vec<_>>());
-        self.channels.push(json!({ "sampler": self.samplers.len(), "target": { "node": node, "path": path } }));
-        self.samplers.push(json!({ "input": self.input, "output": output, "interpolation": interpolation }));
+        let sampler = Sampler {
+            input: self.written_times,
+            output: self.writer.floats(values),
+            interpolation: Valid(interpolation),
+            extensions: None,
+            extras: None,
+        };
+        self.animation.channels.push(Channel {
+            sampler: Index::push(&mut self.animation.samplers, sampler),
+            target: Target { node, path: Valid(property), extensions: None, extras: None },
+            extensions: None,
+            extras: None,
+        });
     }
 
-    /// Steps, so that a cut does not smear.
-    fn moves(&mut self, node: usize, places: &[Transform]) {
-        self.channel(node, "translation", "STEP", places.iter().map(|place| place.translation.to_array()));
-        self.channel(node, "rotation", "STEP", places.iter().map(|place| place.rotation.normalize().to_array()));
+    /// In steps, so that a cut does not smear.
+    fn moves(&mut self, node: Index<Node>, place_at: impl Fn(f64) -> Transform) {
+        let places: Vec<Transform> = self.times.iter().copied().map(place_at).collect();
+        let translations = places.iter().map(|place| place.translation.to_array());
+        self.channel(node, Property::Translation, Interpolation::Step, translations);
+        let rotations = places.iter().map(|place| place.rotation.normalize().to_array());
+        self.channel(node, Property::Rotation, Interpolation::Step, rotations);
     }
 
-    fn actor(&mut self, performer: &Performer, animator: &Animator, head: &Head) -> Result<()> {
-        let (written, take) = (self.writer.head(&performer.name, head)?, &animator.take);
-        let poses: Vec<Pose> = self.times.iter().map(|time| animator.pose(&performer.name, *time)).collect();
-        let bones: Vec<_> = poses.iter().map(|pose| head.bones(pose)).collect();
+    fn actor(&mut self, name: &str, head: &Head) -> Result<()> {
+        let animator = self.animator;
+        let written = self.writer.head(name, head)?;
+        let poses: Vec<Pose> = self.times.iter().map(|time| animator.pose(name, *time)).collect();
+        let skeletons: Vec<_> = poses.iter().map(|pose| head.bones(pose)).collect();
         for (bone, node) in Bone::VARIANTS.iter().zip(written.bones) {
-            let local = |bones: &[(Quat, Vec3); 8]| {
-                bone.parent().map_or(Quat::IDENTITY, |parent| bones[parent as usize].0.inverse())
-                    * bones[*bone as usize].0
-            };
-            self.channel(node, "rotation", "LINEAR", bones.iter().map(|bones| local(bones).normalize().to_array()));
+            let rotations = skeletons.iter().map(|bones| {
+                let to_parent =
+                    bone.parent().map_or(Quat::IDENTITY, |parent| bones[parent as usize].rotation.inverse());
+                (to_parent * bones[*bone as usize].rotation).normalize().to_array()
+            });
+            self.channel(node, Property::Rotation, Interpolation::Linear, rotations);
         }
         for (part, node) in head.parts.iter().zip(written.meshes).filter(|(part, _)| !part.targets.is_empty()) {
-            self.channel(
-                node,
-                "weights",
-                "LINEAR",
-                poses.iter().flat_map(|pose| part.targets.iter().map(|target| [target.weight(pose)])),
-            );
+            let weights = poses.iter().flat_map(|pose| part.targets.iter().map(|target| [target.weight(pose)]));
+            self.channel(node, Property::MorphTargetWeights, Interpolation::Linear, weights);
         }
-        // Whoever is off the set waits far below it.
-        let place = |time: &f64| {
-            let scene = take.staged_at(Millis::from_seconds(*time));
-            scene
-                .mark(&performer.name)
-                .and_then(|mark| place_actor(mark, scene, *time))
-                .unwrap_or(Transform::from_xyz(0.0, -100.0, 0.0))
-        };
-        self.moves(written.root, &self.times.iter().map(place).collect::<Vec<_>>());
+        self.moves(written.root, |time| {
+            let scene = animator.take.staged_at(Millis::from_seconds(time));
+            scene.mark(name).and_then(|mark| place_actor(mark, scene, time)).unwrap_or(OFF_THE_SET)
+        });
         Ok(())
+    }
+
+    fn camera(&mut self) {
+        let perspective = camera::Perspective {
+            yfov: FIELD_RADIANS,
+            aspect_ratio: Some(ASPECT),
+            znear: NEAREST_METRES,
+            zfar: Some(FARTHEST_METRES),
+            extensions: None,
+            extras: None,
+        };
+        let camera = self.writer.document.push(Camera {
+            type_: Valid(camera::Type::Perspective),
+            perspective: Some(perspective),
+            orthographic: None,
+            name: None,
+            extensions: None,
+            extras: None,
+        });
+        let node = Node { name: Some("Camera".to_owned()), camera: Some(camera), ..Node::default() };
+        let node = self.writer.document.push(node);
+        let animator = self.animator;
+        self.moves(node, |time| {
+            let lens = animator.camera(time, ASPECT, None);
+            let back = (lens.position - lens.target) * (lens.field / 2.0).tan() / (FIELD_RADIANS / 2.0).tan();
+            lens.transform().with_translation(lens.target + back)
+        });
+    }
+
+    fn finish(mut self) -> Result<Vec<u8>> {
+        self.writer.document.push(self.animation);
+        self.writer.finish()
     }
 }
 
-pub fn glb(animator: &Animator, actor: Option<&str>, rate: Rate, knowledge: &Knowledge) -> Result<Vec<u8>> {
+pub fn glb(animator: &Animator, actor: Option<&str>, rate: FrameRate, knowledge: &Knowledge) -> Result<Vec<u8>> {
     let take = &animator.take;
-    let is_seen = |performer: &&Performer| {
-        take.scenes.iter().filter_map(|scene| scene.mark(&performer.name)).any(|mark| !mark.seen.is_empty())
-    };
-    let cast: Vec<&Performer> = take
-        .cast
-        .iter()
-        .filter(|performer| actor.map_or(is_seen(performer), |actor| performer.name == actor))
-        .collect();
+    let is_seen =
+        |name: &str| take.scenes.iter().filter_map(|scene| scene.mark(name)).any(|mark| !mark.seen.is_empty());
+    let is_wanted = |name: &str| actor.map_or(is_seen(name), |actor| name == actor);
+    let cast: Vec<&Performer> = take.cast.iter().filter(|performer| is_wanted(&performer.name)).collect();
     let frames = rate.frame_at(take.duration.seconds()).max(1);
     ensure!(
         cast.len() * frames as usize <= ACTOR_FRAMES_LIMIT,
         "this GLB would be over 1 GB: export one --scene or one --actor, or lower --fps"
     );
-    let (mut writer, times) = (GlbWriter::default(), (0..frames).map(|frame| rate.time_of(frame)).collect::<Vec<_>>());
-    let input = writer.floats(&times.iter().map(|time| [*time as f32]).collect::<Vec<_>>());
-    let mut baker = Baker { writer, times, input, samplers: Vec::new(), channels: Vec::new() };
-    cast.into_iter().try_for_each(|performer| baker.actor(performer, animator, &Head::of(performer, knowledge)?))?;
-    let camera = baker.writer.add("cameras", json!({ "type": "perspective", "perspective": { "yfov": FIELD, "aspectRatio": 16.0 / 9.0, "znear": 0.1, "zfar": 50.0 } }));
-    let node = baker.writer.add("nodes", json!({ "name": "Camera", "camera": camera }));
-    let place = |time: &f64| {
-        let lens = animator.camera(*time, 16.0 / 9.0, None);
-        lens.transform().with_translation(
-            lens.target + (lens.position - lens.target) * (lens.field / 2.0).tan() / (FIELD / 2.0).tan(),
-        )
-    };
-    baker.moves(node, &baker.times.iter().map(place).collect::<Vec<_>>());
-    baker
-        .writer
-        .add("animations", json!({ "name": take.title, "samplers": baker.samplers, "channels": baker.channels }));
-    baker.writer.finish()
+    let mut baker = Baker::new(animator, (0..frames).map(|frame| rate.time_of(frame)).collect());
+    for performer in cast {
+        baker.actor(&performer.name, &Head::of(performer, knowledge)?)?;
+    }
+    baker.camera();
+    baker.finish()
 }

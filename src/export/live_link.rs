@@ -1,31 +1,34 @@
 //! One face as Live Link Face's CSV.
 
 use crate::animation::Animator;
-use crate::capture::Rate;
-use crate::vocabulary::{Control::*, *};
+use crate::vocabulary::Control::{self, EyePitch, EyeYaw, HeadPitch, HeadRoll, HeadYaw, TorsoYaw};
+use crate::vocabulary::{FrameRate, pascal_case};
 use anyhow::Result;
 use rayon::prelude::*;
 
-pub fn csv(animator: &Animator, actor: &str, rate: Rate) -> Result<Vec<u8>> {
-    let shapes = Control::shapes().iter().map(|shape| format!("{shape:?}"));
-    let turns = ["Head", "LeftEye", "RightEye"]
-        .into_iter()
-        .flat_map(|part| ["Yaw", "Pitch", "Roll"].map(|axis| format!("{part}{axis}")));
+pub fn csv(animator: &Animator, actor: &str, rate: FrameRate) -> Result<Vec<u8>> {
+    let mut header = vec!["Timecode".to_owned(), "BlendShapeCount".to_owned()];
+    header.extend(Control::shapes().iter().map(|shape| pascal_case(shape.into())));
+    for joint in ["Head", "LeftEye", "RightEye"] {
+        header.extend(["Yaw", "Pitch", "Roll"].map(|axis| format!("{joint}{axis}")));
+    }
     let mut writer = csv::Writer::from_writer(Vec::new());
-    writer
-        .write_record(["Timecode".to_owned(), "BlendShapeCount".to_owned()].into_iter().chain(shapes).chain(turns))?;
+    writer.write_record(header)?;
     let frames = 0..rate.frame_at(animator.take.duration.seconds());
     let rows: Vec<Vec<u8>> = frames.into_par_iter().map(|frame| row(animator, actor, rate, frame)).collect();
     let mut bytes = writer.into_inner()?;
-    rows.into_iter().for_each(|row| bytes.extend_from_slice(&row));
+    for row in rows {
+        bytes.extend_from_slice(&row);
+    }
     Ok(bytes)
 }
 
 /// A row holds only numbers, so nothing in it needs quoting.
-fn row(animator: &Animator, actor: &str, rate: Rate, frame: u64) -> Vec<u8> {
+fn row(animator: &Animator, actor: &str, rate: FrameRate, frame: u64) -> Vec<u8> {
     let frames_a_second = (rate.per_second().round() as u64).max(1);
-    let (pose, seconds, frames) =
-        (animator.pose(actor, rate.time_of(frame)), frame / frames_a_second, frame % frames_a_second);
+    let pose = animator.pose(actor, rate.time_of(frame));
+    let seconds = frame / frames_a_second;
+    let frames = frame % frames_a_second;
     let mut row =
         format!("{:02}:{:02}:{:02}:{frames:02}.000,61", seconds / 3600, seconds / 60 % 60, seconds % 60).into_bytes();
     // The app's signs, which docs/formats.md gives.

@@ -1,118 +1,108 @@
 //! BML 1.0, and the XML timeline.
 
-use crate::take::{AWAY, Cue, Take};
-use crate::vocabulary::{Display, *};
-
-/// Text for an attribute or an element. XML cannot hold most control characters at all.
-fn escaped(text: &str) -> String {
-    let text = text.replace(|c: char| c.is_control() || c == '\u{fffe}' || c == '\u{ffff}', " ");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
+use super::xml::{Tag, XmlDocument};
+use crate::take::{AWAY, Cue, Line, Take};
+use crate::vocabulary::{Channel, Display, Millis};
+use std::io::Result;
 
 fn cues<'a>(take: &'a Take, actor: Option<&'a str>) -> impl Iterator<Item = &'a Cue> {
     take.cues.iter().filter(move |cue| actor.is_none_or(|actor| cue.actor == actor))
 }
 
-/// One block. With several characters, each behaviour names its own.
-pub fn bml(take: &Take, actor: Option<&str>) -> String {
-    let who = |name: &str| format!(" characterId=\"{}\"", escaped(name));
-    let own = |name: &str| if actor.is_some() { String::new() } else { who(name) };
-    let mut text = format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<bml xmlns=\"http://www.bml-initiative.org/bml/bml-1.0\" xmlns:gr=\"urn:greenroom:bml\" id=\"take\"{}>\n",
-        actor.map(who).unwrap_or_default()
-    );
-    for line in take.lines.iter().filter(|line| actor.is_none_or(|actor| line.read.speaker == actor)) {
-        let words = line
-            .read
-            .text
-            .split(' ')
-            .enumerate()
-            .map(|(index, word)| format!("<sync id=\"w{}\"/>{}", index + 1, escaped(word)));
-        let words = words.collect::<Vec<_>>().join(" ");
-        text += &format!(
-            "  <speech id=\"line{}\"{} start=\"{}\"><text>{words}</text></speech>\n",
-            line.read.line,
-            own(&line.read.speaker),
-            line.start.seconds()
-        );
-    }
-    for (index, cue) in cues(take, actor).enumerate() {
-        let (name, amount) = (escaped(&cue.name()), cue.strength.min(1.0));
-        let (element, attributes) = match cue.channel() {
-            Channel::Speech | Channel::Camera => continue,
-            Channel::Gaze if cue.name() == AWAY => {
-                let (left, up) = cue.aside;
-                let direction = if up.abs() > left.abs() {
-                    ["DOWN", "UP"][usize::from(up > 0.0)]
-                } else {
-                    ["RIGHT", "LEFT"][usize::from(left > 0.0)]
-                };
-                (
-                    "gaze",
-                    format!(
-                        "target=\"{}\" offsetAngle=\"{:.0}\" offsetDirection=\"{direction}\"",
-                        escaped(cue.other.as_deref().unwrap_or("camera")),
-                        left.hypot(up)
-                    ),
-                )
-            }
-            Channel::Gaze => ("gaze", format!("target=\"{name}\"")),
-            Channel::Head if name.contains("nod") || name.contains("accent") => {
-                ("head", format!("lexeme=\"NOD\" amount=\"{amount}\""))
-            }
-            Channel::Head if name.contains("shake") => ("head", format!("lexeme=\"SHAKE\" amount=\"{amount}\"")),
-            Channel::Face if cue.name().parse::<Display>().is_ok() => {
-                ("faceLexeme", format!("lexeme=\"{}\" amount=\"{amount}\"", name.to_uppercase()))
-            }
-            // The core standard has no words for the other clips.
-            channel => ("gr:clip", format!("channel=\"{channel}\" name=\"{name}\" amount=\"{amount}\"")),
-        };
-        text += &format!(
-            "  <{element} id=\"cue{}\"{} {attributes} start=\"{}\" end=\"{}\"/>\n",
-            index + 1,
-            own(&cue.actor),
-            cue.start.seconds(),
-            cue.end.seconds()
-        );
-    }
-    text + "</bml>\n"
+fn timed(tag: Tag, start: Millis, end: Millis) -> Tag {
+    tag.with("start", start.seconds()).with("end", end.seconds())
 }
 
-pub fn timeline(take: &Take, actor: Option<&str>) -> String {
-    let times = |start: Millis, end: Millis| format!("start=\"{}\" end=\"{}\"", start.seconds(), end.seconds());
-    let mut text = format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<timeline title=\"{}\" duration=\"{}\">\n",
-        escaped(&take.title),
-        take.duration.seconds()
-    );
-    for scene in &take.scenes {
-        text += &format!(
-            "  <scene number=\"{}\" heading=\"{}\" {}/>\n",
-            scene.scene,
-            escaped(&scene.heading),
-            times(scene.start, scene.end)
-        );
-    }
-    for performer in take.cast.iter().filter(|performer| actor.is_none_or(|actor| performer.name == actor)) {
-        text += &format!("  <actor name=\"{}\">\n", escaped(&performer.name));
-        for line in take.lines.iter().filter(|line| line.read.speaker == performer.name) {
-            text += &format!(
-                "    <speech line=\"{}\" {}>{}</speech>\n",
-                line.read.line,
-                times(line.start, line.end),
-                escaped(&line.read.text)
-            );
+/// One block. With several characters, each behaviour names its own.
+pub fn bml(take: &Take, actor: Option<&str>) -> Result<Vec<u8>> {
+    let root = Tag::new("bml")
+        .with("xmlns", "http://www.bml-initiative.org/bml/bml-1.0")
+        .with("xmlns:gr", "urn:greenroom:bml")
+        .with("id", "take")
+        .with_any("characterId", actor);
+    let open = |element, id: String, character: &str| {
+        Tag::new(element).with("id", id).with_any("characterId", actor.is_none().then_some(character))
+    };
+    XmlDocument::write(root, |document| {
+        for line in take.lines.iter().filter(|line| actor.is_none_or(|actor| line.read.speaker == actor)) {
+            let speech = open("speech", format!("line{}", line.read.line), &line.read.speaker);
+            document.element(speech.with("start", line.start.seconds()), |document| write_words(document, line))?;
         }
-        for cue in cues(take, Some(&performer.name)).filter(|cue| cue.channel() != Channel::Speech) {
-            text += &format!(
-                "    <animation channel=\"{}\" name=\"{}\" strength=\"{}\" {}/>\n",
-                cue.channel(),
-                escaped(&cue.name()),
-                cue.strength,
-                times(cue.start, cue.end)
-            );
+        for (cue, number) in cues(take, actor).zip(1..) {
+            if let Some(tag) = behaviour(cue, |element| open(element, format!("cue{number}"), &cue.actor)) {
+                document.empty(timed(tag, cue.start, cue.end))?;
+            }
         }
-        text += "  </actor>\n";
+        Ok(())
+    })
+}
+
+/// Each word has a sync point before it.
+fn write_words(document: &mut XmlDocument, line: &Line) -> Result<()> {
+    document.stay_on_line()?;
+    document.element(Tag::new("text"), |document| {
+        document.stay_on_line()?;
+        for (word, number) in line.read.text.split_inclusive(' ').zip(1..) {
+            document.empty(Tag::new("sync").with("id", format!("w{number}")))?;
+            document.text(word)?;
+        }
+        Ok(())
+    })?;
+    document.stay_on_line()
+}
+
+/// The element for a cue, if it is a movement. `open` begins one of a given name.
+fn behaviour(cue: &Cue, open: impl Fn(&'static str) -> Tag) -> Option<Tag> {
+    let name = cue.name();
+    let amount = cue.strength.min(1.0);
+    let lexeme = |element, lexeme: &str| open(element).with("lexeme", lexeme).with("amount", amount);
+    Some(match cue.channel() {
+        Channel::Speech | Channel::Camera => return None,
+        Channel::Gaze if name == AWAY => {
+            let (left, up) = cue.aside;
+            let vertical = if up > 0.0 { "UP" } else { "DOWN" };
+            let sideways = if left > 0.0 { "LEFT" } else { "RIGHT" };
+            open("gaze")
+                .with("target", cue.other.as_deref().unwrap_or("camera"))
+                .with("offsetAngle", format!("{:.0}", left.hypot(up)))
+                .with("offsetDirection", if up.abs() > left.abs() { vertical } else { sideways })
+        }
+        Channel::Gaze => open("gaze").with("target", name),
+        Channel::Head if name.contains("nod") || name.contains("accent") => lexeme("head", "NOD"),
+        Channel::Head if name.contains("shake") => lexeme("head", "SHAKE"),
+        Channel::Face if name.parse::<Display>().is_ok() => lexeme("faceLexeme", &name.to_uppercase()),
+        // The core standard has no words for the other clips.
+        channel => open("gr:clip").with("channel", channel).with("name", name).with("amount", amount),
+    })
+}
+
+pub fn timeline(take: &Take, actor: Option<&str>) -> Result<Vec<u8>> {
+    let root = Tag::new("timeline").with("title", &take.title).with("duration", take.duration.seconds());
+    XmlDocument::write(root, |document| {
+        for scene in &take.scenes {
+            let tag = Tag::new("scene").with("number", scene.scene).with("heading", &scene.heading);
+            document.empty(timed(tag, scene.start, scene.end))?;
+        }
+        for name in take.cast.iter().map(|performer| &performer.name) {
+            if actor.is_none_or(|actor| name == actor) {
+                document.element(Tag::new("actor").with("name", name), |document| write_actor(document, take, name))?;
+            }
+        }
+        Ok(())
+    })
+}
+
+fn write_actor(document: &mut XmlDocument, take: &Take, actor: &str) -> Result<()> {
+    for line in take.lines.iter().filter(|line| line.read.speaker == actor) {
+        let tag = Tag::new("speech").with("line", line.read.line);
+        document.element(timed(tag, line.start, line.end), |document| document.text(&line.read.text))?;
     }
-    text + "</timeline>\n"
+    for cue in cues(take, Some(actor)).filter(|cue| cue.channel() != Channel::Speech) {
+        let tag = Tag::new("animation")
+            .with("channel", cue.channel())
+            .with("name", cue.name())
+            .with("strength", cue.strength);
+        document.empty(timed(tag, cue.start, cue.end))?;
+    }
+    Ok(())
 }

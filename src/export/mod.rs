@@ -5,16 +5,17 @@ mod live_link;
 mod markup;
 mod sound;
 mod text_tracks;
+mod xml;
 
 pub use sound::write_wav;
 pub use text_tracks::subtitles_srt;
 
 use crate::animation::Animator;
-use crate::capture::Rate;
+
 use crate::knowledge::Knowledge;
 use crate::production::{Soundtrack, sample_at};
 use crate::storage::{PendingFile, extension_of, write_atomically};
-use crate::vocabulary::*;
+use crate::vocabulary::{FrameRate, Millis, suggestion};
 use anyhow::{Result, anyhow, bail, ensure};
 use image::ImageEncoder;
 use std::path::Path;
@@ -38,7 +39,7 @@ pub fn export(
     knowledge: &Knowledge,
     output: &Path,
     actor: Option<&str>,
-    rate: Rate,
+    rate: FrameRate,
 ) -> Result<()> {
     let take = &soundtrack.take;
     let names = || take.cast.iter().map(|performer| &performer.name);
@@ -59,8 +60,8 @@ pub fn export(
             ),
         },
         "glb" => animated::glb(&Animator::new(take.clone()), actor, rate, knowledge)?,
-        "bml" => markup::bml(take, actor).into_bytes(),
-        "xml" => markup::timeline(take, actor).into_bytes(),
+        "bml" => markup::bml(take, actor)?,
+        "xml" => markup::timeline(take, actor)?,
         "srt" => subtitles_srt(take, Millis::ZERO..take.duration).into_bytes(),
         "vtt" => text_tracks::web_vtt(take).into_bytes(),
         _ => {

@@ -3,6 +3,7 @@
 use crate::stage::subtitle_spans;
 use crate::take::Take;
 use crate::vocabulary::Millis;
+use quick_xml::escape::partial_escape;
 use std::ops::Range;
 
 fn clock(Millis(time): Millis, point: char) -> String {
@@ -24,14 +25,13 @@ pub fn subtitles_srt(take: &Take, span: Range<Millis>) -> String {
 }
 
 pub fn web_vtt(take: &Take) -> String {
-    let escaped = |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     let entries = subtitle_spans(take).into_iter().map(|subtitle| {
         format!(
             "{} --> {}\n<v {}>{}\n\n",
             clock(subtitle.start, '.'),
             clock(subtitle.end, '.'),
-            escaped(&subtitle.speaker),
-            escaped(&subtitle.text)
+            partial_escape(&subtitle.speaker),
+            partial_escape(&subtitle.text)
         )
     });
     "WEBVTT\n\n".to_owned() + &entries.collect::<String>()

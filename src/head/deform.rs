@@ -1,6 +1,6 @@
 //! Deforms a head on the CPU: sparse morph targets, then the bones.
 
-use super::{Finish, Head, MeshPart, smooth_normals, weld};
+use super::{BonePull, Finish, Head, MeshPart, smooth_normals, weld};
 use crate::vocabulary::{Control::*, *};
 use bevy::math::{Affine3A, Mat3A, Vec3, Vec3A};
 
@@ -62,10 +62,10 @@ impl PosedPart {
         self.positions.clear();
         self.normals.clear();
         for ((position, normal), skin) in positions.iter().zip(normals).zip(&part.skin) {
-            let mut moved = bones[skin[0].0 as usize];
-            if skin[1].1 > 0.0 {
+            let mut moved = bones[skin[0].bone as usize];
+            if skin[1].weight > 0.0 {
                 moved = Affine3A { matrix3: Mat3A::ZERO, translation: Vec3A::ZERO };
-                for (bone, weight) in skin {
+                for BonePull { bone, weight } in skin {
                     moved.matrix3 += bones[*bone as usize].matrix3 * *weight;
                     moved.translation += bones[*bone as usize].translation * *weight;
                 }

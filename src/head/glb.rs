@@ -1,217 +1,173 @@
-//! Writes standard binary glTF.
+//! A binary glTF file being written: its document, and the data that its accessors and images point into.
 
-use super::{Alpha, BONE_COUNT, Bone, Finish, Head, MeshPart, Surface};
-use crate::vocabulary::VariantArray;
 use anyhow::Result;
-use bevy::math::{Mat4, Vec3};
-use image::buffer::ConvertBuffer;
+use bevy::math::Vec3;
+use gltf_json::accessor::{ComponentType, GenericComponentType, IndexComponentType, Type, sparse};
+use gltf_json::buffer::{Target, View};
+use gltf_json::image::MimeType;
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{Accessor, Asset, Buffer, Image, Index, Node, Root, Scene, Texture};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{ColorType, ImageEncoder, RgbImage};
-use serde_json::{Value, json};
+use image::{ColorType, ImageEncoder};
+use std::collections::BTreeSet;
 
-const FLOAT: u32 = 5126;
-const UNSIGNED_INT: u32 = 5125;
-const UNSIGNED_BYTE: u32 = 5121;
-const VERTEX_DATA: u32 = 34962;
-const INDEX_DATA: u32 = 34963;
+/// Each view starts at a multiple of this, as floats must.
+const ALIGNMENT_BYTES: usize = 4;
 
 pub struct GlbWriter {
-    document: Value,
+    pub document: Root,
     binary: Vec<u8>,
-}
-
-/// The nodes of a head that has been added.
-pub struct WrittenHead {
-    /// The parent of the skeleton: move this to place the head.
-    pub root: usize,
-    pub bones: [usize; BONE_COUNT],
-    /// One for each part.
-    pub meshes: Vec<usize>,
 }
 
 impl Default for GlbWriter {
     fn default() -> Self {
-        Self { document: json!({ "asset": { "version": "2.0", "generator": "Greenroom" } }), binary: Vec::new() }
+        let asset = Asset { generator: Some("Greenroom".to_owned()), ..Asset::default() };
+        Self { document: Root { asset, ..Root::default() }, binary: Vec::new() }
     }
 }
 
+fn accessor(view: Option<Index<View>>, count: usize, shape: Type, component: ComponentType) -> Accessor {
+    Accessor {
+        buffer_view: view,
+        byte_offset: None,
+        count: count.into(),
+        component_type: Valid(GenericComponentType(component)),
+        type_: Valid(shape),
+        min: None,
+        max: None,
+        name: None,
+        normalized: false,
+        sparse: None,
+        extensions: None,
+        extras: None,
+    }
+}
+
+/// An accessor of `count` items, with its bounds. Any beyond those given are zero.
+fn float_accessor<const N: usize>(view: Option<Index<View>>, items: &[[f32; N]], count: usize) -> Accessor {
+    let shape = const {
+        match N {
+            1 => Type::Scalar,
+            2 => Type::Vec2,
+            3 => Type::Vec3,
+            4 => Type::Vec4,
+            16 => Type::Mat4,
+            _ => panic!("glTF has no accessor of this size"),
+        }
+    };
+    let implied_zero = (count > items.len()).then_some(0.0);
+    let bound = |pick: fn(f32, f32) -> f32| {
+        Some((0..N).map(|axis| items.iter().map(|item| item[axis]).chain(implied_zero).reduce(pick)).collect())
+    };
+    Accessor { min: bound(f32::min), max: bound(f32::max), ..accessor(view, count, shape, ComponentType::F32) }
+}
+
+fn float_bytes<const N: usize>(items: &[[f32; N]]) -> impl Iterator<Item = u8> {
+    items.as_flattened().iter().flat_map(|value| value.to_le_bytes())
+}
+
 impl GlbWriter {
-    /// Appends to one of the document's lists, and returns the index.
-    pub fn add(&mut self, list: &str, item: Value) -> usize {
-        let mut items = if let Value::Array(items) = self.document[list].take() { items } else { Vec::new() };
-        items.push(item);
-        let index = items.len() - 1;
-        self.document[list] = Value::Array(items);
-        index
-    }
-
-    pub fn node(&mut self, index: usize) -> &mut Value {
-        &mut self.document["nodes"][index]
-    }
-
-    fn view(&mut self, bytes: impl IntoIterator<Item = u8>, target: Option<u32>) -> usize {
+    fn view(&mut self, bytes: impl IntoIterator<Item = u8>, target: Option<Target>) -> Index<View> {
         let start = self.binary.len();
         self.binary.extend(bytes);
-        let mut view = json!({ "buffer": 0, "byteOffset": start, "byteLength": self.binary.len() - start });
-        target.inspect(|target| view["target"] = json!(target));
-        self.binary.resize(self.binary.len().next_multiple_of(4), 0);
-        self.add("bufferViews", view)
+        let length = self.binary.len() - start;
+        self.binary.resize(self.binary.len().next_multiple_of(ALIGNMENT_BYTES), 0);
+        self.document.push(View {
+            buffer: Index::new(0),
+            byte_offset: Some(start.into()),
+            byte_length: length.into(),
+            byte_stride: None,
+            target: target.map(Valid),
+            name: None,
+            extensions: None,
+            extras: None,
+        })
     }
 
-    fn describe<const N: usize>(items: &[[f32; N]], count: usize) -> Value {
-        let kind = match N {
-            1 => "SCALAR".to_owned(),
-            16 => "MAT4".to_owned(),
-            _ => format!("VEC{N}"),
-        };
-        let implied_zero = (count > items.len()).then_some(0.0);
-        let bound = |pick: fn(f32, f32) -> f32| {
-            (0..N).map(|axis| items.iter().map(|item| item[axis]).chain(implied_zero).reduce(pick)).collect::<Vec<_>>()
-        };
-        json!({ "componentType": FLOAT, "count": count, "type": kind, "min": bound(f32::min), "max": bound(f32::max) })
+    fn floats_for<const N: usize>(&mut self, items: &[[f32; N]], target: Option<Target>) -> Index<Accessor> {
+        let view = self.view(float_bytes(items), target);
+        self.document.push(float_accessor(Some(view), items, items.len()))
     }
 
-    fn floats_for<const N: usize>(&mut self, items: &[[f32; N]], target: Option<u32>) -> usize {
-        let mut accessor = Self::describe(items, items.len());
-        accessor["bufferView"] = json!(self.view(items.iter().flatten().flat_map(|value| value.to_le_bytes()), target));
-        self.add("accessors", accessor)
+    pub fn floats<const N: usize>(&mut self, items: impl IntoIterator<Item = [f32; N]>) -> Index<Accessor> {
+        self.floats_for(&Vec::from_iter(items), None)
     }
 
-    pub fn floats<const N: usize>(&mut self, items: &[[f32; N]]) -> usize {
-        self.floats_for(items, None)
+    /// One item for each vertex.
+    pub(super) fn attribute<const N: usize>(&mut self, items: impl Iterator<Item = [f32; N]>) -> Index<Accessor> {
+        self.floats_for(&Vec::from_iter(items), Some(Target::ArrayBuffer))
     }
 
-    fn attribute<const N: usize>(&mut self, items: impl Iterator<Item = [f32; N]>) -> usize {
-        self.floats_for(&items.collect::<Vec<_>>(), Some(VERTEX_DATA))
+    pub(super) fn joints(&mut self, joints: impl ExactSizeIterator<Item = [u8; 4]>) -> Index<Accessor> {
+        let count = joints.len();
+        let view = self.view(joints.flatten(), Some(Target::ArrayBuffer));
+        self.document.push(accessor(Some(view), count, Type::Vec4, ComponentType::U8))
     }
 
-    fn sparse(&mut self, deltas: &[(u32, Vec3)], count: usize) -> usize {
+    pub(super) fn triangles(&mut self, triangles: &[[u32; 3]]) -> Index<Accessor> {
+        let indices = triangles.as_flattened();
+        let view = self.view(indices.iter().flat_map(|index| index.to_le_bytes()), Some(Target::ElementArrayBuffer));
+        self.document.push(accessor(Some(view), indices.len(), Type::Scalar, ComponentType::U32))
+    }
+
+    /// How some of `count` vertices move.
+    pub(super) fn sparse(&mut self, deltas: &[(u32, Vec3)], count: usize) -> Index<Accessor> {
         // Some readers refuse an accessor with no data at all.
         let deltas = if deltas.is_empty() { &[(0, Vec3::ZERO)] } else { deltas };
-        let values: Vec<[f32; 3]> = deltas.iter().map(|(_, delta)| delta.to_array()).collect();
-        let mut accessor = Self::describe(&values, count);
-        let indices = self.view(deltas.iter().flat_map(|(index, _)| index.to_le_bytes()), None);
-        let values = self.view(values.iter().flatten().flat_map(|value| value.to_le_bytes()), None);
-        accessor["sparse"] = json!({ "count": deltas.len(), "indices": { "bufferView": indices, "componentType": UNSIGNED_INT }, "values": { "bufferView": values } });
-        self.add("accessors", accessor)
+        let moves: Vec<[f32; 3]> = deltas.iter().map(|(_, delta)| delta.to_array()).collect();
+        let indices = sparse::Indices {
+            buffer_view: self.view(deltas.iter().flat_map(|(index, _)| index.to_le_bytes()), None),
+            byte_offset: Default::default(),
+            component_type: Valid(IndexComponentType(ComponentType::U32)),
+            extensions: None,
+            extras: None,
+        };
+        let values = sparse::Values {
+            buffer_view: self.view(float_bytes(&moves), None),
+            byte_offset: Default::default(),
+            extensions: None,
+            extras: None,
+        };
+        let sparse = sparse::Sparse { count: deltas.len().into(), indices, values, extensions: None, extras: None };
+        self.document.push(Accessor { sparse: Some(sparse), ..float_accessor(None, &moves, count) })
     }
 
-    fn texture(&mut self, texels: &[u8], (width, height): (u32, u32), kind: ColorType) -> Result<usize> {
+    pub(super) fn texture(
+        &mut self,
+        texels: &[u8],
+        (width, height): (u32, u32),
+        kind: ColorType,
+    ) -> Result<Index<Texture>> {
         let mut png = Vec::new();
         let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Up);
         encoder.write_image(texels, width, height, kind.into())?;
-        let view = self.view(png, None);
-        let source = self.add("images", json!({ "bufferView": view, "mimeType": "image/png" }));
-        Ok(self.add("textures", json!({ "source": source })))
-    }
-
-    fn material(&mut self, name: &str, surface: &Surface) -> Result<usize> {
-        let roughness = match surface.finish {
-            Finish::Eye | Finish::Wet => 0.2,
-            Finish::Skin | Finish::LinedSkin | Finish::Hair => 0.6,
-            Finish::Matte => 0.9,
+        let image = Image {
+            buffer_view: Some(self.view(png, None)),
+            mime_type: Some(MimeType("image/png".to_owned())),
+            name: None,
+            uri: None,
+            extensions: None,
+            extras: None,
         };
-        let mut material = json!({
-            "name": name,
-            "pbrMetallicRoughness": { "metallicFactor": 0, "roughnessFactor": roughness },
-            "doubleSided": surface.double_sided,
-            "extras": { "greenroomFinish": surface.finish },
-        });
-        match surface.alpha {
-            Alpha::Opaque => {}
-            Alpha::Mask(cutoff) => (material["alphaMode"], material["alphaCutoff"]) = (json!("MASK"), json!(cutoff)),
-            Alpha::Blend => material["alphaMode"] = json!("BLEND"),
-        }
-        if let Some(image) = &surface.texture {
-            // Expression lines go apart: other programs would take them for opacity.
-            let colour = if surface.finish == Finish::LinedSkin {
-                let (colours, lines): (RgbImage, Vec<u8>) =
-                    (image.convert(), image.pixels().map(|texel| texel[3]).collect());
-                let colour = self.texture(&colours, image.dimensions(), ColorType::Rgb8)?;
-                material["extras"]["greenroomLines"] =
-                    json!(self.texture(&lines, image.dimensions(), ColorType::L8)?);
-                colour
-            } else {
-                self.texture(image, image.dimensions(), ColorType::Rgba8)?
-            };
-            material["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": colour });
-        }
-        Ok(self.add("materials", material))
-    }
-
-    fn mesh(&mut self, part: &MeshPart) -> Result<usize> {
-        let joints = self.view(
-            part.skin.iter().flatten().map(|(bone, weight)| if *weight > 0.0 { *bone } else { 0 }),
-            Some(VERTEX_DATA),
-        );
-        let indices =
-            self.view(part.triangles.iter().flatten().flat_map(|index| index.to_le_bytes()), Some(INDEX_DATA));
-        let mut primitive = json!({
-            "attributes": {
-                "POSITION": self.attribute(part.positions.iter().map(Vec3::to_array)),
-                "NORMAL": self.attribute(part.normals.iter().map(|normal| normal.normalize_or(Vec3::Z).to_array())),
-                "COLOR_0": self.attribute(part.colours.iter().map(|colour| colour.to_array().map(|channel| channel.clamp(0.0, 1.0)))),
-                "JOINTS_0": self.add("accessors", json!({ "bufferView": joints, "componentType": UNSIGNED_BYTE, "count": part.skin.len(), "type": "VEC4" })),
-                "WEIGHTS_0": self.attribute(part.skin.iter().map(|skin| skin.map(|(_, weight)| weight))),
-            },
-            "indices": self.add("accessors", json!({ "bufferView": indices, "componentType": UNSIGNED_INT, "count": part.triangles.len() * 3, "type": "SCALAR" })),
-            "material": self.material(&part.name, &part.surface)?,
-        });
-        if part.surface.texture.is_some() {
-            primitive["attributes"]["TEXCOORD_0"] = json!(self.attribute(part.uvs.iter().map(|uv| uv.to_array())));
-        }
-        let mut mesh = json!({ "name": part.name });
-        if !part.targets.is_empty() {
-            primitive["targets"] = part
-                .targets
-                .iter()
-                .map(|target| json!({ "POSITION": self.sparse(&target.deltas, part.positions.len()) }))
-                .collect();
-            mesh["extras"] =
-                json!({ "targetNames": part.targets.iter().map(|target| &target.name).collect::<Vec<_>>() });
-        }
-        mesh["primitives"] = json!([primitive]);
-        Ok(self.add("meshes", mesh))
-    }
-
-    pub fn head(&mut self, name: &str, head: &Head) -> Result<WrittenHead> {
-        const NAMES: [&str; BONE_COUNT] =
-            ["Spine", "Chest", "Neck", "Head", "LeftEye", "RightEye", "LeftShoulder", "RightShoulder"];
-        let bones: [usize; BONE_COUNT] = std::array::from_fn(|index| {
-            let parent = Bone::VARIANTS[index].parent().map_or(Vec3::ZERO, |parent| head.pivots[parent as usize]);
-            self.add("nodes", json!({ "name": NAMES[index], "translation": (head.pivots[index] - parent).to_array() }))
-        });
-        for parent in Bone::VARIANTS {
-            let children: Vec<usize> = Bone::VARIANTS
-                .iter()
-                .filter(|bone| bone.parent() == Some(*parent))
-                .map(|bone| bones[*bone as usize])
-                .collect();
-            if !children.is_empty() {
-                self.node(bones[*parent as usize])["children"] = json!(children);
-            }
-        }
-        let binds = self.floats(&head.pivots.map(|pivot| Mat4::from_translation(-pivot).to_cols_array()));
-        let skin = self.add("skins", json!({ "joints": bones, "inverseBindMatrices": binds }));
-        let mut meshes = Vec::new();
-        for part in &head.parts {
-            let mesh = self.mesh(part)?;
-            meshes.push(
-                self.add("nodes", json!({ "name": format!("{name} {}", part.name), "mesh": mesh, "skin": skin })),
-            );
-        }
-        Ok(WrittenHead { root: self.add("nodes", json!({ "name": name, "children": [bones[0]] })), bones, meshes })
+        let source = self.document.push(image);
+        Ok(self.document.push(Texture { source, sampler: None, name: None, extensions: None, extras: None }))
     }
 
     /// The file, with every node that has no parent in its one scene.
-    pub fn finish(mut self) -> Result<Vec<u8>> {
-        let nodes = self.document["nodes"].as_array().cloned().unwrap_or_default();
-        let children: Vec<&Value> = nodes.iter().filter_map(|node| node["children"].as_array()).flatten().collect();
-        let roots: Vec<usize> = (0..nodes.len()).filter(|index| !children.contains(&&json!(index))).collect();
-        self.document["scene"] = json!(self.add("scenes", json!({ "nodes": roots })));
-        self.add("buffers", json!({ "byteLength": self.binary.len() }));
+    pub fn finish(self) -> Result<Vec<u8>> {
+        let Self { mut document, binary } = self;
+        let children: BTreeSet<Index<Node>> =
+            document.nodes.iter().flat_map(|node| node.children.iter().flatten().copied()).collect();
+        let nodes = (0..document.nodes.len() as u32).map(Index::new).filter(|node| !children.contains(node)).collect();
+        document.scene = Some(document.push(Scene { nodes, name: None, extensions: None, extras: None }));
+        document.push(Buffer {
+            byte_length: binary.len().into(),
+            name: None,
+            uri: None,
+            extensions: None,
+            extras: None,
+        });
         let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
-        Ok(gltf::Glb { header, json: serde_json::to_vec(&self.document)?.into(), bin: Some(self.binary.into()) }
-            .to_vec()?)
+        Ok(gltf::Glb { header, json: document.to_vec()?.into(), bin: Some(binary.into()) }.to_vec()?)
     }
 }

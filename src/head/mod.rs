@@ -7,6 +7,7 @@ mod deform;
 mod glb;
 mod import;
 mod rig;
+mod writing;
 
 pub use build::build_glb;
 pub use deform::{Deformed, PosedPart};
@@ -40,24 +41,35 @@ pub struct MeshPart {
     /// Linear.
     pub colours: Vec<Vec4>,
     pub triangles: Vec<[u32; 3]>,
-    /// Each vertex's bones and their weights.
-    pub skin: Vec<[(u8, f32); 4]>,
-    pub targets: Vec<Target>,
+    /// Each vertex's bones, the strongest first.
+    pub skin: Vec<[BonePull; 4]>,
+    pub targets: Vec<MorphTarget>,
     pub surface: Surface,
+}
+
+/// How far a bone carries a vertex.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct BonePull {
+    /// A [`Bone`], as a number.
+    pub bone: u8,
+    pub weight: f32,
 }
 
 /// A morph target: the vertices that it moves.
 #[derive(Debug, Clone)]
-pub struct Target {
+pub struct MorphTarget {
     pub name: String,
     /// Its weight is the sum of these controls, each times its factor.
     pub follows: Vec<(Control, f32)>,
     pub deltas: Vec<(u32, Vec3)>,
 }
 
-impl Target {
+impl MorphTarget {
     pub fn weight(&self, pose: &Pose) -> f32 {
-        let least = self.follows.first().map_or(0.0, |(control, _)| control.range().0.max(-1.0));
+        let least = self.follows.first().map_or(0.0, |(control, _)| {
+            let (lowest, _) = control.range();
+            lowest.max(-1.0)
+        });
         self.follows.iter().map(|(control, factor)| pose[*control] * factor).sum::<f32>().clamp(least, 1.0)
     }
 }

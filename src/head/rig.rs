@@ -1,6 +1,7 @@
 //! The eight bones of a bust, and how a pose moves them.
 
 use super::Head;
+use crate::knowledge::Joint;
 use crate::vocabulary::{Control::*, Pose, named};
 use bevy::math::{Affine3A, EulerRot, Quat, Vec3};
 
@@ -11,6 +12,20 @@ named! {
 pub const BONE_COUNT: usize = 8;
 
 impl Bone {
+    /// What stands for it in an imported figure.
+    pub fn joint(self) -> Joint {
+        match self {
+            Self::Spine => Joint::Spine,
+            Self::Chest => Joint::Chest,
+            Self::Neck => Joint::Neck,
+            Self::Head => Joint::Head,
+            Self::LeftEye => Joint::LeftEye,
+            Self::RightEye => Joint::RightEye,
+            Self::LeftShoulder => Joint::LeftShoulder,
+            Self::RightShoulder => Joint::RightShoulder,
+        }
+    }
+
     pub fn parent(self) -> Option<Self> {
         match self {
             Self::Spine => None,
@@ -27,9 +42,16 @@ pub fn turn(yaw: f32, pitch: f32, roll: f32) -> Quat {
     Quat::from_euler(EulerRot::YXZ, yaw.to_radians(), -pitch.to_radians(), roll.to_radians())
 }
 
+/// Where a bone is in the bust's space.
+#[derive(Clone, Copy, Default)]
+pub struct PosedBone {
+    pub rotation: Quat,
+    pub pivot: Vec3,
+}
+
 impl Head {
-    /// Each bone's rotation and place in the bust's space. The head's pitch counts from the level, so leaning does not tip it.
-    pub fn bones(&self, pose: &Pose) -> [(Quat, Vec3); BONE_COUNT] {
+    ///  The head's pitch counts from the level, so leaning does not tip it.
+    pub fn bones(&self, pose: &Pose) -> [PosedBone; BONE_COUNT] {
         let (yaw, lean, roll) = (pose[TorsoYaw], pose[TorsoLean], pose[TorsoRoll]);
         let chest = turn(yaw, 1.6 * pose[Chest] - lean, roll);
         let head = turn(yaw + pose[HeadYaw], pose[HeadPitch], 0.4 * roll + pose[HeadRoll]);
@@ -53,14 +75,15 @@ impl Head {
             shoulder(1.0),
             shoulder(-1.0),
         ];
-        let mut bones = [(Quat::IDENTITY, Vec3::ZERO); BONE_COUNT];
+        let mut bones = [PosedBone::default(); BONE_COUNT];
         for (index, bone) in <Bone as strum::VariantArray>::VARIANTS.iter().enumerate() {
             let carried = |parent: Bone| {
-                bones[parent as usize].1
-                    + bones[parent as usize].0 * (self.pivots[index] - self.pivots[parent as usize])
+                let PosedBone { rotation, pivot } = bones[parent as usize];
+                pivot + rotation * (self.pivots[index] - self.pivots[parent as usize])
             };
             let breath = if *bone == Bone::Chest { Vec3::Y * 0.003 * pose[Chest] } else { Vec3::ZERO };
-            bones[index] = (turns[index], bone.parent().map_or(self.pivots[index], carried) + breath);
+            bones[index] =
+                PosedBone { rotation: turns[index], pivot: bone.parent().map_or(self.pivots[index], carried) + breath };
         }
         bones
     }
@@ -69,7 +92,7 @@ impl Head {
     pub(super) fn skinning(&self, pose: &Pose) -> [Affine3A; BONE_COUNT] {
         let bones = self.bones(pose);
         std::array::from_fn(|index| {
-            Affine3A::from_rotation_translation(bones[index].0, bones[index].1)
+            Affine3A::from_rotation_translation(bones[index].rotation, bones[index].pivot)
                 * Affine3A::from_translation(-self.pivots[index])
         })
     }

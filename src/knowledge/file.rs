@@ -59,6 +59,7 @@ sections! {
     clips: Clip, by name;
     mannerisms: Mannerism;
     shape_names: ShapeName;
+    bone_names: BoneName;
     visemes: Viseme, by name;
     voices: StockVoice, by name;
     looks: StockLook, by name;

@@ -1,6 +1,7 @@
 //! What actors know. It is data in `knowledge/`, embedded in the binary; users' folders extend it.
 
 mod acting_rules;
+mod bones;
 mod file;
 mod language;
 mod learning;
@@ -16,6 +17,7 @@ mod usage;
 mod validation;
 
 pub use acting_rules::*;
+pub use bones::{BoneName, Joint};
 pub use file::KnowledgeFile;
 pub use language::*;
 pub use learning::*;

@@ -72,7 +72,7 @@ fn inspector(ui: &mut Ui, overlay: &mut OverlayState) {
         ui.spacing_mut().button_padding.x = 4.0;
         Tab::VARIANTS
             .iter()
-            .for_each(|tab| drop(ui.selectable_value(&mut overlay.viewing.tab, *tab, format!("{tab:?}"))));
+            .for_each(|tab| drop(ui.selectable_value(&mut overlay.viewing.tab, *tab, pascal_case(tab.into()))));
     });
     ui.separator();
     egui::ScrollArea::vertical().auto_shrink(false).id_salt(overlay.viewing.tab).show(ui, |ui| {

@@ -8,6 +8,7 @@ mod fonts;
 mod keys;
 mod layout;
 mod mind_panel;
+mod mix;
 mod output;
 mod rules_panel;
 mod screen;
@@ -21,6 +22,7 @@ mod widgets;
 mod worker;
 
 pub use layout::show;
+pub use mix::Mix;
 pub use output::FOLLOWS_PARENT;
 pub use state::OverlayState;
 pub use worker::{Reply, WorkerMessage, carry_out};

@@ -130,7 +130,8 @@ pub fn movement(ui: &mut Ui, overlay: &mut OverlayState) {
     ui.horizontal_wrapped(|ui| {
         for channel in [Channel::Head, Channel::Face, Channel::Torso, Channel::Blink] {
             let names = snapshot.knowledge.clips.iter().filter(|clip| clip.channel == channel).map(|clip| &clip.name);
-            if let Some(clip) = pick(ui, &format!("{channel:?}"), names).and_then(|name| snapshot.knowledge.clip(name))
+            if let Some(clip) =
+                pick(ui, &pascal_case(channel.into()), names).and_then(|name| snapshot.knowledge.clip(name))
             {
                 add(CueKind::playing(channel, &clip.name), Millis::from_seconds(clip.length));
             }

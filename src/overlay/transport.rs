@@ -1,21 +1,34 @@
 //! The playhead and the sound. The sound leads where there is any; with no audio device the clock does.
 
+use super::mix::Mix;
 use super::state::OverlayState;
 use crate::production::{Soundtrack, sample_at};
 use crate::storage::warn;
+use crate::take::Take;
 use crate::vocabulary::Millis;
 use crate::voice::{SAMPLE_RATE, SystemVoice};
-use bevy::audio::{AddAudioSource, Decodable, Source};
+use arc_swap::ArcSwapOption;
+use bevy::audio::AddAudioSource;
 use bevy::prelude::*;
-use std::sync::atomic::{AtomicI64, Ordering};
-use std::sync::{Arc, Mutex};
+use std::ops::Range;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// Speech is synthesised this far ahead of the playhead.
 const AHEAD: Millis = Millis(20_000);
-const BLOCK: i64 = 256;
-/// What is handed to the audio device is heard about this many seconds later.
-const LATENCY: f64 = 0.03;
+/// The playhead runs only while this much of it is ready. No phrase begins further before its line.
+const LEAD: Millis = Millis(200);
+/// With nothing to synthesise, the thread looks again after this long.
+const IDLE_WAIT: Duration = Duration::from_millis(15);
+/// What is handed to the audio device is heard about this much later.
+const LATENCY_SECONDS: f64 = 0.03;
+/// A device that has taken nothing after this long is not there.
+const DEVICE_PATIENCE: Millis = Millis(2000);
+/// A frame that took longer was a stall, and the playhead does not jump over it.
+const LONGEST_FRAME_SECONDS: f64 = 0.25;
+/// The device takes sound in bursts, so each frame closes only this share of the clock's gap to it, unless that is wide.
+const STEERING_SHARE: f64 = 0.15;
+const WIDE_GAP_SECONDS: f64 = 0.15;
 
 /// Without a sound card ALSA prints a page of its own errors. We say it in one line, when it matters.
 pub fn hush_alsa() {
@@ -31,77 +44,37 @@ pub fn hush_alsa() {
 }
 
 pub fn plugin(app: &mut App) {
-    let wanted: Wanted = Arc::default();
+    let wanted: Arc<ArcSwapOption<WantedSpeech>> = Arc::default();
     app.add_audio_source::<Mix>().insert_resource(Transport { wanted: wanted.clone(), sounding: None, system: None });
     std::thread::spawn(move || {
         loop {
-            let job = wanted.lock().ok().and_then(|wanted| wanted.clone());
-            match job.map(|(soundtrack, now)| soundtrack.prepare_next(sample_at(now)..sample_at(now + AHEAD))) {
+            match wanted.load_full().map(|wanted| wanted.soundtrack.prepare_next(wanted.samples.clone())) {
                 Some(Ok(true)) => {}
                 Some(Err(error)) => warn(format!("a phrase is silent: {error:#}")),
-                _ => std::thread::sleep(Duration::from_millis(15)),
+                _ => std::thread::sleep(IDLE_WAIT),
             }
         }
     });
 }
 
-type Wanted = Arc<Mutex<Option<(Arc<Soundtrack>, Millis)>>>;
+/// What the synthesising thread is to keep ready.
+struct WantedSpeech {
+    soundtrack: Arc<Soundtrack>,
+    samples: Range<i64>,
+}
 
 #[derive(Resource)]
 pub struct Transport {
-    wanted: Wanted,
-    /// The entity that is playing, what it plays, and after which seek it began.
-    sounding: Option<(Entity, Mix, u32)>,
+    wanted: Arc<ArcSwapOption<WantedSpeech>>,
+    sounding: Option<Sounding>,
     pub system: Option<SystemVoice>,
 }
 
-/// The mix from a sample on. `position` counts what the device has taken.
-#[derive(Asset, TypePath, Clone)]
-pub struct Mix {
-    soundtrack: Arc<Soundtrack>,
-    from: i64,
-    position: Arc<AtomicI64>,
-}
-
-pub struct MixSamples(Mix, std::vec::IntoIter<f32>);
-
-impl Decodable for Mix {
-    type DecoderItem = f32;
-    type Decoder = MixSamples;
-
-    fn decoder(&self) -> MixSamples {
-        MixSamples(self.clone(), Vec::new().into_iter())
-    }
-}
-
-impl Iterator for MixSamples {
-    type Item = f32;
-
-    fn next(&mut self) -> Option<f32> {
-        if self.1.len() == 0 {
-            let start = self.0.position.fetch_add(BLOCK, Ordering::Relaxed);
-            self.1 = self.0.soundtrack.mix(start..start + BLOCK, None).into_flattened().into_iter();
-        }
-        self.1.next()
-    }
-}
-
-impl Source for MixSamples {
-    fn current_frame_len(&self) -> Option<usize> {
-        None
-    }
-
-    fn channels(&self) -> u16 {
-        2
-    }
-
-    fn sample_rate(&self) -> u32 {
-        SAMPLE_RATE
-    }
-
-    fn total_duration(&self) -> Option<Duration> {
-        None
-    }
+struct Sounding {
+    player: Entity,
+    mix: Mix,
+    /// The count of seeks when it began.
+    seeks: u32,
 }
 
 pub fn advance(
@@ -111,56 +84,61 @@ pub fn advance(
     mut transport: ResMut<Transport>,
     mut mixes: ResMut<Assets<Mix>>,
 ) {
-    let (snapshot, before) = (overlay.shown(), overlay.now());
+    let Transport { wanted, sounding, system } = &mut *transport;
+    let snapshot = overlay.shown();
     let soundtrack = &snapshot.soundtrack;
-    if let Ok(mut wanted) = transport.wanted.lock() {
-        *wanted = Some((soundtrack.clone(), before));
-    }
+    let before = overlay.now();
+    let seeks = overlay.playback.seeks;
+    let samples = sample_at(before)..sample_at(before + AHEAD);
+    wanted.store(Some(Arc::new(WantedSpeech { soundtrack: soundtrack.clone(), samples })));
+
     // The picture waits for a voice that is not ready, so that no line is seen unheard.
-    let runs = overlay.playback.playing && soundtrack.is_ready(sample_at(before)..sample_at(before + Millis(200)));
-    if let Some((entity, ..)) = transport.sounding.take_if(|(_, mix, seeks)| {
-        !runs || *seeks != overlay.playback.seeks || !Arc::ptr_eq(&mix.soundtrack, soundtrack)
-    }) {
-        commands.entity(entity).despawn();
-        transport.system.as_ref().filter(|_| !overlay.playback.playing || runs).inspect(|voice| voice.hush());
+    let is_waiting = overlay.playback.playing && !soundtrack.is_ready(sample_at(before)..sample_at(before + LEAD));
+    let runs = overlay.playback.playing && !is_waiting;
+    let is_stale = |sounding: &Sounding| sounding.seeks != seeks || !Arc::ptr_eq(&sounding.mix.soundtrack, soundtrack);
+    if let Some(stopped) = sounding.take_if(|sounding| !runs || is_stale(sounding)) {
+        commands.entity(stopped.player).despawn();
+        if let Some(voice) = system.as_ref().filter(|_| !is_waiting) {
+            voice.hush();
+        }
     }
     if !runs {
         return;
     }
-    let seeks = overlay.playback.seeks;
-    let transport = transport.into_inner();
-    let (_, mix, _) = transport.sounding.get_or_insert_with(|| {
-        let mix = Mix {
-            soundtrack: soundtrack.clone(),
-            from: sample_at(before),
-            position: Arc::new(sample_at(before).into()),
-        };
-        (commands.spawn(AudioPlayer(mixes.add(mix.clone()))).id(), mix, seeks)
+
+    let Sounding { mix, .. } = sounding.get_or_insert_with(|| {
+        let mix = Mix::new(soundtrack.clone(), sample_at(before));
+        let player = commands.spawn(AudioPlayer(mixes.add(mix.clone()))).id();
+        Sounding { player, mix, seeks }
     });
-    let (position, by_clock) =
-        (mix.position.load(Ordering::Relaxed), overlay.playback.time + clock.delta_secs_f64().min(0.25));
-    let by_sound = position as f64 / f64::from(SAMPLE_RATE) - LATENCY;
-    if position == mix.from && sample_at(before - Millis(2000)) > mix.from && transport.system.is_none() {
+    let position = Some(mix.position()).filter(|position| *position != mix.from);
+    if position.is_none() && sample_at(before - DEVICE_PATIENCE) > mix.from && system.is_none() {
         warn("no sound device answers, so the scene plays silently");
     }
-    // The device takes sound in bursts, so the clock is steered towards it and not set by it.
-    let steering = if position == mix.from {
-        0.0
-    } else if (by_sound - by_clock).abs() > 0.15 {
-        1.0
-    } else {
-        0.15
-    };
-    overlay.playback.time = (by_clock + (by_sound - by_clock) * steering).max(overlay.playback.time);
-    if let Some(voice) = &transport.system {
-        let lines =
-            snapshot.take.lines.iter().filter(|line| line.end > before && line.start < overlay.now() + Millis(200));
-        lines
-            .flat_map(|line| &line.utterances)
-            .filter(|utterance| (before..overlay.now()).contains(&utterance.start))
-            .for_each(|utterance| voice.say(&utterance.request));
+    let by_clock = overlay.playback.time + clock.delta_secs_f64().min(LONGEST_FRAME_SECONDS);
+    let time = position.map_or(by_clock, |position| steered(by_clock, position));
+    overlay.playback.time = time.max(overlay.playback.time);
+    if let Some(voice) = system {
+        say_what_begins(voice, &snapshot.take, before..overlay.now());
     }
-    let end = snapshot.take.duration.seconds();
+    loop_or_stop(&mut overlay, snapshot.take.duration.seconds());
+}
+
+/// The clock's time, moved towards that of the sample which the device has reached.
+fn steered(by_clock: f64, position: i64) -> f64 {
+    let gap = position as f64 / f64::from(SAMPLE_RATE) - LATENCY_SECONDS - by_clock;
+    by_clock + if gap.abs() > WIDE_GAP_SECONDS { gap } else { gap * STEERING_SHARE }
+}
+
+fn say_what_begins(voice: &SystemVoice, take: &Take, passed: Range<Millis>) {
+    for line in take.lines.iter().filter(|line| line.end > passed.start && line.start < passed.end + LEAD) {
+        for utterance in line.utterances.iter().filter(|utterance| passed.contains(&utterance.start)) {
+            voice.say(&utterance.request);
+        }
+    }
+}
+
+fn loop_or_stop(overlay: &mut OverlayState, end: f64) {
     match overlay.playback.looped {
         Some((from, to)) if overlay.playback.time >= to.min(end) => overlay.seek(from),
         _ if overlay.playback.time >= end => {

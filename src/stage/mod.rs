@@ -4,6 +4,7 @@ mod actors;
 mod adapter;
 mod backdrop;
 mod head_cache;
+mod lighting;
 mod painted;
 mod set;
 mod shaded;
@@ -17,7 +18,6 @@ pub use painted::{PaintedFrame, Painting};
 pub use set::light_the_set;
 pub use shaded::{StageMaterial, mesh_of};
 pub use subtitles::{Subtitle, Subtitler, subtitle_spans};
-pub use vectors::with_wide_vectors;
 
 use crate::animation::{Animator, Lens};
 use crate::take::Cue;
@@ -27,7 +27,9 @@ use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::settings::{Backends, WgpuSettings};
 use image::RgbaImage;
+use lighting::StageLight;
 use std::sync::Arc;
+use vectors::with_wide_vectors;
 
 /// What the stage shows.
 #[derive(Resource, Default)]
@@ -75,13 +77,6 @@ impl Viewpoint {
     fn aspect(&self) -> f32 {
         self.size.x as f32 / self.size.y as f32
     }
-}
-
-#[derive(Resource, Default, Clone, Copy)]
-struct StageLight {
-    to_key: Vec3,
-    key: Vec3,
-    ambient: Vec3,
 }
 
 /// The systems that set the stage, which run after whatever changes [`Showing`].

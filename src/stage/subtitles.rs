@@ -1,12 +1,13 @@
 //! Subtitles: when each is shown, and its picture, in whatever script the system has a font for.
 
 use crate::take::{Line, Take};
-use crate::vocabulary::*;
+use crate::vocabulary::Millis;
 use cosmic_text::{Align, Attrs, Buffer, Family, FontSystem, Metrics, Shaping, SwashCache};
 use image::{Rgba, RgbaImage};
+use unicode_width::UnicodeWidthStr;
 
 /// About two lines of a subtitle.
-const LONGEST: usize = 84;
+const LONGEST_COLUMNS: usize = 84;
 const LINGERS: Millis = Millis(350);
 
 pub struct Subtitle {
@@ -16,25 +17,29 @@ pub struct Subtitle {
     pub text: String,
 }
 
-/// The pieces between which a subtitle may be cut, each with its start. A script without spaces is cut at its stops.
-fn pieces(line: &Line) -> Vec<(String, Millis)> {
+struct Piece {
+    text: String,
+    start: Millis,
+}
+
+/// The pieces between which a subtitle may be cut. A script without spaces is cut at its stops.
+fn pieces(line: &Line) -> Vec<Piece> {
     let mut pieces = Vec::new();
     for (index, word) in line.read.text.split_inclusive(' ').enumerate() {
         let (start, end) = (line.word_start(index), line.words.get(index + 1).copied().unwrap_or(line.end));
         let letters: Vec<char> = word.chars().collect();
         let clauses = letters.split_inclusive(|letter| "。、！？，".contains(*letter));
         let mut before = 0;
-        for piece in clauses.flat_map(|clause| clause.chunks(LONGEST / 2)) {
-            pieces.push((piece.iter().collect(), start + Millis((end - start).0 * before / letters.len() as i64)));
+        for piece in clauses.flat_map(|clause| clause.chunks(LONGEST_COLUMNS / 2)) {
+            let Millis(length) = end - start;
+            pieces.push(Piece {
+                text: piece.iter().collect(),
+                start: start + Millis(length * before / letters.len() as i64),
+            });
             before += piece.len() as i64;
         }
     }
     pieces
-}
-
-/// Chinese, Japanese and Korean letters are twice as wide.
-fn width(text: &str) -> usize {
-    text.chars().map(|letter| 1 + usize::from(letter >= '\u{2e80}')).sum()
 }
 
 /// Long speeches are cut into several, at a sentence's end where there is one.
@@ -48,22 +53,22 @@ pub fn subtitle_spans(take: &Take) -> Vec<Subtitle> {
         let pieces = pieces(line);
         let mut first = 0;
         while first < pieces.len() {
-            let lengths = pieces[first..].iter().scan(0, |length, (piece, _)| {
-                *length += width(piece);
+            let lengths = pieces[first..].iter().scan(0, |length, piece| {
+                *length += piece.text.width();
                 Some(*length)
             });
-            let fitting = first + lengths.take_while(|length| *length <= LONGEST).count().max(1);
+            let fitting = first + lengths.take_while(|length| *length <= LONGEST_COLUMNS).count().max(1);
             let after =
-                |marks: &[char]| (first + 3..=fitting).rfind(|end| pieces[end - 1].0.trim_end().ends_with(marks));
+                |marks: &[char]| (first + 3..=fitting).rfind(|end| pieces[end - 1].text.trim_end().ends_with(marks));
             let last = if fitting == pieces.len() {
                 fitting
             } else {
                 after(&['.', '!', '?', '。', '！', '？']).or(after(&[',', ';', ':'])).unwrap_or(fitting)
             };
-            let text: String = pieces[first..last].iter().map(|piece| piece.0.as_str()).collect();
+            let text: String = pieces[first..last].iter().map(|piece| piece.text.as_str()).collect();
             subtitles.push(Subtitle {
-                start: if first == 0 { line.start } else { pieces[first].1 },
-                end: pieces.get(last).map_or((line.end + LINGERS).min(next.max(line.end)), |piece| piece.1),
+                start: if first == 0 { line.start } else { pieces[first].start },
+                end: pieces.get(last).map_or((line.end + LINGERS).min(next.max(line.end)), |piece| piece.start),
                 speaker: line.read.speaker.clone(),
                 text: text.trim_end().to_owned(),
             });
@@ -87,7 +92,7 @@ impl Default for Subtitler {
             .remove("Ubuntu-Light")
             .map(|data| cosmic_text::fontdb::Source::Binary(std::sync::Arc::new(data.font.to_vec())));
         let mut fonts = FontSystem::new_with_fonts(bundled);
-        let has = |name: &&str| fonts.db().faces().any(|face| face.families.iter().any(|family| family.0 == *name));
+        let has = |name: &&str| fonts.db().faces().any(|face| face.families.iter().any(|(family, _)| family == name));
         let family = ["Noto Sans", "Segoe UI", "Helvetica Neue", "Liberation Sans", "DejaVu Sans"]
             .into_iter()
             .find(has)
@@ -120,18 +125,22 @@ impl Subtitler {
         let mut buffer = Buffer::new(&mut self.fonts, Metrics::new(size, size * 1.3));
         buffer.set_size(&mut self.fonts, Some((width as f32 - 2.0 * margin).max(size)), None);
         buffer.set_text(&mut self.fonts, text, &Attrs::new().family(Family::SansSerif), Shaping::Advanced);
-        buffer.lines.iter_mut().for_each(|line| _ = line.set_align(Some(Align::Center)));
+        for line in &mut buffer.lines {
+            line.set_align(Some(Align::Center));
+        }
         buffer.shape_until_scroll(&mut self.fonts, false);
-        let (widest, rows) =
-            buffer.layout_runs().fold((0.0f32, 0.0), |(widest, rows), run| (widest.max(run.line_w), rows + 1.0));
+        let widest = buffer.layout_runs().map(|run| run.line_w).fold(0.0, f32::max);
+        let rows = buffer.layout_runs().count() as f32;
         let mut image = RgbaImage::from_pixel(
             (widest + 2.0 * margin) as u32,
             (rows * size * 1.3 + margin * 0.6) as u32,
             Rgba([10, 10, 12, 165]),
         );
-        let offset = (((image.width() as f32 - buffer.size().0.unwrap_or(0.0)) / 2.0) as i32, (margin * 0.3) as i32);
+        let (laid_width, _) = buffer.size();
+        let left = ((image.width() as f32 - laid_width.unwrap_or(0.0)) / 2.0) as i32;
+        let top = (margin * 0.3) as i32;
         buffer.draw(&mut self.fonts, &mut self.glyphs, cosmic_text::Color::rgb(255, 255, 255), |x, y, _, _, colour| {
-            if let Some(pixel) = image.get_pixel_mut_checked((x + offset.0) as u32, (y + offset.1) as u32) {
+            if let Some(pixel) = image.get_pixel_mut_checked((x + left) as u32, (y + top) as u32) {
                 image::Pixel::blend(pixel, &Rgba(colour.as_rgba()));
             }
         });

@@ -35,3 +35,14 @@ pub fn spaced(name: impl ToString) -> String {
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// `left_eye` and `leftEye` as other programs write them: `LeftEye`.
+pub fn pascal_case(name: &str) -> String {
+    let mut written = String::new();
+    for word in name.split('_') {
+        let mut letters = word.chars();
+        written.extend(letters.next().map(|first| first.to_ascii_uppercase()));
+        written.extend(letters);
+    }
+    written
+}

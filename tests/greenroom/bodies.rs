@@ -78,7 +78,7 @@ fn m_b_and_p_seal_the_lips_under_any_expression() {
     let phonemes = || take.lines.iter().flat_map(|line| &line.phonemes);
     // The best of the 24 frames a second that fall on the sound, or on the closure before it.
     let on_film = |from: Millis, to: Millis| {
-        (Rate(24, 1).frame_at(from.seconds() - 0.035)..Rate(24, 1).frame_at(to.seconds()))
+        (FrameRate::whole(24).frame_at(from.seconds() - 0.035)..FrameRate::whole(24).frame_at(to.seconds()))
             .map(|frame| animator.pose("ADA", frame as f64 / 24.0))
     };
     let (mut sealed, mut closures) = (0, 0);

@@ -59,7 +59,7 @@ fn the_csv_is_live_link_faces() {
     let csv = text(&sandbox, "a.csv", "--actor ada");
     let rows: Vec<Vec<&str>> = csv.lines().map(|row| row.split(',').collect()).collect();
     let take = sandbox.open("a.fountain").take().unwrap();
-    assert_eq!((rows.len() as u64, rows[0].len()), (Rate(60, 1).frame_at(take.duration.seconds()) + 1, 63));
+    assert_eq!((rows.len() as u64, rows[0].len()), (FrameRate::whole(60).frame_at(take.duration.seconds()) + 1, 63));
     assert_eq!(
         [rows[0][2], rows[0][54], rows[0][62], rows[62][0], rows[62][1]],
         ["EyeBlinkLeft", "HeadYaw", "RightEyeRoll", "00:00:01:01.000", "61"]

@@ -50,7 +50,7 @@ fn in_a_video_picture_and_sound_lie_within_a_frame_of_the_take() {
 
     let video = sandbox.tool("ffmpeg -v error -i a.mp4 -f rawvideo -pix_fmt rgb24 -");
     let video: Vec<&[u8]> = video.chunks(320 * 180 * 3).collect();
-    assert_eq!(video.len() as u64, Rate(24, 1).frame_at(take.duration.seconds()));
+    assert_eq!(video.len() as u64, FrameRate::whole(24).frame_at(take.duration.seconds()));
     for frame in [22, 30] {
         let drawn = picture(&sandbox, &format!("frames/frame-{frame:06}.png"));
         assert_eq!(

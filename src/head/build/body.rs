@@ -4,7 +4,7 @@ use super::kit::{KIT, middle};
 use super::patch::{Patch, Vertex};
 use super::person::Person;
 use crate::head::import::strongest_four;
-use crate::head::{BONE_COUNT, MeshPart, Target, smooth_normals, weld};
+use crate::head::{BONE_COUNT, MeshPart, MorphTarget, smooth_normals, weld};
 use crate::vocabulary::{Control::*, *};
 use bevy::math::Vec3;
 
@@ -178,12 +178,12 @@ impl Body {
                 .enumerate()
                 .filter(|(_, delta)| delta.length() > 0.001)
                 .map(|(index, delta)| (index as u32, delta * METRES));
-            Target { name: control.to_string(), follows: vec![(control, 1.0)], deltas: moved.collect() }
+            MorphTarget { name: control.to_string(), follows: vec![(control, 1.0)], deltas: moved.collect() }
         };
         let expression = |(shape, deltas): (&Control, &Vec<Vec3>)| {
             target(*shape, patch.vertices.iter().map(|vertex| followed(&vertex.bond, |point| deltas[point])).collect())
         };
-        let mut targets: Vec<Target> =
+        let mut targets: Vec<MorphTarget> =
             Control::shapes().iter().zip(&self.shapes).filter(|_| patch.expressive).map(expression).collect();
         targets.push(target(Pupil, patch.dilation.clone()));
         targets.retain(|target| !target.deltas.is_empty() || patch.name == "skin" && target.follows[0].0 != Pupil);

@@ -27,7 +27,7 @@ fn moved_by(parts: &[MeshPart], control: Control) -> Option<Vec3> {
     let targets = parts
         .iter()
         .flat_map(|part| part.targets.iter().map(move |target| (part, target)))
-        .filter(|(_, target)| target.follows.iter().any(|follow| follow.0 == control && follow.1 > 0.0));
+        .filter(|(_, target)| target.follows.iter().any(|(followed, factor)| *followed == control && *factor > 0.0));
     let moves = targets.flat_map(|(part, target)| {
         target.deltas.iter().map(|(index, delta)| (part.positions[*index as usize], delta.length_squared()))
     });
@@ -49,7 +49,11 @@ fn eyes(parts: &[MeshPart], skeleton: &Skeleton, up: Vec3) -> (Vec3, Vec3) {
     // An anime eye turns about a point far behind it, so the lids are the better witness of where it is.
     let is_apart = |(left, right): &(Vec3, Vec3)| left.distance(*right) > height * 0.004;
     match (by_bones.filter(is_apart), by_lids.filter(is_apart)) {
-        (Some(bones), Some(lids)) if bones.0.distance(lids.0) < 0.4 * lids.0.distance(lids.1) => return bones,
+        (Some(bones @ (left_bone, _)), Some((left_lid, right_lid)))
+            if left_bone.distance(left_lid) < 0.4 * left_lid.distance(right_lid) =>
+        {
+            return bones;
+        }
         (_, Some(eyes)) | (Some(eyes), _) => return eyes,
         _ => {}
     }
@@ -99,7 +103,7 @@ pub fn frame(parts: &mut Vec<MeshPart>, skeleton: &Skeleton) -> Result<[Vec3; BO
             .skin
             .iter_mut()
             .zip(&part.positions)
-            .filter(|(skin, _)| !has_head || skin.iter().any(|pull| pull.0 == UNBOUND))
+            .filter(|(skin, _)| !has_head || skin.iter().any(|pull| pull.bone == UNBOUND))
         {
             // With no joints to say, the head turns down to the chin, and the neck takes up the difference.
             let level = at.y + 0.45 * (at.z + 0.08);
@@ -110,14 +114,15 @@ pub fn frame(parts: &mut Vec<MeshPart>, skeleton: &Skeleton) -> Result<[Vec3; BO
                 (Bone::Chest as u8, (1.0 - neck) * ease(-0.55, -0.3, at.y)),
                 (0, (1.0 - neck) * ease(-0.3, -0.55, at.y)),
             ];
-            let loose: f32 = skin.iter().filter(|pull| pull.0 == UNBOUND || !has_head).map(|pull| pull.1).sum();
-            let bound = skin.iter().copied().filter(|pull| pull.0 != UNBOUND && has_head);
+            let loose: f32 = skin.iter().filter(|pull| pull.bone == UNBOUND || !has_head).map(|pull| pull.weight).sum();
+            let bound =
+                skin.iter().filter(|pull| pull.bone != UNBOUND && has_head).map(|pull| (pull.bone, pull.weight));
             *skin = strongest_four(bound.chain(by_height.map(|(bone, weight)| (bone, weight * loose))));
         }
     }
     parts.retain(|part| !part.triangles.is_empty());
     let is_sane = |at: &Vec3| at.length() < 100.0;
-    let moves = parts.iter().flat_map(|part| &part.targets).flat_map(|target| &target.deltas).map(|delta| &delta.1);
+    let moves = parts.iter().flat_map(|part| &part.targets).flat_map(|target| &target.deltas).map(|(_, delta)| delta);
     anyhow::ensure!(
         !parts.is_empty() && parts.iter().flat_map(|part| &part.positions).chain(&pivots).chain(moves).all(is_sane),
         "no face can be found in it"

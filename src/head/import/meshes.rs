@@ -4,7 +4,7 @@ use super::file::{File, index, list, numbers};
 use super::materials::Materials;
 use super::shapes::Drivers;
 use super::skeleton::Skeleton;
-use crate::head::{Bone, MeshPart, Target, smooth_normals, weld};
+use crate::head::{Bone, BonePull, MeshPart, MorphTarget, smooth_normals, weld};
 use crate::vocabulary::*;
 use anyhow::{Context, Result, ensure};
 use bevy::math::{Mat3, Mat4, Vec2, Vec3, Vec4};
@@ -104,9 +104,12 @@ impl Meshes<'_> {
                 continue;
             };
             // Where a bone turns the eyeball, the shape that would turn it too moves only the lids.
-            let is_look = follows.is_some_and(|follows| follows[0].0.to_string().starts_with("eyeLook"));
-            let is_eyeball =
-                |index: usize| skin[index][0].0 == Bone::LeftEye as u8 || skin[index][0].0 == Bone::RightEye as u8;
+            let is_look = follows
+                .and_then(|follows| follows.first())
+                .is_some_and(|(control, _)| control.to_string().starts_with("eyeLook"));
+            let is_eyeball = |index: usize| {
+                skin[index][0].bone == Bone::LeftEye as u8 || skin[index][0].bone == Bone::RightEye as u8
+            };
             let moved = deltas
                 .iter()
                 .enumerate()
@@ -115,7 +118,7 @@ impl Meshes<'_> {
                 .map(|(index, delta)| (index as u32, placings[index].transform_vector3((*delta).into())))
                 .collect();
             match follows.filter(|_| !deltas.is_empty()) {
-                Some(follows) => targets.push(Target {
+                Some(follows) => targets.push(MorphTarget {
                     name: self.drivers.names.get(&(mesh, number)).cloned().unwrap_or(format!("target {number}")),
                     follows: follows.clone(),
                     deltas,
@@ -185,7 +188,7 @@ impl Meshes<'_> {
                 .zip(weights)
                 .filter_map(|(joint, weight)| Some((known.get(*joint as usize).filter(|_| *weight > 0.0)?, *weight)))
                 .collect();
-            let total: f32 = pulls.iter().map(|pull| pull.1).sum();
+            let total: f32 = pulls.iter().map(|(_, weight)| weight).sum();
             let placing = pulls.iter().map(|((placing, _), weight)| *placing * (weight / total)).reduce(|a, b| a + b);
             (
                 placing.unwrap_or(skeleton.globals[node]),
@@ -197,12 +200,15 @@ impl Meshes<'_> {
 }
 
 type Fours = Vec<[f32; 4]>;
-type Weighted = [(u8, f32); 4];
+type Weighted = [BonePull; 4];
 
 /// Merges weights on the same bone, and keeps the strongest four, summing to 1.
 pub fn strongest_four(weights: impl IntoIterator<Item = (u8, f32)>) -> Weighted {
     let mut merged = Weights::default();
     weights.into_iter().filter(|(_, weight)| *weight > 0.001).for_each(|(bone, weight)| merged.add(bone, weight));
     let ranked = merged.ranked().into_iter().take(4).collect::<Weights<u8>>().normalised().ranked();
-    std::array::from_fn(|rank| ranked.get(rank).copied().unwrap_or((0, f32::from(rank == 0))))
+    std::array::from_fn(|rank| {
+        let (bone, weight) = ranked.get(rank).copied().unwrap_or((0, f32::from(rank == 0)));
+        BonePull { bone, weight }
+    })
 }

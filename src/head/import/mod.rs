@@ -44,7 +44,8 @@ impl Head {
 
     pub fn from_bytes(bytes: &[u8], folder: Option<&Path>, knowledge: &Knowledge) -> Result<Self> {
         let file = file::File::parse(bytes, folder)?;
-        let (skeleton, drivers) = (skeleton::Skeleton::read(&file)?, shapes::Drivers::find(&file, knowledge));
+        let (skeleton, drivers) =
+            (skeleton::Skeleton::read(&file, knowledge)?, shapes::Drivers::find(&file, knowledge));
         let mut parts = meshes::Meshes {
             file: &file,
             skeleton: &skeleton,
@@ -74,7 +75,7 @@ impl Head {
 fn eye_turn(parts: &[MeshPart], pivot: Vec3) -> f32 {
     const LARGEST_EYEBALL_RADIUS: f32 = 0.019;
     let vertices = parts.iter().flat_map(|part| part.positions.iter().zip(&part.skin));
-    let of_the_eye = vertices.filter(|(_, skin)| skin[0].0 == Bone::LeftEye as u8 && skin[0].1 > 0.9);
+    let of_the_eye = vertices.filter(|(_, skin)| skin[0].bone == Bone::LeftEye as u8 && skin[0].weight > 0.9);
     let arm = of_the_eye.map(|(at, _)| at.distance(pivot)).fold(LARGEST_EYEBALL_RADIUS, f32::max);
     (LARGEST_EYEBALL_RADIUS / arm).max(0.2)
 }

@@ -3,6 +3,8 @@
 use super::file::{File, index, list, numbers};
 use super::shapes::key;
 use crate::head::{BONE_COUNT, Bone};
+use crate::knowledge::{BoneName, Joint, Knowledge};
+use crate::vocabulary::VariantArray;
 use anyhow::{Result, ensure};
 use bevy::math::{Mat4, Quat, Vec3};
 use serde_json::Value;
@@ -18,21 +20,45 @@ pub struct Skeleton {
     pub order: Vec<usize>,
 }
 
-/// Each bone's names in VRM, then the endings of its usual names elsewhere, the best first.
-const NAMES: [(&[&str], &[&str]); BONE_COUNT + 4] = [
-    (&["spine"], &["spine", "spine01", "waist"]),
-    (&["upperChest", "chest"], &["upperchest", "chest", "spine2", "spine03", "spine02", "spine1"]),
-    (&["neck"], &["neck", "neck01", "necktwist01"]),
-    (&["head"], &["head"]),
-    (&["leftEye"], &["lefteye", "eyel", "leye", "eyeleft", "lfaceeye"]),
-    (&["rightEye"], &["righteye", "eyer", "reye", "eyeright", "rfaceeye"]),
-    (&["leftShoulder"], &["leftshoulder", "shoulderl", "lshoulder", "claviclel", "lclavicle"]),
-    (&["rightShoulder"], &["rightshoulder", "shoulderr", "rshoulder", "clavicler", "rclavicle"]),
-    (&["leftUpperArm"], &["leftarm", "leftupperarm", "upperarml", "lupperarm"]),
-    (&["leftLowerArm"], &["leftforearm", "leftlowerarm", "lowerarml", "forearml", "lforearm", "llowerarm"]),
-    (&["rightUpperArm"], &["rightarm", "rightupperarm", "upperarmr", "rupperarm"]),
-    (&["rightLowerArm"], &["rightforearm", "rightlowerarm", "lowerarmr", "forearmr", "rforearm", "rlowerarm"]),
-];
+/// The arms are no part of a bust, but one that is held out must be lowered.
+const ARMS: [(Joint, Joint); 2] =
+    [(Joint::LeftUpperArm, Joint::LeftLowerArm), (Joint::RightUpperArm, Joint::RightLowerArm)];
+
+/// Finds joints among a file's nodes.
+struct JointFinder<'a> {
+    extensions: &'a Value,
+    /// Each node's name as it is compared. A mesh is no bone, and has none.
+    keys: Vec<String>,
+    names: &'a [BoneName],
+}
+
+impl<'a> JointFinder<'a> {
+    fn new(file: &'a File, knowledge: &'a Knowledge) -> Self {
+        let key_of = |node: &Value| key(node["name"].as_str().filter(|_| node["mesh"].is_null()).unwrap_or(""));
+        let keys = list(&file.json["nodes"]).iter().map(key_of).collect();
+        Self { extensions: &file.json["extensions"], keys, names: &knowledge.bone_names }
+    }
+
+    fn find(&self, joint: Joint) -> Option<usize> {
+        self.names.iter().rev().filter(|names| names.joint == joint).find_map(|names| {
+            let in_vrm = names.vrm.iter().find_map(|name| self.in_vrm(name));
+            in_vrm.or_else(|| names.endings.iter().find_map(|ending| self.by_ending(ending, &names.except)))
+        })
+    }
+
+    fn in_vrm(&self, name: &str) -> Option<usize> {
+        let older = list(&self.extensions["VRM"]["humanoid"]["humanBones"]).iter().find(|bone| bone["bone"] == name);
+        let bone = older.unwrap_or(&self.extensions["VRMC_vrm"]["humanoid"]["humanBones"][name]);
+        index(&bone["node"]).filter(|node| *node < self.keys.len())
+    }
+
+    /// Of several, the one with the shortest name.
+    fn by_ending(&self, ending: &str, except: &[String]) -> Option<usize> {
+        let ending = Some(key(ending)).filter(|ending| !ending.is_empty())?;
+        let fits = |name: &str| name.ends_with(&ending) && !except.iter().any(|other| name.ends_with(&key(other)));
+        (0..self.keys.len()).filter(|node| fits(&self.keys[*node])).min_by_key(|node| self.keys[*node].len())
+    }
+}
 
 fn local(node: &Value) -> Mat4 {
     numbers(&node["matrix"]).map(|matrix| Mat4::from_cols_array(&matrix)).unwrap_or_else(|| {
@@ -46,7 +72,7 @@ fn local(node: &Value) -> Mat4 {
 }
 
 impl Skeleton {
-    pub fn read(file: &File) -> Result<Self> {
+    pub fn read(file: &File, knowledge: &Knowledge) -> Result<Self> {
         let nodes = list(&file.json["nodes"]);
         ensure!(nodes.len() <= NODE_LIMIT, "it has over {NODE_LIMIT} nodes");
         let children =
@@ -70,28 +96,14 @@ impl Skeleton {
             is_shown[*node] |= parents[*node].is_some_and(|parent| is_shown[parent]);
             is_shown[*node]
         });
-        let extensions = &file.json["extensions"];
-        let in_vrm = |name: &&str| {
-            let older = list(&extensions["VRM"]["humanoid"]["humanBones"]).iter().find(|bone| bone["bone"] == *name);
-            index(&older.unwrap_or(&extensions["VRMC_vrm"]["humanoid"]["humanBones"][name])["node"])
-                .filter(|node| *node < nodes.len())
-        };
-        let keys: Vec<String> = nodes
-            .iter()
-            .map(|node| if node["mesh"].is_null() { key(node["name"].as_str().unwrap_or("")) } else { String::new() })
-            .collect();
-        let by_ending = |ending: &&str| {
-            (0..nodes.len())
-                .filter(|node| keys[*node].ends_with(ending) && !keys[*node].ends_with("forehead"))
-                .min_by_key(|node| keys[*node].len())
-        };
-        let found =
-            NAMES.map(|(vrm, endings)| vrm.iter().find_map(in_vrm).or_else(|| endings.iter().find_map(by_ending)));
-        let mut skeleton = Self { parents, globals, bones: std::array::from_fn(|bone| found[bone]), order };
-        found[BONE_COUNT..]
-            .chunks(2)
-            .filter_map(|arm| arm[0].zip(arm[1]))
-            .for_each(|(upper, lower)| skeleton.lower_arm(upper, lower));
+        let finder = JointFinder::new(file, knowledge);
+        let bones = std::array::from_fn(|bone| finder.find(Bone::VARIANTS[bone].joint()));
+        let mut skeleton = Self { parents, globals, bones, order };
+        for (upper, lower) in ARMS {
+            if let Some((upper, lower)) = finder.find(upper).zip(finder.find(lower)) {
+                skeleton.lower_arm(upper, lower);
+            }
+        }
         Ok(skeleton)
     }
 

@@ -3,6 +3,7 @@
 use super::projected_mesh::Projector;
 use super::{BAND, Band, pack, unpack};
 use crate::stage::backdrop::seen_along;
+use crate::stage::lighting::VIGNETTE;
 use crate::stage::set::Backdrop;
 use bevy::math::{Vec2, Vec3A, Vec4};
 use image::RgbaImage;
@@ -15,9 +16,9 @@ pub fn paint(Backdrop(painting): &Backdrop, projector: &Projector, band: &Band, 
     let colour = |column: usize, row: usize| {
         let from_centre = Vec2::new(column as f32, row as f32) + 0.5 - projector.size / 2.0;
         let way = to_world * Vec3A::new(from_centre.x, -from_centre.y, -projector.focal_length);
-        // A vignette.
+
         sample(painting, seen_along(projector.eye, way.into()))
-            * (1.0 - 0.43 * (from_centre / projector.size).length_squared())
+            * (1.0 - VIGNETTE * (from_centre / projector.size).length_squared())
     };
     let top = band.index * BAND;
     let width = band.width;

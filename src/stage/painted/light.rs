@@ -1,7 +1,7 @@
-//! How each finish takes the light. shaded/surface.wgsl does the same for `full`, and a test holds the two together.
+//! How each finish takes the light. shaded/surface.wgsl does the same for `full`, by the same figures.
 
 use crate::head::Finish;
-use crate::stage::StageLight;
+use crate::stage::lighting::{self as figures, StageLight};
 use crate::vocabulary::{ease, mix};
 use bevy::math::{Vec3A, Vec4};
 
@@ -17,6 +17,13 @@ pub struct Lamps {
     ambient: Vec3A,
 }
 
+pub struct Light {
+    /// Multiplies the surface's colour.
+    pub diffuse: Vec3A,
+    /// Is added to it.
+    pub gloss: Vec3A,
+}
+
 /// A highlight without a power function: the larger `tightness`, the smaller it is.
 fn highlight(cosine: f32, tightness: f32) -> f32 {
     (1.0 - (1.0 - cosine) * tightness).max(0.0).powi(4)
@@ -27,47 +34,60 @@ impl Lamps {
     pub fn new(lighting: StageLight, eye: Vec3A) -> Self {
         let to_key = Vec3A::from(lighting.to_key);
         // The rim light stands behind the cast, opposite the key.
-        let behind = Vec3A::Y * 0.55 - to_key.reject_from_normalized(eye) * Vec3A::new(1.6, 0.0, 1.6) - eye * 0.55;
-        let [halfway, behind, catchlight] = [to_key + eye, behind, eye * 2.2 + to_key].map(Vec3A::normalize_or_zero);
+        let behind = Vec3A::Y * figures::RIM_HEIGHT
+            - to_key.reject_from_normalized(eye) * figures::RIM_SIDE
+            - eye * figures::RIM_DEPTH;
+        let [halfway, behind, catchlight] =
+            [to_key + eye, behind, eye * figures::CATCHLIGHT_TOWARDS_CAMERA + to_key].map(Vec3A::normalize_or_zero);
         Self { eye, to_key, halfway, behind, catchlight, key: lighting.key.into(), ambient: lighting.ambient.into() }
     }
 
-    /// The diffuse light and the gloss.
     #[inline(always)]
-    pub fn shade(&self, normal: Vec3A, finish: Finish) -> (Vec3A, Vec3A) {
+    pub fn shade(&self, normal: Vec3A, finish: Finish) -> Light {
         let Self { key, ambient, .. } = *self;
         let facing = normal.dot(self.eye);
         let towards = normal.dot(self.to_key);
         let mirrored = normal.dot(self.halfway);
-        let rim = normal.dot(self.behind).max(0.0) * (1.0 - facing.abs()).powi(2) * (ambient * 1.5 + 0.45);
+        let rim = normal.dot(self.behind).max(0.0)
+            * (1.0 - facing.abs()).powi(2)
+            * (ambient * figures::RIM_TINT + figures::RIM_WHITE);
         let is_skin = matches!(finish, Finish::Skin | Finish::LinedSkin);
-        // Red light travels furthest under the skin.
-        let wrap = if is_skin { Vec3A::new(0.4, 0.24, 0.19) } else { Vec3A::splat(0.2) };
+        let wrap = if is_skin { figures::SKIN_WRAP } else { figures::WRAP };
         let direct = ((towards + wrap) / (1.0 + wrap)).clamp(Vec3A::ZERO, Vec3A::ONE);
-        let diffuse = key * direct * Vec3A::from_vec4(root(direct.extend(0.0))).lerp(direct, 0.25)
-            + ambient * (0.62 + 0.28 * normal.y + 0.3 * facing)
-            + rim * 1.3;
+        let falloff = Vec3A::from_vec4(root(direct.extend(0.0))).lerp(direct, figures::KEY_FALLOFF);
+        let openness =
+            figures::AMBIENT_ALL_ROUND + figures::AMBIENT_FROM_ABOVE * normal.y + figures::AMBIENT_FROM_CAMERA * facing;
+        let diffuse = key * direct * falloff + ambient * openness + rim * figures::RIM_DIFFUSE;
         match finish {
-            Finish::Matte => (diffuse, rim * 0.04),
+            Finish::Matte => Light { diffuse, gloss: rim * figures::RIM_GLOSS },
             Finish::Skin | Finish::LinedSkin => {
-                (diffuse, rim * 0.09 + key * (0.03 * highlight(mirrored, 3.0) + 0.035 * highlight(mirrored, 14.0)))
+                let sheen = figures::SKIN_SHEEN * highlight(mirrored, figures::SKIN_SHEEN_TIGHTNESS);
+                let shine = figures::SKIN_SHINE * highlight(mirrored, figures::SKIN_SHINE_TIGHTNESS);
+                Light { diffuse, gloss: rim * figures::SKIN_RIM_GLOSS + key * (sheen + shine) }
             }
-            Finish::Wet => (diffuse, key * 0.25 * highlight(mirrored, 20.0)),
+            Finish::Wet => {
+                Light { diffuse, gloss: key * figures::WET_SHINE * highlight(mirrored, figures::WET_SHINE_TIGHTNESS) }
+            }
             Finish::Hair => {
-                // Strands run down the head, so their highlight is a ring around it.
-                let ring = (1.0 - (normal.y - self.halfway.y - 0.14).abs() * 3.6).max(0.0).powi(2) * towards.max(0.0);
-                (
-                    (diffuse + key * ring * 0.7) * mix(0.35, 1.0, ease(-0.5, 0.0, facing)),
-                    rim * 0.04 + key * ring * 0.035,
-                )
+                let from_ring = (normal.y - self.halfway.y - figures::HAIR_RING_LIFT).abs();
+                let ring = (1.0 - from_ring * figures::HAIR_RING_NARROWNESS).max(0.0).powi(2) * towards.max(0.0);
+                let outside = mix(figures::HAIR_INSIDE_SHARE, 1.0, ease(figures::HAIR_INSIDE_COSINE, 0.0, facing));
+                Light {
+                    diffuse: (diffuse + key * ring * figures::HAIR_RING_DIFFUSE) * outside,
+                    gloss: rim * figures::RIM_GLOSS + key * ring * figures::HAIR_RING_GLOSS,
+                }
             }
-            // The upper lid shades the eye, and the catchlight is a lamp by the camera, so that it is never lost.
-            Finish::Eye => (
-                (key * 0.5 + ambient * 0.75)
-                    * mix(1.0, 0.3, ease(0.0, 0.62, normal.y))
-                    * mix(0.5, 1.0, ease(0.1, 0.9, facing)),
-                ambient * 0.02 + 1.1 * ease(0.989, 0.995, normal.dot(self.catchlight)),
-            ),
+            Finish::Eye => {
+                let under_lid = mix(1.0, figures::EYE_LID_SHARE, ease(0.0, figures::EYE_LID_SINE, normal.y));
+                let middle = ease(figures::EYE_CORNER_COSINE, figures::EYE_MIDDLE_COSINE, facing);
+                let caught =
+                    ease(figures::CATCHLIGHT_EDGE_COSINE, figures::CATCHLIGHT_CORE_COSINE, normal.dot(self.catchlight));
+                let lamps = key * figures::EYE_KEY_SHARE + ambient * figures::EYE_AMBIENT_SHARE;
+                Light {
+                    diffuse: lamps * under_lid * mix(figures::EYE_CORNER_SHARE, 1.0, middle),
+                    gloss: ambient * figures::EYE_AMBIENT_GLOSS + figures::CATCHLIGHT * caught,
+                }
+            }
         }
     }
 }
@@ -80,13 +100,13 @@ fn root(values: Vec4) -> Vec4 {
 /// A curve that stands in for sRGB's.
 #[inline(always)]
 pub fn linear(texel: Vec4) -> Vec4 {
-    texel * texel * (texel * 0.26 + 0.74)
+    texel * texel * (texel * figures::TEXEL_CUBE_SHARE + figures::TEXEL_SQUARE_SHARE)
 }
 
 /// Back to sRGB. Highlights roll off, and do not clip.
 #[inline(always)]
 pub fn encoded(light: Vec4) -> Vec4 {
-    let over = (light - 0.6).max(Vec4::ZERO);
-    let root = root((light - over + over / (over * 2.0 + 1.0)).max(Vec4::ZERO));
+    let over = (light - figures::ROLL_OFF_FROM).max(Vec4::ZERO);
+    let root = root((light - over + over / (over * figures::ROLL_OFF_STRENGTH + 1.0)).max(Vec4::ZERO));
     root * (1.185 - root * 0.17) - 0.015
 }

@@ -1,10 +1,11 @@
 //! One part of a head or of the set: projected, lit, sorted into bands, and painted.
 
-use super::light::{Lamps, linear};
+use super::light::{Lamps, Light, linear};
 use super::spans::{Corner, Triangle, Values, first_pixel};
 use super::texture::{Level, Mipmaps};
 use super::{BAND, Band, Fragment, HIDDEN};
 use crate::head::{Alpha, Finish, MeshPart, PosedPart};
+use crate::stage::lighting::{FLUSH_TINT, LINE_SHADE};
 use crate::stage::{NEAREST, StageLight, Viewpoint};
 use bevy::math::{Affine3A, BVec4A, Vec2, Vec3, Vec3A, Vec4};
 use bevy::prelude::Transform;
@@ -63,9 +64,12 @@ impl<'a> ProjectedMesh<'a> {
             let [raised, knitted, flush] =
                 posed.and_then(|posed| posed.expression.get(index)).copied().unwrap_or_default();
             let normal = normal(index).normalize_or_zero();
-            let colour = part.colours[index] * (Vec4::new(0.02, -0.2, -0.17, 0.0) * flush + 1.0);
-            let (diffuse, gloss) =
-                if finish == Finish::Eye { (Vec3A::ONE, normal) } else { lamps.shade(normal, finish) };
+            let colour = part.colours[index] * (FLUSH_TINT.extend(0.0) * flush + 1.0);
+            let Light { diffuse, gloss } = if finish == Finish::Eye {
+                Light { diffuse: Vec3A::ONE, gloss: normal }
+            } else {
+                lamps.shade(normal, finish)
+            };
             let gloss = if finish == Finish::Eye { gloss } else { gloss * colour.y };
             let nearness = if -at.z > NEAREST { -1.0 / at.z } else { 0.0 };
             let values = Values {
@@ -163,14 +167,14 @@ impl<'a> ProjectedMesh<'a> {
                 |values, texel| {
                     let line = texel.w * 2.0 - 1.0;
                     let depth = line.max(0.0) * values.place.z - line.min(0.0) * values.place.w;
-                    linear(texel) * (1.0 - Vec4::new(0.42, 0.52, 0.54, 0.0) * depth) * values.colour + values.gloss
+                    linear(texel) * (1.0 - LINE_SHADE.extend(0.0) * depth) * values.colour + values.gloss
                 },
             ),
             (_, Finish::Eye) => self.paint_solid(
                 band,
                 #[inline(always)]
                 |values, texel| {
-                    let (diffuse, gloss) =
+                    let Light { diffuse, gloss } =
                         self.lamps.shade(Vec3A::from_vec4(values.gloss).normalize_or_zero(), Finish::Eye);
                     linear(texel) * values.colour * diffuse.extend(1.0) + gloss.extend(0.0) * values.colour.y
                 },

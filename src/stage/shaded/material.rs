@@ -1,7 +1,8 @@
 //! The one material of `full`.
 
 use crate::head::{Alpha, Finish, Surface};
-use crate::stage::{StageLight, halvings};
+use crate::stage::halvings;
+use crate::stage::lighting::{StageLight, figures_in_wgsl};
 use bevy::asset::RenderAssetUsages;
 use bevy::image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor};
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
@@ -15,9 +16,8 @@ pub const EXPRESSION: MeshVertexAttribute =
     MeshVertexAttribute::new("Expression", 0x6772_6e72, VertexFormat::Float32x3);
 
 pub fn plugin(app: &mut App) {
-    app.world_mut()
-        .resource_mut::<Assets<Shader>>()
-        .insert(&SHADER, Shader::from_wgsl(include_str!("surface.wgsl"), "surface.wgsl"));
+    let source = include_str!("surface.wgsl").to_owned() + &figures_in_wgsl();
+    app.world_mut().resource_mut::<Assets<Shader>>().insert(&SHADER, Shader::from_wgsl(source, "surface.wgsl"));
     app.add_plugins(MaterialPlugin::<StageMaterial> { prepass_enabled: false, ..default() });
 }
 
@@ -25,13 +25,14 @@ pub fn plugin(app: &mut App) {
 pub fn relight(lighting: Res<StageLight>, mut materials: ResMut<Assets<StageMaterial>>) {
     let StageLight { to_key, key, ambient } = *lighting;
     let is_stale = |material: &StageMaterial| {
-        !material.to_key.abs_diff_eq(to_key, 1e-3) || (material.key, material.ambient) != (key, ambient)
+        !material.to_key.abs_diff_eq(to_key, 1e-3) || material.key != key || material.ambient != ambient
     };
     for id in materials.iter().filter(|(_, material)| is_stale(material)).map(|(id, _)| id).collect::<Vec<_>>() {
-        materials
-            .get_mut(id)
-            .into_iter()
-            .for_each(|material| (material.to_key, material.key, material.ambient) = (to_key, key, ambient));
+        if let Some(material) = materials.get_mut(id) {
+            material.to_key = to_key;
+            material.key = key;
+            material.ambient = ambient;
+        }
     }
 }
 
@@ -156,7 +157,9 @@ impl Material for StageMaterial {
             .collect();
         pipeline.vertex.buffers = vec![layout.0.get_layout(&located)?];
         // Locks of hair must hide those behind them, whatever order they are drawn in.
-        pipeline.depth_stencil.iter_mut().for_each(|depth| depth.depth_write_enabled = true);
+        if let Some(depth) = &mut pipeline.depth_stencil {
+            depth.depth_write_enabled = true;
+        }
         Ok(())
     }
 }

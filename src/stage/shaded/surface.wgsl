@@ -1,4 +1,4 @@
-// One shader for everything on the stage. painted/light.rs lights `draft` in the same way.
+// One shader for everything on the stage. The constants in capitals are added to it from stage/lighting.rs.
 #import bevy_pbr::mesh_functions::get_world_from_local
 #import bevy_pbr::mesh_view_bindings::view
 #import bevy_pbr::shadows::fetch_directional_shadow
@@ -60,34 +60,42 @@ fn shade(normal: vec3<f32>, world: vec3<f32>, lit: f32) -> Light {
     let facing = dot(normal, eye);
     let towards = dot(normal, key);
     let halfway = normalize(key + eye);
-    // The rim light stands behind the cast, opposite the key.
-    let behind = normalize(vec3(0.0, 0.55, 0.0) - (key - eye * dot(key, eye)) * vec3(1.6, 0.0, 1.6) - eye * 0.55);
-    let rim = max(dot(normal, behind), 0.0) * squared(1.0 - abs(facing)) * (ambient * 1.5 + 0.45);
-    var wrap = vec3(0.2);
+    let behind = normalize(vec3(0.0, RIM_HEIGHT, 0.0) - (key - eye * dot(key, eye)) * RIM_SIDE - eye * RIM_DEPTH);
+    let rim = max(dot(normal, behind), 0.0) * squared(1.0 - abs(facing)) * (ambient * RIM_TINT + RIM_WHITE);
+    let mirrored = dot(normal, halfway);
+    var wrap = WRAP;
 #ifdef SKIN
-    // Red light travels furthest under the skin.
-    wrap = vec3(0.4, 0.24, 0.19);
+    wrap = SKIN_WRAP;
 #endif
     let direct = clamp((towards + wrap) / (1.0 + wrap), vec3(0.0), vec3(1.0));
+    let falloff = mix(sqrt(direct), direct, KEY_FALLOFF);
+    let openness = AMBIENT_ALL_ROUND + AMBIENT_FROM_ABOVE * normal.y + AMBIENT_FROM_CAMERA * facing;
     var light: Light;
-    light.diffuse = key_colour * direct * mix(sqrt(direct), direct, 0.25) * lit + ambient * (0.62 + 0.28 * normal.y + 0.3 * facing) + rim * 1.3;
-    light.gloss = rim * 0.04;
+    light.diffuse = key_colour * direct * falloff * lit + ambient * openness + rim * RIM_DIFFUSE;
+    light.gloss = rim * RIM_GLOSS;
 #ifdef SKIN
-    light.gloss += key_colour * lit * (0.03 * highlight(dot(normal, halfway), 3.0) + 0.035 * highlight(dot(normal, halfway), 14.0)) + rim * 0.05;
+    let sheen = SKIN_SHEEN * highlight(mirrored, SKIN_SHEEN_TIGHTNESS);
+    let shine = SKIN_SHINE * highlight(mirrored, SKIN_SHINE_TIGHTNESS);
+    light.gloss = rim * SKIN_RIM_GLOSS + key_colour * lit * (sheen + shine);
 #endif
 #ifdef HAIR
-    // Strands run down the head, so their highlight is a ring around it.
-    let ring = squared(max(1.0 - abs(normal.y - halfway.y - 0.14) * 3.6, 0.0)) * max(towards, 0.0);
-    light.diffuse = (light.diffuse + key_colour * ring * 0.7 * lit) * mix(0.35, 1.0, smoothstep(-0.5, 0.0, facing));
-    light.gloss += key_colour * ring * 0.035 * lit;
+    let from_ring = abs(normal.y - halfway.y - HAIR_RING_LIFT);
+    let ring = squared(max(1.0 - from_ring * HAIR_RING_NARROWNESS, 0.0)) * max(towards, 0.0);
+    let outside = mix(HAIR_INSIDE_SHARE, 1.0, smoothstep(HAIR_INSIDE_COSINE, 0.0, facing));
+    light.diffuse = (light.diffuse + key_colour * ring * HAIR_RING_DIFFUSE * lit) * outside;
+    light.gloss += key_colour * ring * HAIR_RING_GLOSS * lit;
 #endif
 #ifdef WET
-    light.gloss = key_colour * 0.25 * highlight(dot(normal, halfway), 20.0) * lit;
+    light.gloss = key_colour * WET_SHINE * highlight(mirrored, WET_SHINE_TIGHTNESS) * lit;
 #endif
 #ifdef EYE
-    // The upper lid shades the eye, and the catchlight is a lamp by the camera, so that it is never lost.
-    light.diffuse = (key_colour * 0.5 + ambient * 0.75) * mix(1.0, 0.3, smoothstep(0.0, 0.62, normal.y)) * mix(0.5, 1.0, smoothstep(0.1, 0.9, facing));
-    light.gloss = vec3(1.1) * smoothstep(0.989, 0.995, dot(normal, normalize(eye * 2.2 + key))) + ambient * 0.02;
+    let under_lid = mix(1.0, EYE_LID_SHARE, smoothstep(0.0, EYE_LID_SINE, normal.y));
+    let middle = smoothstep(EYE_CORNER_COSINE, EYE_MIDDLE_COSINE, facing);
+    let catchlight = normalize(eye * CATCHLIGHT_TOWARDS_CAMERA + key);
+    let caught = smoothstep(CATCHLIGHT_EDGE_COSINE, CATCHLIGHT_CORE_COSINE, dot(normal, catchlight));
+    let lamps = key_colour * EYE_KEY_SHARE + ambient * EYE_AMBIENT_SHARE;
+    light.diffuse = lamps * under_lid * mix(EYE_CORNER_SHARE, 1.0, middle);
+    light.gloss = ambient * EYE_AMBIENT_GLOSS + CATCHLIGHT * caught;
 #endif
     return light;
 }
@@ -104,7 +112,7 @@ fn vertex(in: Vertex) -> Varying {
     out.colour = in.colour;
 #ifdef LINED
     out.lines = in.expression.xy;
-    out.colour *= vec4(1.0 + in.expression.z * vec3(0.02, -0.2, -0.17), 1.0);
+    out.colour *= vec4(1.0 + in.expression.z * FLUSH_TINT, 1.0);
 #endif
     out.normal = normal;
     out.world = world.xyz;
@@ -119,15 +127,16 @@ fn fragment(in: Varying) -> @location(0) vec4<f32> {
     texel = textureSample(picture, picture_sampler, in.uv);
 #endif
     // Textures are sampled as plain bytes, as in draft, and this curve stands in for sRGB's.
-    var albedo = texel.rgb * texel.rgb * (0.74 + 0.26 * texel.rgb);
+    var albedo = texel.rgb * texel.rgb * (TEXEL_SQUARE_SHARE + TEXEL_CUBE_SHARE * texel.rgb);
 #ifdef UNLIT
     let from_centre = (in.clip.xy - view.viewport.xy) / view.viewport.zw - 0.5;
-    return vec4(albedo * (1.0 - 0.85 * dot(from_centre, from_centre)), 1.0);
+    // A small share of an sRGB value is twice that share of the light.
+    return vec4(albedo * (1.0 - 2.0 * VIGNETTE * dot(from_centre, from_centre)), 1.0);
 #else
     var alpha = 1.0;
 #ifdef LINED
     let line = texel.a * 2.0 - 1.0;
-    albedo *= 1.0 - (max(line, 0.0) * in.lines.x + max(-line, 0.0) * in.lines.y) * vec3(0.42, 0.52, 0.54);
+    albedo *= 1.0 - (max(line, 0.0) * in.lines.x + max(-line, 0.0) * in.lines.y) * LINE_SHADE;
 #endif
 #ifdef SEE_THROUGH
     alpha = texel.a * in.colour.a;
@@ -140,7 +149,7 @@ fn fragment(in: Varying) -> @location(0) vec4<f32> {
     let light = shade(normal, in.world, lit);
     let colour = albedo * in.colour.rgb * light.diffuse + light.gloss * in.colour.g;
     // Highlights roll off, and do not clip.
-    let over = max(colour - 0.6, vec3(0.0));
-    return vec4(colour - over + over / (1.0 + 2.0 * over), alpha);
+    let over = max(colour - ROLL_OFF_FROM, vec3(0.0));
+    return vec4(colour - over + over / (1.0 + ROLL_OFF_STRENGTH * over), alpha);
 #endif
 }

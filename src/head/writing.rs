@@ -1,0 +1,173 @@
+//! A head as glTF's nodes, skin, meshes and materials.
+
+use super::{Alpha, BONE_COUNT, Bone, Finish, GlbWriter, Head, MeshPart, Surface};
+use crate::vocabulary::{VariantArray, pascal_case};
+use anyhow::Result;
+use bevy::math::{Mat4, Vec3};
+use gltf_json::material::{AlphaCutoff, AlphaMode, PbrMetallicRoughness, StrengthFactor};
+use gltf_json::mesh::{Mode, MorphTarget, Primitive, Semantic};
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{Index, Material, Mesh, Node, Skin, Texture, texture};
+use image::buffer::ConvertBuffer;
+use image::{ColorType, RgbImage};
+use serde::Serialize;
+use serde_json::value::to_raw_value;
+
+/// The nodes of a head that has been added.
+pub struct WrittenHead {
+    /// The parent of the skeleton: move this to place the head.
+    pub root: Index<Node>,
+    pub bones: [Index<Node>; BONE_COUNT],
+    /// One for each part.
+    pub meshes: Vec<Index<Node>>,
+}
+
+/// What glTF has no field for, and our own import reads back.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct MaterialExtras {
+    greenroom_finish: Finish,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    greenroom_lines: Option<Index<Texture>>,
+}
+
+/// Where programs have agreed to look for the names of morph targets.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct MeshExtras<'a> {
+    target_names: Vec<&'a str>,
+}
+
+fn roughness(finish: Finish) -> f32 {
+    match finish {
+        Finish::Eye | Finish::Wet => 0.2,
+        Finish::Skin | Finish::LinedSkin | Finish::Hair => 0.6,
+        Finish::Matte => 0.9,
+    }
+}
+
+impl GlbWriter {
+    pub fn head(&mut self, name: &str, head: &Head) -> Result<WrittenHead> {
+        let bones = self.skeleton(head);
+        let binds = self.floats(head.pivots.map(|pivot| Mat4::from_translation(-pivot).to_cols_array()));
+        let skin = self.document.push(Skin {
+            joints: bones.to_vec(),
+            inverse_bind_matrices: Some(binds),
+            skeleton: None,
+            name: None,
+            extensions: None,
+            extras: None,
+        });
+        let mut meshes = Vec::new();
+        for part in &head.parts {
+            let node = Node {
+                name: Some(format!("{name} {}", part.name)),
+                mesh: Some(self.mesh(part)?),
+                skin: Some(skin),
+                ..Node::default()
+            };
+            meshes.push(self.document.push(node));
+        }
+        let children = Some(vec![bones[Bone::Spine as usize]]);
+        let root = self.document.push(Node { name: Some(name.to_owned()), children, ..Node::default() });
+        Ok(WrittenHead { root, bones, meshes })
+    }
+
+    fn skeleton(&mut self, head: &Head) -> [Index<Node>; BONE_COUNT] {
+        let nodes: [Index<Node>; BONE_COUNT] = std::array::from_fn(|index| {
+            let bone = Bone::VARIANTS[index];
+            let parent_pivot = bone.parent().map_or(Vec3::ZERO, |parent| head.pivots[parent as usize]);
+            self.document.push(Node {
+                name: Some(pascal_case(bone.into())),
+                translation: Some((head.pivots[index] - parent_pivot).to_array()),
+                ..Node::default()
+            })
+        });
+        for (bone, node) in Bone::VARIANTS.iter().zip(nodes) {
+            if let Some(parent) = bone.parent() {
+                self.document.nodes[nodes[parent as usize].value()].children.get_or_insert_default().push(node);
+            }
+        }
+        nodes
+    }
+
+    fn mesh(&mut self, part: &MeshPart) -> Result<Index<Mesh>> {
+        let normals = part.normals.iter().map(|normal| normal.normalize_or(Vec3::Z).to_array());
+        let colours = part.colours.iter().map(|colour| colour.to_array().map(|channel| channel.clamp(0.0, 1.0)));
+        let joints = part.skin.iter().map(|pulls| pulls.map(|pull| if pull.weight > 0.0 { pull.bone } else { 0 }));
+        let weights = part.skin.iter().map(|pulls| pulls.map(|pull| pull.weight));
+        let mut attributes = vec![
+            (Semantic::Positions, self.attribute(part.positions.iter().map(Vec3::to_array))),
+            (Semantic::Normals, self.attribute(normals)),
+            (Semantic::Colors(0), self.attribute(colours)),
+            (Semantic::Joints(0), self.joints(joints)),
+            (Semantic::Weights(0), self.attribute(weights)),
+        ];
+        if part.surface.texture.is_some() {
+            attributes.push((Semantic::TexCoords(0), self.attribute(part.uvs.iter().map(|uv| uv.to_array()))));
+        }
+        let mut targets = Vec::new();
+        for target in &part.targets {
+            let positions = Some(self.sparse(&target.deltas, part.positions.len()));
+            targets.push(MorphTarget { positions, normals: None, tangents: None });
+        }
+        let has_targets = !targets.is_empty();
+        let primitive = Primitive {
+            attributes: attributes.into_iter().map(|(semantic, accessor)| (Valid(semantic), accessor)).collect(),
+            indices: Some(self.triangles(&part.triangles)),
+            material: Some(self.material(&part.name, &part.surface)?),
+            mode: Valid(Mode::Triangles),
+            targets: has_targets.then_some(targets),
+            extensions: None,
+            extras: None,
+        };
+        let extras = MeshExtras { target_names: part.targets.iter().map(|target| target.name.as_str()).collect() };
+        Ok(self.document.push(Mesh {
+            name: Some(part.name.clone()),
+            primitives: vec![primitive],
+            weights: None,
+            extensions: None,
+            extras: has_targets.then(|| to_raw_value(&extras)).transpose()?,
+        }))
+    }
+
+    fn material(&mut self, name: &str, surface: &Surface) -> Result<Index<Material>> {
+        let mut extras = MaterialExtras { greenroom_finish: surface.finish, greenroom_lines: None };
+        let colour = match &surface.texture {
+            // Expression lines go apart: other programs would take them for opacity.
+            Some(image) if surface.finish == Finish::LinedSkin => {
+                let colours: RgbImage = image.convert();
+                let colour = self.texture(&colours, image.dimensions(), ColorType::Rgb8)?;
+                let lines: Vec<u8> = image.pixels().map(|texel| texel[3]).collect();
+                extras.greenroom_lines = Some(self.texture(&lines, image.dimensions(), ColorType::L8)?);
+                Some(colour)
+            }
+            Some(image) => Some(self.texture(image, image.dimensions(), ColorType::Rgba8)?),
+            None => None,
+        };
+        let (alpha_mode, alpha_cutoff) = match surface.alpha {
+            Alpha::Opaque => (AlphaMode::Opaque, None),
+            Alpha::Mask(cutoff) => (AlphaMode::Mask, Some(AlphaCutoff(cutoff))),
+            Alpha::Blend => (AlphaMode::Blend, None),
+        };
+        Ok(self.document.push(Material {
+            name: Some(name.to_owned()),
+            pbr_metallic_roughness: PbrMetallicRoughness {
+                base_color_texture: colour.map(|index| texture::Info {
+                    index,
+                    tex_coord: 0,
+                    extensions: None,
+                    extras: None,
+                }),
+                metallic_factor: StrengthFactor(0.0),
+                roughness_factor: StrengthFactor(roughness(surface.finish)),
+                ..PbrMetallicRoughness::default()
+            },
+            double_sided: surface.double_sided,
+            alpha_mode: Valid(alpha_mode),
+            alpha_cutoff,
+            extras: Some(to_raw_value(&extras)?),
+            ..Material::default()
+        }))
+    }
+}

@@ -1,0 +1,112 @@
+//! The light on the stage, and the figures by which both renderers shade.
+//!
+//! Each figure is a constant in Rust for `painted/light.rs`, and the same one in WGSL for `shaded/surface.wgsl`.
+//! Light is linear, with 1 for white. A tightness is as `highlight` takes it: the larger, the smaller the highlight.
+
+use bevy::math::{Vec3, Vec3A};
+use bevy::prelude::Resource;
+
+#[derive(Resource, Default, Clone, Copy)]
+pub(super) struct StageLight {
+    pub to_key: Vec3,
+    pub key: Vec3,
+    pub ambient: Vec3,
+}
+
+trait ToWgsl {
+    fn to_wgsl(&self) -> String;
+}
+
+impl ToWgsl for f32 {
+    fn to_wgsl(&self) -> String {
+        format!("{self:e}f")
+    }
+}
+
+impl ToWgsl for Vec3A {
+    fn to_wgsl(&self) -> String {
+        format!("vec3<f32>({})", self.to_array().map(|part| part.to_wgsl()).join(", "))
+    }
+}
+
+macro_rules! figures {
+    ($($(#[$doc:meta])* $name:ident: $kind:ty = $value:expr;)*) => {
+        $($(#[$doc])* pub const $name: $kind = $value;)*
+
+        /// The figures, declared for a shader.
+        pub fn figures_in_wgsl() -> String {
+            [$(format!("const {} = {};\n", stringify!($name), $name.to_wgsl())),*].concat()
+        }
+    };
+}
+
+figures! {
+    /// How far the key reaches round past a surface's edge. Red light travels furthest under the skin.
+    WRAP: Vec3A = Vec3A::splat(0.2);
+    SKIN_WRAP: Vec3A = Vec3A::new(0.4, 0.24, 0.19);
+    /// From 0, where the key falls off with the cosine to the power of 1.5, to 1, where it does with its square.
+    KEY_FALLOFF: f32 = 0.25;
+
+    /// The shares of the ambient light that come from all round, from above, and from the camera.
+    AMBIENT_ALL_ROUND: f32 = 0.62;
+    AMBIENT_FROM_ABOVE: f32 = 0.28;
+    AMBIENT_FROM_CAMERA: f32 = 0.3;
+
+    /// The way to the rim light: up, back, and to the side opposite the key.
+    RIM_HEIGHT: f32 = 0.55;
+    RIM_DEPTH: f32 = 0.55;
+    RIM_SIDE: Vec3A = Vec3A::new(1.6, 0.0, 1.6);
+    /// Its colour is white, tinted by the ambient light.
+    RIM_WHITE: f32 = 0.45;
+    RIM_TINT: f32 = 1.5;
+    RIM_DIFFUSE: f32 = 1.3;
+    RIM_GLOSS: f32 = 0.04;
+
+    /// Skin has a broad sheen, with a tighter shine within it.
+    SKIN_RIM_GLOSS: f32 = 0.09;
+    SKIN_SHEEN: f32 = 0.03;
+    SKIN_SHEEN_TIGHTNESS: f32 = 3.0;
+    SKIN_SHINE: f32 = 0.035;
+    SKIN_SHINE_TIGHTNESS: f32 = 14.0;
+    /// The share by which a full flush changes each channel, and by which the deepest expression line darkens it.
+    FLUSH_TINT: Vec3A = Vec3A::new(0.02, -0.2, -0.17);
+    LINE_SHADE: Vec3A = Vec3A::new(0.42, 0.52, 0.54);
+
+    WET_SHINE: f32 = 0.25;
+    WET_SHINE_TIGHTNESS: f32 = 20.0;
+
+    /// Strands run down the head, so their highlight is a ring around it, a little above where a mirror's would be.
+    HAIR_RING_LIFT: f32 = 0.14;
+    HAIR_RING_NARROWNESS: f32 = 3.6;
+    HAIR_RING_DIFFUSE: f32 = 0.7;
+    HAIR_RING_GLOSS: f32 = 0.035;
+    /// The share of light left on the inside of hair, once it faces away by this cosine.
+    HAIR_INSIDE_SHARE: f32 = 0.35;
+    HAIR_INSIDE_COSINE: f32 = -0.5;
+
+    /// An eye takes these shares of the lights, wherever they stand.
+    EYE_KEY_SHARE: f32 = 0.5;
+    EYE_AMBIENT_SHARE: f32 = 0.75;
+    EYE_AMBIENT_GLOSS: f32 = 0.02;
+    /// The upper lid leaves this share of the light, where the eye faces upwards by this sine.
+    EYE_LID_SHARE: f32 = 0.3;
+    EYE_LID_SINE: f32 = 0.62;
+    /// Its corners keep this share, between these cosines to the camera.
+    EYE_CORNER_SHARE: f32 = 0.5;
+    EYE_CORNER_COSINE: f32 = 0.1;
+    EYE_MIDDLE_COSINE: f32 = 0.9;
+    /// The catchlight is a lamp this many times nearer to the camera than to the key, so that it is never lost.
+    CATCHLIGHT_TOWARDS_CAMERA: f32 = 2.2;
+    CATCHLIGHT: f32 = 1.1;
+    CATCHLIGHT_EDGE_COSINE: f32 = 0.989;
+    CATCHLIGHT_CORE_COSINE: f32 = 0.995;
+
+    /// A texel's square and cube, in these shares, stand in for sRGB's curve.
+    TEXEL_SQUARE_SHARE: f32 = 0.74;
+    TEXEL_CUBE_SHARE: f32 = 0.26;
+    /// Light above this rolls off, and does not clip.
+    ROLL_OFF_FROM: f32 = 0.6;
+    ROLL_OFF_STRENGTH: f32 = 2.0;
+    /// The backdrop's sRGB values darken by this times the square of the distance from the middle, in frames.
+    VIGNETTE: f32 = 0.43;
+}
