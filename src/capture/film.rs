@@ -40,24 +40,32 @@ impl Default for Film {
 struct Captioner {
     subtitles: Vec<Subtitle>,
     subtitler: Subtitler,
-    shown: (String, RgbaImage),
+    /// The last caption that was drawn, and its words.
+    caption: RgbaImage,
+    caption_text: String,
 }
 
 impl Captioner {
     fn new(take: &Take) -> Self {
-        Self { subtitles: subtitle_spans(take), subtitler: Subtitler::default(), shown: Default::default() }
+        Self {
+            subtitles: subtitle_spans(take),
+            subtitler: Subtitler::default(),
+            caption: RgbaImage::default(),
+            caption_text: String::new(),
+        }
     }
 
     fn burn(&mut self, frame: &mut RgbaImage, time: f64) {
-        let (text, (width, height)) =
-            (Subtitler::text_at(&self.subtitles, Millis::from_seconds(time)), frame.dimensions());
+        let text = Subtitler::text_at(&self.subtitles, Millis::from_seconds(time));
+        let (width, height) = frame.dimensions();
         if text.is_empty() {
             return;
         }
-        if text != self.shown.0 {
-            self.shown = (text.clone(), self.subtitler.draw(&text, width * 9 / 10, width.min(height) as f32 * 0.04));
+        if text != self.caption_text {
+            self.caption = self.subtitler.draw(&text, width * 9 / 10, width.min(height) as f32 * 0.04);
+            self.caption_text = text;
         }
-        let caption = &self.shown.1;
+        let caption = &self.caption;
         image::imageops::overlay(
             frame,
             caption,
@@ -91,7 +99,9 @@ impl Film {
                 let mut captioner = self.burn_subtitles.then(|| Captioner::new(take));
                 exposures.into_iter().try_for_each(|(frame, exposure)| {
                     let mut image = exposure.develop()?;
-                    captioner.iter_mut().for_each(|captioner| captioner.burn(&mut image, self.rate.time_of(frame)));
+                    if let Some(captioner) = &mut captioner {
+                        captioner.burn(&mut image, self.rate.time_of(frame));
+                    }
                     deliver(frame, image)
                 })
             });

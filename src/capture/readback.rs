@@ -20,11 +20,15 @@ pub struct Readback {
 
 /// In the render world: the frame that was last sent to be drawn.
 #[derive(Resource, Default)]
-struct Sent(Option<Readback>);
+struct Sent {
+    frame: Option<Readback>,
+}
 
 /// Bevy takes a view's target away as it draws, so its texture is noted first.
 #[derive(Resource, Default)]
-struct Canvas(Option<Texture>);
+struct Canvas {
+    texture: Option<Texture>,
+}
 
 /// Rows are read back padded to 256 bytes.
 fn padded_row(width: u32) -> usize {
@@ -81,12 +85,18 @@ pub fn draw(app: &mut App) -> Result<Readback> {
             break;
         }
     }
-    app.sub_app_mut(RenderApp).world_mut().resource_mut::<Sent>().0.take().context("the graphics driver drew no frame")
+    app.sub_app_mut(RenderApp)
+        .world_mut()
+        .resource_mut::<Sent>()
+        .frame
+        .take()
+        .context("the graphics driver drew no frame")
 }
 
 impl Readback {
     pub fn wait(self) -> Result<RgbaImage> {
-        let (Self { device, buffer, submission, size }, (report, mapped)) = (self, std::sync::mpsc::channel());
+        let Self { device, buffer, submission, size } = self;
+        let (report, mapped) = std::sync::mpsc::channel();
         buffer.slice(..).map_async(MapMode::Read, move |result| drop(report.send(result)));
         device.poll(Maintain::WaitForSubmissionIndex(submission));
         mapped.recv()?.context("the graphics driver lost a frame")?;
@@ -98,12 +108,13 @@ impl Readback {
 }
 
 fn note_canvas(views: Query<&ViewTarget>, mut canvas: ResMut<Canvas>) {
-    canvas.0 = views.iter().next().map(|view| view.main_texture().clone());
+    canvas.texture = views.iter().next().map(|view| view.main_texture().clone());
 }
 
 fn read_back(canvas: Res<Canvas>, device: Res<RenderDevice>, queue: Res<RenderQueue>, mut sent: ResMut<Sent>) {
-    let Some(texture) = &canvas.0 else { return };
-    let (size, row) = (texture.size(), padded_row(texture.width()));
+    let Some(texture) = &canvas.texture else { return };
+    let size = texture.size();
+    let row = padded_row(texture.width());
     let buffer = device.create_buffer(&BufferDescriptor {
         label: None,
         size: (row * size.height as usize) as u64,
@@ -119,5 +130,5 @@ fn read_back(canvas: Res<Canvas>, device: Res<RenderDevice>, queue: Res<RenderQu
         },
         size,
     );
-    sent.0 = Some(Readback { device: device.clone(), buffer, submission: queue.submit([encoder.finish()]), size });
+    sent.frame = Some(Readback { device: device.clone(), buffer, submission: queue.submit([encoder.finish()]), size });
 }

@@ -13,61 +13,64 @@ use std::sync::Arc;
 
 const COLUMNS: u32 = 7;
 
-/// A head in each pose, seen from each angle in degrees.
-fn portraits(studio: &mut Studio, head: Arc<Head>, poses: &[(Pose, f32)]) -> Result<Vec<RgbaImage>> {
+struct Portrait {
+    label: String,
+    pose: Pose,
+    angle_degrees: f32,
+}
+
+fn draw(studio: &mut Studio, head: Arc<Head>, portraits: &[Portrait]) -> Result<Vec<RgbaImage>> {
     let world = studio.app.world_mut();
-    let (backdrop, sitter) = (light_the_set(world, Place::Other, Hour::Day), world.spawn(PosedHead::new(head)).id());
+    let backdrop = light_the_set(world, Place::Other, Hour::Day);
+    let sitter = world.spawn(PosedHead::new(head)).id();
     let mut pictures = Vec::new();
-    for (pose, angle) in poses {
+    for Portrait { pose, angle_degrees, .. } in portraits {
         let world = studio.app.world_mut();
-        let is_wide = angle.abs() > 30.0;
+        let is_wide = angle_degrees.abs() > 30.0;
         let lens = Lens::on(
             Vec3::new(0.0, if is_wide { -0.08 } else { -0.015 }, -0.04),
-            *angle,
+            *angle_degrees,
             1.0,
             1.5,
             if is_wide { 0.54 } else { 0.34 },
         );
         world.resource_mut::<Showing>().view = View::Free(lens);
-        world.entity_mut(sitter).get_mut::<PosedHead>().into_iter().for_each(|mut worn| worn.pose = *pose);
+        if let Some(mut worn) = world.get_mut::<PosedHead>(sitter) {
+            worn.pose = *pose;
+        }
 
         pictures.push(studio.expose(0.0)?.develop()?);
     }
-    [backdrop, sitter].into_iter().for_each(|entity| studio.app.world_mut().entity_mut(entity).despawn_recursive());
+    for entity in [backdrop, sitter] {
+        studio.app.world_mut().entity_mut(entity).despawn_recursive();
+    }
     Ok(pictures)
 }
 
 pub fn contact_sheet(studio: &mut Studio, head: Arc<Head>, knowledge: &Knowledge, labelled: bool) -> Result<RgbaImage> {
     let clip = |name: &str| knowledge.clip(name).map_or(Pose::default(), |clip| still_pose(clip, 1.0));
-    let mut cells: Vec<(String, Pose, f32)> =
-        Display::VARIANTS.iter().map(|display| (display.to_string(), clip(&display.to_string()), 0.0)).collect();
-    cells.extend([
-        ("blink".to_owned(), clip("standard"), 0.0),
-        ("three-quarter".to_owned(), Pose::default(), 35.0),
-        ("from behind".to_owned(), Pose::default(), 125.0),
-    ]);
-    cells.extend(
-        knowledge
-            .visemes
-            .iter()
-            .filter(|viseme| viseme.lips.is_some())
-            .map(|viseme| (format!("“{}”", viseme.name), viseme_pose(viseme), 12.0)),
-    );
-    let pictures = portraits(studio, head, &cells.iter().map(|cell| (cell.1, cell.2)).collect::<Vec<_>>())?;
+    let portrait = |label: &str, pose, angle_degrees| Portrait { label: label.to_owned(), pose, angle_degrees };
+    let mut cells: Vec<Portrait> =
+        Display::VARIANTS.iter().map(|display| portrait(display.into(), clip(display.into()), 0.0)).collect();
+    cells.push(portrait("blink", clip("standard"), 0.0));
+    cells.push(portrait("three-quarter", Pose::default(), 35.0));
+    cells.push(portrait("from behind", Pose::default(), 125.0));
+    for viseme in knowledge.visemes.iter().filter(|viseme| viseme.lips.is_some()) {
+        cells.push(portrait(&format!("“{}”", viseme.name), viseme_pose(viseme), 12.0));
+    }
+    let pictures = draw(studio, head, &cells)?;
     let (width, height) = pictures[0].dimensions();
-    let (mut sheet, mut subtitler) = (
-        RgbaImage::from_pixel(
-            width * COLUMNS,
-            height * (cells.len() as u32).div_ceil(COLUMNS),
-            image::Rgba([20, 20, 24, 255]),
-        ),
-        Subtitler::default(),
+    let mut sheet = RgbaImage::from_pixel(
+        width * COLUMNS,
+        height * (cells.len() as u32).div_ceil(COLUMNS),
+        image::Rgba([20, 20, 24, 255]),
     );
+    let mut subtitler = Subtitler::default();
     for (index, (cell, picture)) in (0..).zip(cells.iter().zip(pictures)) {
         let (x, y) = (i64::from(index % COLUMNS * width), i64::from(index / COLUMNS * height));
         image::imageops::replace(&mut sheet, &picture, x, y);
         if labelled {
-            image::imageops::overlay(&mut sheet, &subtitler.draw(&cell.0, width, height as f32 * 0.045), x, y);
+            image::imageops::overlay(&mut sheet, &subtitler.draw(&cell.label, width, height as f32 * 0.045), x, y);
         }
     }
     Ok(sheet)

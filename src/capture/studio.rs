@@ -25,8 +25,9 @@ pub enum Exposure {
 impl Studio {
     /// `quality` is by default what suits the adapter.
     pub fn open(size: (u32, u32), quality: Option<Quality>, knowledge: Arc<Knowledge>) -> Result<Self> {
+        let (width, height) = size;
         ensure!(
-            [size.0, size.1].iter().all(|side| (16..=SIZE_LIMIT).contains(side)),
+            [width, height].iter().all(|side| (16..=SIZE_LIMIT).contains(side)),
             "a picture's sides must be from 16 to {SIZE_LIMIT} pixels"
         );
         let quality = match quality {

@@ -84,7 +84,8 @@ pub fn record(
     output: &Path,
     mut progress: impl FnMut(u64, u64) -> Result<()> + Send,
 ) -> Result<()> {
-    let (take, extension) = (&soundtrack.take, extension_of(output));
+    let take = &soundtrack.take;
+    let extension = extension_of(output);
     ensure!(
         take.engines.voice != VoiceEngine::System,
         "the system's voices cannot be recorded, since they play straight to the speakers and give no samples: use --voice piper or espeak"
@@ -105,7 +106,8 @@ pub fn record(
         "a GIF cannot hold a subtitle track: use --subtitles to burn them in"
     );
     ffmpeg_version()?;
-    let (mut studio, staged) = (Studio::open(film.size, film.quality, knowledge)?, PendingFile::new(output)?);
+    let mut studio = Studio::open(film.size, film.quality, knowledge)?;
+    let staged = PendingFile::new(output)?;
     let (width, height) = film.size;
     // Players expect colour at half resolution, which needs even sides.
     let is_halved = extension != "gif" && width % 2 + height % 2 == 0;

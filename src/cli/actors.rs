@@ -70,7 +70,9 @@ pub fn run(command: ActorCommand) -> Result<String> {
                 .iter_mut()
                 .map(|rule| &mut rule.when)
                 .chain(copy.memories.iter_mut().map(|memory| &mut memory.when));
-            conditions.for_each(|when| when.actors.clear());
+            for when in conditions {
+                when.actors.clear();
+            }
             let said = create(&name, copy)?;
             let own = learning.verdicts.iter().filter(|verdict| verdict.actor.as_ref() == Some(&model.name));
             let copied: Vec<Verdict> =

@@ -42,9 +42,13 @@ fn marked(value: impl ToString, written: bool) -> String {
 pub fn report(production: &Production) -> String {
     let script = &production.script;
     let reading = &production.reading;
-    reading.warnings.iter().for_each(|warning| eprintln!("{}", warning.as_warning()));
+    for warning in &reading.warnings {
+        eprintln!("{}", warning.as_warning());
+    }
     let lost = production.lost_entries();
-    production.describe_lost(&lost).for_each(crate::storage::warn);
+    for message in production.describe_lost(&lost) {
+        crate::storage::warn(message);
+    }
     let counts = [
         counted(reading.scenes.len(), "scene"),
         counted(reading.lines().count(), "line"),

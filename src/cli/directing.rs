@@ -12,19 +12,22 @@ pub fn explain(mut production: Production, place: BeatNumber, actor: Option<&str
     let mut text = String::new();
     for beat in &beats {
         text += &format!("{}, {} of {place}, at {:.1} s\n", beat.actor, beat.role, beat.time.seconds());
-        production::explain(beat, &production.knowledge)
-            .iter()
-            .for_each(|(step, said)| text += &format!("  {step:<14} {said}\n"));
+        for (step, said) in production::explain(beat, &production.knowledge) {
+            text += &format!("  {step:<14} {said}\n");
+        }
         text += "\n";
     }
     if let BeatNumber::Line(number) = place {
-        let (from, to) = (take.line(number - 1).map(|line| line.start), take.line(number + 1).map(|line| line.start));
+        let from = take.line(number - 1).map(|line| line.start);
+        let to = take.line(number + 1).map(|line| line.start);
         let is_near = |beat: &&Beat| {
             beat.line.is_none() && from.is_none_or(|from| beat.time > from) && to.is_none_or(|to| beat.time < to)
         };
         let near: std::collections::BTreeMap<_, _> =
             take.beats.iter().filter(is_near).filter_map(|beat| Some((beat.moment?, &beat.why.percept))).collect();
-        near.iter().for_each(|(number, percept)| text += &format!("Nearby, --moment {number}: {percept}\n"));
+        for (number, percept) in &near {
+            text += &format!("Nearby, --moment {number}: {percept}\n");
+        }
     }
     Ok(text)
 }
@@ -52,11 +55,9 @@ pub fn direct(mut production: Production, arguments: &DirectArgs) -> Result<Stri
         text += &(understood.reply(&actor) + "\n");
         if let Some(question) = understood.question.filter(|_| answer.is_none()) {
             text += &format!("{}\n", question.text.replace("{actor}", &actor));
-            question
-                .answers
-                .iter()
-                .zip(1..)
-                .for_each(|((answer, _), number)| text += &format!("  --answer {number}: {answer}\n"));
+            for ((answer, _), number) in question.answers.iter().zip(1..) {
+                text += &format!("  --answer {number}: {answer}\n");
+            }
         }
     } else if arguments.clear {
         production.replace(

@@ -37,7 +37,8 @@ pub fn run(command: HeadCommand) -> Result<String> {
         HeadCommand::Inspect { file, .. } => Ok(inspect(&load(&file, &knowledge)?)),
         HeadCommand::Sheet { head, output, size, no_labels, quality } => {
             ensure_extension(&output, "png")?;
-            ensure!(size.0.max(size.1) <= 2048, "each picture of a sheet may be at most 2048 pixels a side");
+            let (width, height) = size;
+            ensure!(width.max(height) <= 2048, "each picture of a sheet may be at most 2048 pixels a side");
             let head = Arc::new(load(&head, &knowledge)?);
             let sheet =
                 contact_sheet(&mut Studio::open(size, quality, knowledge.clone())?, head, &knowledge, !no_labels)?;
@@ -65,8 +66,11 @@ fn inspect(head: &Head) -> String {
     let list = |items: Vec<String>| if items.is_empty() { "none".to_owned() } else { items.join(", ") };
     let triangles: usize = head.parts.iter().map(|part| part.triangles.len()).sum();
     let has = |bone| report.joints.contains(&bone);
-    let mut costs: Vec<&str> =
-        COSTS.iter().filter(|(shapes, _)| !shapes.iter().any(|shape| report.can(*shape))).map(|cost| cost.1).collect();
+    let mut costs: Vec<&str> = COSTS
+        .iter()
+        .filter(|(shapes, _)| !shapes.iter().any(|shape| report.can(*shape)))
+        .map(|(_, cost)| *cost)
+        .collect();
     costs.extend((!has(Bone::Head)).then_some("it has no head joint, so the neck bends where its height suggests"));
     costs.extend(
         (!has(Bone::LeftEye) && !report.can(EyeLookInLeft))

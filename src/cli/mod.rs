@@ -54,12 +54,11 @@ impl ScriptArgs {
     /// Opens the script to perform it, and shows its warnings.
     fn open(&self) -> Result<Production> {
         let production = Production::open(&self.script, self.options())?;
-        production
-            .reading
-            .warnings
-            .iter()
-            .filter(|warning| warning.message != crate::script::NO_DIALOGUE)
-            .for_each(|warning| eprintln!("{}", warning.as_warning()));
+        for warning in
+            production.reading.warnings.iter().filter(|warning| warning.message != crate::script::NO_DIALOGUE)
+        {
+            eprintln!("{}", warning.as_warning());
+        }
         Ok(production)
     }
 

@@ -36,7 +36,9 @@ pub struct Playhead {
 }
 
 #[derive(Component)]
-struct Rehearsing(Option<JoinHandle<anyhow::Result<Rehearsed>>>);
+struct Rehearsing {
+    thread: Option<JoinHandle<anyhow::Result<Rehearsed>>>,
+}
 
 #[derive(Component)]
 struct Playing {
@@ -49,12 +51,14 @@ fn rehearse(mut commands: Commands, screenplays: Query<(Entity, &Screenplay, Opt
     for (entity, screenplay, replaced) in &screenplays {
         if let Some(Playing { actors, .. }) = replaced {
             for actor in actors {
-                commands.get_entity(*actor).into_iter().for_each(DespawnRecursiveExt::despawn_recursive);
+                if let Some(actor) = commands.get_entity(*actor) {
+                    actor.despawn_recursive();
+                }
             }
             commands.entity(entity).remove::<Playing>().insert(Playhead::default());
         }
         let screenplay = screenplay.clone();
-        commands.entity(entity).insert(Rehearsing(Some(std::thread::spawn(move || screenplay.rehearse()))));
+        commands.entity(entity).insert(Rehearsing { thread: Some(std::thread::spawn(move || screenplay.rehearse())) });
     }
 }
 
@@ -64,14 +68,15 @@ fn spawn_actors(
     mut waiting: Query<(Entity, &mut Rehearsing)>,
 ) {
     for (screenplay, mut rehearsing) in &mut waiting {
-        let Some(thread) = rehearsing.0.take_if(|thread| thread.is_finished()) else { continue };
+        let Some(thread) = rehearsing.thread.take_if(|thread| thread.is_finished()) else { continue };
         commands.entity(screenplay).remove::<Rehearsing>();
         let happened = match thread.join().unwrap_or_else(|_| Err(anyhow::anyhow!("the rehearsal failed"))) {
             Ok(rehearsed) => {
                 let take = &rehearsed.animator.take;
                 let spawn =
                     |performer| commands.spawn((Actor::new(performer), Transform::default(), Visibility::Hidden)).id();
-                let (actors, seconds): (Vec<_>, _) = (take.cast.iter().map(spawn).collect(), take.duration.seconds());
+                let actors: Vec<_> = take.cast.iter().map(spawn).collect();
+                let seconds = take.duration.seconds();
                 commands.entity(screenplay).add_children(&actors).insert(Playing { rehearsed, actors });
                 Happened::Ready { seconds }
             }

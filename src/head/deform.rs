@@ -37,7 +37,9 @@ impl Deformed {
 
     pub fn pose(&mut self, head: &Head, pose: &Pose) {
         let bones = head.skinning(pose);
-        head.parts.iter().zip(&mut self.parts).for_each(|(part, posed)| posed.pose(part, pose, &bones));
+        for (part, posed) in head.parts.iter().zip(&mut self.parts) {
+            posed.pose(part, pose, &bones);
+        }
     }
 }
 
@@ -51,10 +53,14 @@ impl PosedPart {
                 .map(|target| (target, target.weight(pose)))
                 .filter(|(_, weight)| weight.abs() > 0.002)
             {
-                target.deltas.iter().for_each(|(index, delta)| positions[*index as usize] += *delta * weight);
+                for (index, delta) in &target.deltas {
+                    positions[*index as usize] += *delta * weight;
+                }
             }
             let mut normals = smooth_normals(&positions, &part.triangles, &self.welded);
-            normals.iter_mut().zip(&self.authored).for_each(|(normal, authored)| *normal += *authored);
+            for (normal, authored) in normals.iter_mut().zip(&self.authored) {
+                *normal += *authored;
+            }
             (positions, normals)
         });
         let (positions, normals) =
@@ -82,7 +88,8 @@ impl PosedPart {
 /// Each part of the face is lined by the shapes that fold it.
 fn expression(at: Vec3, pose: &Pose) -> [f32; 3] {
     let side = |left, right| mix(pose[right], pose[left], ease(-0.012, 0.012, at.x));
-    let (inner, sneer) = (ease(0.034, 0.02, at.x.abs()), side(NoseSneerLeft, NoseSneerRight));
+    let inner = ease(0.034, 0.02, at.x.abs());
+    let sneer = side(NoseSneerLeft, NoseSneerRight);
     let raised = (pose[BrowInnerUp] * mix(0.35, 0.9, inner)).max(side(BrowOuterUpLeft, BrowOuterUpRight));
     let between_brows =
         mix(sneer, side(BrowDownLeft, BrowDownRight).max(0.35 * pose[BrowInnerUp]), ease(0.0, 0.008, at.y));

@@ -125,7 +125,9 @@ pub fn smooth_normals(positions: &[Vec3], triangles: &[[u32; 3]], welded: &[u32]
     for triangle in triangles {
         let [a, b, c] = triangle.map(|index| positions[index as usize]);
         let normal = (b - a).cross(c - a);
-        triangle.iter().for_each(|index| sums[welded[*index as usize] as usize] += normal);
+        for index in triangle {
+            sums[welded[*index as usize] as usize] += normal;
+        }
     }
     welded.iter().map(|index| sums[*index as usize].normalize_or(Vec3::Z)).collect()
 }
@@ -142,8 +144,12 @@ pub fn weld(positions: &[Vec3]) -> Vec<u32> {
 
 /// How far along a ray it meets a triangle, from either side.
 pub fn ray_hit(origin: Vec3, direction: Vec3, [a, b, c]: [Vec3; 3]) -> Option<f32> {
-    let (across, from) = (direction.cross(c - a), origin - a);
-    let (scale, up) = (1.0 / (b - a).dot(across), from.cross(b - a));
-    let (u, v, distance) = (from.dot(across) * scale, direction.dot(up) * scale, (c - a).dot(up) * scale);
+    let across = direction.cross(c - a);
+    let from = origin - a;
+    let scale = 1.0 / (b - a).dot(across);
+    let up = from.cross(b - a);
+    let u = from.dot(across) * scale;
+    let v = direction.dot(up) * scale;
+    let distance = (c - a).dot(up) * scale;
     (u >= -1e-4 && v >= -1e-4 && u + v <= 1.0001 && distance > 0.0).then_some(distance)
 }

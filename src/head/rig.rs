@@ -52,7 +52,9 @@ pub struct PosedBone {
 impl Head {
     ///  The head's pitch counts from the level, so leaning does not tip it.
     pub fn bones(&self, pose: &Pose) -> [PosedBone; BONE_COUNT] {
-        let (yaw, lean, roll) = (pose[TorsoYaw], pose[TorsoLean], pose[TorsoRoll]);
+        let yaw = pose[TorsoYaw];
+        let lean = pose[TorsoLean];
+        let roll = pose[TorsoRoll];
         let chest = turn(yaw, 1.6 * pose[Chest] - lean, roll);
         let head = turn(yaw + pose[HeadYaw], pose[HeadPitch], 0.4 * roll + pose[HeadRoll]);
         let neck = turn(

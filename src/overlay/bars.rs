@@ -23,10 +23,11 @@ pub fn transport_bar(ui: &mut Ui, overlay: &mut OverlayState) {
             ("⏩", "Next line (Down)", |overlay| overlay.step_line(1)),
             ("⏭", "Next scene (PgDn)", |overlay| overlay.step_scene(1)),
         ];
-        buttons
-            .into_iter()
-            .filter(|(label, hint, _)| ui.button(*label).on_hover_text(*hint).clicked())
-            .for_each(|(.., action)| action(overlay));
+        for (.., action) in
+            buttons.into_iter().filter(|(label, hint, _)| ui.button(*label).on_hover_text(*hint).clicked())
+        {
+            action(overlay);
+        }
         if ui
             .selectable_label(overlay.playback.looped.is_some(), "Loop")
             .on_hover_text("Loop this line (L), or Shift-drag on the ruler")

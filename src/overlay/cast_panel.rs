@@ -56,8 +56,9 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
     look.skin = slide(ui, "skin", part.look.skin.unwrap_or(0.4), (0.0, 1.0)).or(look.skin);
     section(ui, "Personality");
     for &factor in Trait::VARIANTS {
-        slide(ui, &factor.to_string(), part.personality.level(factor), (0.0, 1.0))
-            .inspect(|level| personality.set(factor, *level));
+        if let Some(level) = slide(ui, &factor.to_string(), part.personality.level(factor), (0.0, 1.0)) {
+            personality.set(factor, level);
+        }
     }
     section(ui, "Objective");
     let draft = overlay.panels.editors.objective.take().filter(|(name, _)| *name == part.name);

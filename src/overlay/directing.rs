@@ -151,9 +151,13 @@ fn question(ui: &mut Ui, overlay: &mut OverlayState) {
         ui.label(
             RichText::new(question.text.replace("{actor}", actor.as_deref().unwrap_or("everybody"))).color(DIRECTED),
         );
-        if let Some(answer) =
-            (0..question.answers.len()).filter(|index| ui.button(&question.answers[*index].0).clicked()).last()
-        {
+        let mut chosen = None;
+        for (index, (label, _)) in question.answers.iter().enumerate() {
+            if ui.button(label).clicked() {
+                chosen = Some(index);
+            }
+        }
+        if let Some(answer) = chosen {
             give(overlay, Entry { at, extent, actor, around, what: Instruction::Note { text, answer: Some(answer) } });
         }
     });

@@ -43,7 +43,9 @@ pub fn answer_keys(context: &Context, overlay: &mut OverlayState) {
         (Key::X, |overlay| directing::judge(overlay, false)),
         (Key::Delete, shaping::cut_selected),
     ];
-    actions.into_iter().filter(|(key, _)| pressed(Modifiers::NONE, *key)).for_each(|(_, action)| action(overlay));
+    for (_, action) in actions.into_iter().filter(|(key, _)| pressed(Modifiers::NONE, *key)) {
+        action(overlay);
+    }
 }
 
 fn begin_note(overlay: &mut OverlayState) {

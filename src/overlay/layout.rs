@@ -63,16 +63,16 @@ fn inspector(ui: &mut Ui, overlay: &mut OverlayState) {
     }
     ui.add_space(4.0);
     ui.horizontal_wrapped(|ui| {
-        here.iter().for_each(|name| {
-            drop(ui.selectable_value(&mut overlay.selection.actor, (*name).clone(), RichText::new(*name).heading()))
-        })
+        for name in here {
+            ui.selectable_value(&mut overlay.selection.actor, name.clone(), RichText::new(name).heading());
+        }
     });
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
         ui.spacing_mut().button_padding.x = 4.0;
-        Tab::VARIANTS
-            .iter()
-            .for_each(|tab| drop(ui.selectable_value(&mut overlay.viewing.tab, *tab, pascal_case(tab.into()))));
+        for tab in Tab::VARIANTS {
+            ui.selectable_value(&mut overlay.viewing.tab, *tab, pascal_case(tab.into()));
+        }
     });
     ui.separator();
     egui::ScrollArea::vertical().auto_shrink(false).id_salt(overlay.viewing.tab).show(ui, |ui| {

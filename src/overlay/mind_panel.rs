@@ -27,10 +27,9 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState, beat: &Beat) {
         .filter(|state| state.actor == overlay.selection.actor && (scene.start..scene.end).contains(&state.time))
         .collect();
     let mut peaks = Feelings::default();
-    states
-        .iter()
-        .flat_map(|state| state.emotions.iter())
-        .for_each(|(emotion, level)| peaks.set(emotion, peaks.get(emotion).max(level)));
+    for (emotion, level) in states.iter().flat_map(|state| state.emotions.iter()) {
+        peaks.set(emotion, peaks.get(emotion).max(level));
+    }
     let plot = Plot::new("emotions")
         .height(105.0)
         .include_y(0.0)
@@ -41,7 +40,11 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState, beat: &Beat) {
         .show_axes([true, false])
         .show_grid(false);
     let plotted = || peaks.ranked().into_iter().map(|(emotion, _)| emotion).zip(PLOT_COLOURS);
-    ui.horizontal_wrapped(|ui| plotted().for_each(|(emotion, colour)| drop(ui.colored_label(colour, spaced(emotion)))));
+    ui.horizontal_wrapped(|ui| {
+        for (emotion, colour) in plotted() {
+            ui.colored_label(colour, spaced(emotion));
+        }
+    });
     let clicked = plot.show(ui, |plot| {
         for (emotion, colour) in plotted() {
             let points: Vec<[f64; 2]> =
@@ -51,7 +54,9 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState, beat: &Beat) {
         plot.vline(VLine::new(overlay.playback.time).color(Color32::WHITE));
         plot.pointer_coordinate().filter(|_| plot.response().clicked())
     });
-    clicked.inner.inspect(|point| overlay.seek(point.x));
+    if let Some(point) = clicked.inner {
+        overlay.seek(point.x);
+    }
     section(ui, "Intentions");
     for ranked in &beat.why.intentions {
         let text = format!("{} {:.2}", snapshot.knowledge.desire(ranked.intention).aim, ranked.pertinence);

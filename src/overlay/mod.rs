@@ -99,7 +99,9 @@ fn exchange(
         overlay.orders.running += usize::from(worker.orders.send(order).is_ok());
     }
     if let Ok(messages) = worker.messages.lock() {
-        messages.try_iter().for_each(|message| overlay.receive(message));
+        for message in messages.try_iter() {
+            overlay.receive(message);
+        }
     }
     if overlay.may_close() {
         exit.send(AppExit::Success);

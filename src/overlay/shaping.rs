@@ -54,7 +54,9 @@ pub fn expression(ui: &mut Ui, overlay: &mut OverlayState, beat: &Beat) {
             }
         });
     }
-    asked.into_iter().for_each(|what| overlay.instruct(vec![Entry::for_beat(beat, what)]));
+    if let Some(what) = asked {
+        overlay.instruct(vec![Entry::for_beat(beat, what)]);
+    }
 }
 
 /// Replaces a cue with another, or with none, as one step. Either may be the actor's own or the director's.

@@ -24,8 +24,8 @@ fn report(overlay: Res<OverlayState>, clock: Res<Time<Real>>, mut count: Local<F
         count.has_spoken = true;
         eprintln!("first line");
     } else if count.has_spoken && overlay.playback.playing {
-        count.frames = count.frames + 1;
-        count.seconds = count.seconds + clock.delta_secs_f64();
+        count.frames += 1;
+        count.seconds += clock.delta_secs_f64();
     }
     if count.seconds >= STRETCH {
         eprintln!("{:.1} fps at {:.1} s", f64::from(count.frames) / count.seconds, overlay.playback.time);

@@ -34,7 +34,10 @@ pub fn pick<T: Clone + ToString>(ui: &mut Ui, label: &str, options: impl IntoIte
             .max_height(300.0)
             .show(ui, |ui| options.into_iter().filter(|option| ui.button(spaced(option.clone())).clicked()).last())
             .inner;
-        picked.inspect(|_| ui.close_menu())
+        if picked.is_some() {
+            ui.close_menu();
+        }
+        picked
     };
     ui.menu_button(format!("{label} ⏷"), menu).inner.flatten()
 }

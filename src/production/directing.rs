@@ -149,15 +149,18 @@ impl Production {
         let attachments = Attachments::new(&reading);
         self.change(|saved| {
             saved.direction.entries.retain(|entry| !is_replaced(entry, &attachments));
-            entries.into_iter().for_each(|entry| saved.direction.add(entry, &attachments));
+            for entry in entries {
+                saved.direction.add(entry, &attachments);
+            }
         })
     }
 
     /// Keeps the take's seed, engines and learning, so that it plays the same whatever is learned later.
     pub fn accept(&mut self, take: &Take) -> Result<()> {
         self.change(|SavedDirection { direction, learning }| {
-            (direction.seed, direction.voice, direction.reader) =
-                (Some(take.seed), Some(take.engines.voice), Some(take.engines.reader));
+            direction.seed = Some(take.seed);
+            direction.voice = Some(take.engines.voice);
+            direction.reader = Some(take.engines.reader);
             direction.accepted.get_or_insert_with(|| learning.clone());
         })
     }

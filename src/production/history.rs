@@ -25,19 +25,19 @@ impl SavedDirection {
 
 /// A change, as what there was before it and after it.
 #[derive(Clone)]
-enum Step {
+enum HistoryStep {
     SavedDirection(Box<[SavedDirection; 2]>),
     File(PathBuf, [Option<Vec<u8>>; 2]),
 }
 
 #[derive(Default)]
 pub struct History {
-    done: Vec<Step>,
-    undone: Vec<Step>,
+    done: Vec<HistoryStep>,
+    undone: Vec<HistoryStep>,
 }
 
 impl History {
-    fn add(&mut self, step: Step) {
+    fn add(&mut self, step: HistoryStep) {
         self.done.push(step);
         self.undone.clear();
     }
@@ -91,20 +91,20 @@ impl Production {
     pub fn change(&mut self, change: impl FnOnce(&mut SavedDirection)) -> Result<()> {
         let (before, after) = self.store(change)?;
         if before != after {
-            self.history.add(Step::SavedDirection([before, after].into()));
+            self.history.add(HistoryStep::SavedDirection([before, after].into()));
         }
         Ok(())
     }
 
     /// Notes that a file, which held `before`, has been written.
     pub(super) fn note_written(&mut self, path: &Path, before: Option<Vec<u8>>) {
-        self.history.add(Step::File(path.to_owned(), [before, std::fs::read(path).ok()]));
+        self.history.add(HistoryStep::File(path.to_owned(), [before, std::fs::read(path).ok()]));
     }
 
     /// Goes from one side of a step to the other.
-    fn cross(&mut self, step: Option<Step>, from: usize, to: usize) -> Result<()> {
+    fn cross(&mut self, step: Option<HistoryStep>, from: usize, to: usize) -> Result<()> {
         match step.context("there is nothing to undo or redo")? {
-            Step::SavedDirection(sides) => self
+            HistoryStep::SavedDirection(sides) => self
                 .store(|saved| {
                     replay(&mut saved.learning.verdicts, &sides[from].learning.verdicts, &sides[to].learning.verdicts);
                     let mut entries = std::mem::take(&mut saved.direction.entries);
@@ -112,7 +112,7 @@ impl Production {
                     saved.direction = Direction { entries, ..sides[to].direction.clone() };
                 })
                 .map(drop),
-            Step::File(path, sides) => {
+            HistoryStep::File(path, sides) => {
                 let is_as_left = std::fs::read(&path).ok() == sides[from];
                 ensure!(is_as_left, "{} has been changed elsewhere since, so it is left as it is", path.display());
                 put_back(&path, sides[to].as_ref())?;

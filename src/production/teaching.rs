@@ -26,7 +26,8 @@ impl Production {
         let take = self.take();
         self.options.scene = scene;
         // What is taught must hold without the folders that only this run names.
-        let (take, lasting) = (take?, user_knowledge(&Options { knowledge: Vec::new(), ..self.options.clone() })?);
+        let take = take?;
+        let lasting = user_knowledge(&Options { knowledge: Vec::new(), ..self.options.clone() })?;
         let can_last = |lesson: &Lesson| {
             let Rule { does, when, .. } = &lesson.rule;
             let is_known = !does.is_empty()
@@ -56,7 +57,8 @@ impl Production {
             .collect();
         ensure!(!lessons.is_empty(), "this script has no likes, dislikes or notes to learn from: direct it first");
         let entry = |about: &str, ron: String| format!("        // {about}\n        {},\n", ron.trim_end());
-        let (mut rules, mut memories) = (String::new(), String::new());
+        let mut rules = String::new();
+        let mut memories = String::new();
         for lesson in lessons.values() {
             rules += &entry(&lesson.about, to_ron(&lesson.rule, 0)?);
             if let Some(memory) = &lesson.memory {
@@ -69,7 +71,8 @@ impl Production {
         let heading = format!("// Taught from {}. Edit or delete any rule, or this whole file.", normalised(&stem));
         let path =
             taught_path(&self.options.folders, &stem, self.path().and_then(|path| path.canonicalize().ok()).as_deref());
-        let (before, precedence) = (std::fs::read(&path).ok(), lasting.precedence.saturating_add(1));
+        let before = std::fs::read(&path).ok();
+        let precedence = lasting.precedence.saturating_add(1);
         write_atomically(
             &path,
             format!(

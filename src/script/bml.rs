@@ -19,7 +19,7 @@ const POINTS: [(&str, f32); 8] = [
 /// What a gesture is taken to last, for whatever is timed by it.
 const GESTURE_SECONDS: f32 = 1.5;
 
-struct Reader<'a, 'b> {
+struct BmlReader<'a, 'b> {
     draft: &'a mut Draft,
     score: Score,
     /// Each behaviour's index and sync marks, by its id.
@@ -28,7 +28,7 @@ struct Reader<'a, 'b> {
 
 pub fn read(root: Node, draft: &mut Draft) {
     draft.heading(root.attribute("id").unwrap_or("BML"), root.range());
-    let mut reader = Reader { draft, score: Score::default(), named: BTreeMap::new() };
+    let mut reader = BmlReader { draft, score: Score::default(), named: BTreeMap::new() };
     let elements =
         elements(root).flat_map(|node| if is(node, "required") { elements(node).collect() } else { vec![node] });
     let (constraints, behaviours): (Vec<Node>, Vec<Node>) = elements.partition(|node| is(*node, "constraint"));
@@ -36,7 +36,9 @@ pub fn read(root: Node, draft: &mut Draft) {
         let message = format!("this block has {} behaviours", behaviours.len());
         return reader.draft.fail(root.range(), message, format!("give it from 1 to {BEHAVIOUR_LIMIT}"));
     }
-    behaviours.iter().for_each(|node| reader.behaviour(*node));
+    for node in &behaviours {
+        reader.behaviour(*node);
+    }
     for (index, node) in behaviours.iter().enumerate() {
         for (name, share) in POINTS.into_iter().filter(|(name, _)| node.has_attribute(*name)) {
             let own = Instant { of: Some((index, Point::Share(share))), offset: 0.0 };
@@ -44,7 +46,9 @@ pub fn read(root: Node, draft: &mut Draft) {
             reader.tie(*node, other, Some(own), true);
         }
     }
-    constraints.into_iter().flat_map(self::elements).for_each(|node| reader.constraint(node));
+    for node in constraints.into_iter().flat_map(self::elements) {
+        reader.constraint(node);
+    }
     reader.draft.follow(reader.score);
 }
 
@@ -69,18 +73,19 @@ fn clip(node: Node, usual_amount: f32) -> Option<(String, f32)> {
 }
 
 fn look(node: Node) -> Conduct {
-    let (direction, angle) =
-        (node.attribute("offsetDirection").unwrap_or("RIGHT"), number(node, "offsetAngle", 0.0, 60.0));
+    let direction = node.attribute("offsetDirection").unwrap_or("RIGHT");
+    let angle = number(node, "offsetAngle", 0.0, 60.0);
     let towards = |plus, minus| angle * (f32::from(direction.contains(plus)) - f32::from(direction.contains(minus)));
     let target = node.attribute("target").unwrap_or(VIEWER[0]);
     Conduct::Look(target.trim().to_owned(), (towards("LEFT", "RIGHT"), towards("UP", "DOWN")))
 }
 
-impl<'b> Reader<'_, 'b> {
+impl<'b> BmlReader<'_, 'b> {
     fn behaviour(&mut self, node: Node<'b, '_>) {
-        let actor = split_cue(node.ancestors().find_map(|node| node.attribute("characterId")).unwrap_or("")).0;
+        let actor = cue_name(node.ancestors().find_map(|node| node.attribute("characterId")).unwrap_or(""));
         let actor = if actor.is_empty() { "ACTOR".to_owned() } else { actor };
-        let (element, mut marks) = (node.tag_name().name(), BTreeMap::new());
+        let element = node.tag_name().name();
+        let mut marks = BTreeMap::new();
         self.draft.describe(&actor, Character::default());
         let conduct = match element {
             "speech" => self.speech(node, &actor, &mut marks),
@@ -117,7 +122,10 @@ impl<'b> Reader<'_, 'b> {
         let mut text = String::new();
         for part in elements(node).filter(|part| is(*part, "text")).flat_map(|text| text.descendants()) {
             match part.attribute("id").filter(|_| is(part, "sync")) {
-                Some(id) => marks.extend([(id, read_speech(&text).0.words.len())]),
+                Some(id) => {
+                    let (so_far, _) = read_speech(&text);
+                    marks.extend([(id, so_far.words.len())]);
+                }
                 None => text += part.text().filter(|_| part.is_text()).unwrap_or(""),
             }
         }

@@ -175,7 +175,8 @@ impl Draft {
             self.describe(&speaker, Character::default());
             return None;
         }
-        for (word, note) in strip_notes(cue).1.into_iter().map(|note| (0, note)).chain(notes) {
+        let (_, notes_in_cue) = strip_notes(cue);
+        for (word, note) in notes_in_cue.into_iter().map(|note| (0, note)).chain(notes) {
             if let Err((message, advice)) = read_note(&note, word, &mut speech.notes) {
                 self.warn(self.source().find(&note, span.start), message, advice);
             }
@@ -200,10 +201,10 @@ impl Draft {
     }
 
     pub fn describe(&mut self, name: &str, character: Character) {
-        let name = split_cue(name).0;
+        let name = cue_name(name);
         match self.described.iter_mut().find(|(known, _)| *known == name) {
             Some(_) if character == Character::default() => {}
-            Some(known) => known.1 = character,
+            Some((_, known)) => *known = character,
             None => self.described.push((name, character)),
         }
     }
@@ -221,7 +222,9 @@ impl Draft {
         self.script.pronounce.extend(file.pronounce);
         self.script.set = file.set;
         self.analysis = file.analysis.or(self.analysis);
-        file.cast.into_iter().for_each(|(name, character)| self.describe(&name, character));
+        for (name, character) in file.cast {
+            self.describe(&name, character);
+        }
     }
 
     pub fn finish(mut self) -> Result<Script, Problem> {
@@ -259,7 +262,8 @@ impl Draft {
     }
 
     fn guess_languages(&mut self) {
-        let (Script { scenes, cast, language, .. }, mut kanji) = (&mut self.script, None);
+        let Script { scenes, cast, language, .. } = &mut self.script;
+        let mut kanji = None;
         for unit in scenes.iter_mut().flat_map(|scene| &mut scene.units) {
             let Content::Speech(speech) = &mut unit.content else { continue };
             let text = speech.text();
@@ -291,7 +295,7 @@ impl Draft {
         let speakers = self.script.speeches().map(|(_, speech)| (speech.speaker.clone(), Character::default()));
         for (name, character) in speakers.chain(std::mem::take(&mut self.described)) {
             let place = *places.entry(name.clone()).or_insert(cast.len());
-            if place == cast.len() { cast.push((name, character)) } else { cast[place].1 = character }
+            if place == cast.len() { cast.push((name, character)) } else { cast[place] = (name, character) }
         }
         if cast.len() > CAST_LIMIT {
             self.fail(0..0, format!("this script has over {CAST_LIMIT} characters"), "split it in several");

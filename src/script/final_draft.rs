@@ -32,7 +32,8 @@ fn read_paragraphs(parent: Node, dual: bool, draft: &mut Draft) {
     let is_spoken = |node: &Node| matches!(kind(node).as_str(), "dialogue" | "parenthetical" | "lyrics" | "singing");
     let mut speeches = 0;
     while let Some(paragraph) = paragraphs.next() {
-        let (text, span) = (text_of(paragraph), paragraph.range());
+        let text = text_of(paragraph);
+        let span = paragraph.range();
         if let Some(both) = paragraph.children().find(|node| node.has_tag_name("DualDialogue") && !dual) {
             read_paragraphs(both, true, draft);
             continue;

@@ -1,24 +1,24 @@
 //! The Fountain screenplay syntax.
 
-use super::speech::{sounds_spoken, strip_notes, without_emphasis};
+use super::speech::{sounds_spoken, without_emphasis, without_notes};
 use super::*;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// A line with the boneyard cut out and any note folded onto it.
-pub struct Line {
+pub struct SourceLine {
     pub text: String,
     pub span: Range<usize>,
 }
 
-impl Line {
+impl SourceLine {
     fn is_blank(&self) -> bool {
         self.text.trim().is_empty()
     }
 
     /// What the line says, without notes and outer spaces.
     fn bare(&self) -> String {
-        strip_notes(&self.text).0.trim().to_owned()
+        without_notes(&self.text).trim().to_owned()
     }
 }
 
@@ -47,12 +47,12 @@ pub fn read(text: &str, draft: &mut Draft) {
     let lines = logical_lines(text, draft);
     let mut at = title_page(&lines, draft);
     let mut speakers = BTreeSet::new();
-    let mut doubtful: Vec<&Line> = Vec::new();
+    let mut doubtful: Vec<&SourceLine> = Vec::new();
     let mut after_blank = true;
     while let Some(line) = lines.get(at) {
         at += 1;
         let bare = line.bare();
-        let before_blank = lines.get(at).is_none_or(Line::is_blank);
+        let before_blank = lines.get(at).is_none_or(SourceLine::is_blank);
         let opens_block = std::mem::replace(&mut after_blank, true);
         if bare.is_empty() {
             draft.action(&line.text, line.span.clone());
@@ -71,7 +71,7 @@ pub fn read(text: &str, draft: &mut Draft) {
             let body = &lines[at..at + (at..lines.len()).take_while(goes_on).count()];
             let text: Vec<&str> = body.iter().map(|line| line.text.as_str()).collect();
             let span = line.span.start..body.last().unwrap_or(line).span.end;
-            speakers.insert(split_cue(&bare).0);
+            speakers.insert(cue_name(&bare));
             draft.speech(&line.text, &text.join("\n"), bare.ends_with('^'), span);
             doubtful.extend(body.iter().filter(|line| is_cue(&line.bare())));
             at += body.len();
@@ -94,7 +94,8 @@ pub fn read(text: &str, draft: &mut Draft) {
     for line in doubtful {
         let bare = line.bare();
         let cue = bare.split_once(": ").map_or(&bare[..], |(name, _)| name);
-        let (name, is_extended) = (split_cue(cue).0, cue.ends_with(')'));
+        let name = cue_name(cue);
+        let is_extended = cue.ends_with(')');
         let stands_alone = cue.matches('(').count() == usize::from(is_extended);
         if stands_alone && (speakers.contains(&name) || is_extended && is_cue(&bare) && !name.contains(' ')) {
             warn_of_cue(&name, line, draft);
@@ -102,21 +103,26 @@ pub fn read(text: &str, draft: &mut Draft) {
     }
 }
 
-fn warn_of_cue(name: &str, line: &Line, draft: &mut Draft) {
+fn warn_of_cue(name: &str, line: &SourceLine, draft: &mut Draft) {
     let advice = "a cue stands alone, in capitals or after an @, with an empty line above and none below";
     draft.warn(line.span.clone(), format!("{name} looks like a character cue here, but is not read as one"), advice);
 }
 
-pub fn logical_lines(text: &str, draft: &mut Draft) -> Vec<Line> {
+pub fn logical_lines(text: &str, draft: &mut Draft) -> Vec<SourceLine> {
     let mut lines = Vec::new();
-    let (mut line, mut start, mut at, mut cut) = (String::new(), 0, 0, false);
-    let (last_boneyard_end, last_note_end) = (text.rfind("*/"), text.rfind("]]"));
+    let mut line = String::new();
+    let mut start = 0;
+    let mut at = 0;
+    let mut cut = false;
+    let last_boneyard_end = text.rfind("*/");
+    let last_note_end = text.rfind("]]");
     while at <= text.len() {
         let rest = &text[at..];
         let c = rest.chars().next().unwrap_or('\n');
         if rest.starts_with("/*") {
             if let Some(end) = last_boneyard_end.filter(|end| *end >= at + 2).and_then(|_| rest[2..].find("*/")) {
-                (at, cut) = (at + end + 4, true);
+                at = at + end + 4;
+                cut = true;
                 continue;
             }
             draft.warn(at..at + 2, "this boneyard is never closed, so it is read as text", "close it with */");
@@ -138,15 +144,16 @@ pub fn logical_lines(text: &str, draft: &mut Draft) -> Vec<Line> {
         // A line that was all boneyard is gone, and does not part the lines around it.
         let text = std::mem::take(&mut line);
         if !(cut && text.trim().is_empty()) {
-            lines.push(Line { text, span: start..at - 1 });
+            lines.push(SourceLine { text, span: start..at - 1 });
         }
-        (start, cut) = (at, false);
+        start = at;
+        cut = false;
     }
     lines
 }
 
 /// Reads the title page, and returns how many lines it has.
-pub fn title_page(lines: &[Line], draft: &mut Draft) -> usize {
+pub fn title_page(lines: &[SourceLine], draft: &mut Draft) -> usize {
     let first = lines.iter().take_while(|line| line.is_blank()).count();
     let block = &lines[first..first + lines[first..].iter().take_while(|line| !line.is_blank()).count()];
     let is_key = |key: &str| TITLE_KEYS.contains(&key.trim().to_lowercase().as_str());
@@ -182,11 +189,15 @@ pub fn title_page(lines: &[Line], draft: &mut Draft) -> usize {
         let entry = line.text.split_once(':').filter(|(key, _)| is_key(key) || !key.starts_with([' ', '\t']));
         match (entry, entries.last_mut()) {
             (Some((key, value)), _) => entries.push((key, value.to_owned(), line.span.clone())),
-            (None, Some(last)) => last.1 += &format!("{}\n{}", if last.0 == "Pronounce" { ";" } else { "" }, line.text),
+            (None, Some((key, value, _))) => {
+                *value += &format!("{}\n{}", if *key == "Pronounce" { ";" } else { "" }, line.text)
+            }
             (None, None) => {}
         }
     }
-    entries.into_iter().for_each(|(key, value, span)| draft.setting(key, &value, span));
+    for (key, value, span) in entries {
+        draft.setting(key, &value, span);
+    }
     first + block.len()
 }
 

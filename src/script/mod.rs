@@ -21,7 +21,7 @@ use anyhow::Result;
 use draft::Draft;
 use regex::Regex;
 use scene_file::SceneFile;
-use speech::split_cue;
+use speech::{cue_name, split_cue};
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::LazyLock;

@@ -79,7 +79,7 @@ impl SceneFile {
             | Entry::Exit(mark)) = entry;
             let span = draft.source().find(&format!("\"{mark}\""), from);
             from = span.end;
-            let name = |name: &String| split_cue(name).0;
+            let name = |name: &String| cue_name(name);
             let staging = match entry {
                 Entry::Heading(heading) => {
                     draft.heading(heading, span);

@@ -3,9 +3,15 @@
 use super::draft::tidy;
 use super::*;
 
-/// The name in a character cue, without its extensions, and whether the speaker is seen.
+/// The name in a character cue, without its extensions.
+pub fn cue_name(cue: &str) -> String {
+    let (name, _) = split_cue(cue);
+    name
+}
+
+/// The name in a character cue, and whether the speaker is seen.
 pub fn split_cue(cue: &str) -> (String, Presence) {
-    let cue = tidy(&without_emphasis(&strip_notes(cue).0)).to_uppercase();
+    let cue = tidy(&without_emphasis(&without_notes(cue))).to_uppercase();
     let cue = cue.trim_start_matches('@').trim_end_matches(['^', ':', ' ']);
     let (name, extensions) = cue.split_once(['(', '（']).unwrap_or((cue, ""));
     let letters = |text: &str| text.chars().filter(char::is_ascii_alphabetic).collect::<String>();
@@ -38,7 +44,9 @@ pub fn sounds_spoken(text: &str) -> bool {
 
 /// A text without its `[[notes]]`, and the notes.
 pub fn strip_notes(text: &str) -> (String, Vec<String>) {
-    let (mut rest, mut kept, mut notes) = (text, String::new(), Vec::new());
+    let mut rest = text;
+    let mut kept = String::new();
+    let mut notes = Vec::new();
     while let Some((before, (note, after))) = rest.split_once("[[").and_then(|(a, b)| Some((a, b.split_once("]]")?))) {
         kept.push_str(before);
         notes.push(note.trim().to_owned());
@@ -47,61 +55,93 @@ pub fn strip_notes(text: &str) -> (String, Vec<String>) {
     (kept + rest, notes)
 }
 
-/// Each character of one line, and whether it is emphasised. Marks that are not paired stay as text.
-fn emphasis(line: &str) -> Vec<(char, bool)> {
+pub fn without_notes(text: &str) -> String {
+    let (kept, _) = strip_notes(text);
+    kept
+}
+
+#[derive(Clone, Copy)]
+struct Letter {
+    symbol: char,
+    emphasised: bool,
+}
+
+impl Letter {
+    fn plain(symbol: char) -> Self {
+        Self { symbol, emphasised: false }
+    }
+}
+
+/// A run of `*` or `_` that no other has closed yet.
+#[derive(Clone, Copy)]
+struct OpenMarks {
+    mark: char,
+    start: usize,
+    length: usize,
+}
+
+/// The letters of one line. Marks that are not paired stay as text.
+fn emphasis(line: &str) -> Vec<Letter> {
     let chars: Vec<char> = line.chars().collect();
-    let mut shown: Vec<Option<(char, bool)>> = Vec::with_capacity(chars.len());
-    let mut open: Vec<(char, usize, usize)> = Vec::new();
+    let mut shown: Vec<Option<Letter>> = Vec::with_capacity(chars.len());
+    let mut open: Vec<OpenMarks> = Vec::new();
     let mut at = 0;
     while let Some(&c) = chars.get(at) {
         if c == '\\' && chars.get(at + 1).is_some_and(|next| matches!(next, '*' | '_' | '\\')) {
-            shown.push(Some((chars[at + 1], false)));
+            shown.push(Some(Letter::plain(chars[at + 1])));
             at += 2;
             continue;
         }
         let is_mark = matches!(c, '*' | '_');
         let run = if is_mark { chars[at..].iter().take_while(|next| **next == c).count() } else { 1 };
-        let (before, after) = (at.checked_sub(1).map(|at| chars[at]), chars.get(at + run).copied());
+        let before = at.checked_sub(1).map(|at| chars[at]);
+        let after = chars.get(at + run).copied();
         let inside_word = c == '_' && [before, after].iter().all(|side| side.is_some_and(char::is_alphanumeric));
         at += run;
-        let opener = open.iter().rposition(|(mark, ..)| *mark == c);
+        let opener = open.iter().rposition(|marks| marks.mark == c);
         if is_mark && !inside_word {
             if let Some(index) = opener.filter(|_| before.is_some_and(|c| !c.is_whitespace())) {
-                let (_, start, length) = open[index];
+                let OpenMarks { start, length, .. } = open[index];
                 let used = run.min(length);
                 shown[start + length - used..start + length].fill(None);
-                shown[start + length..].iter_mut().flatten().for_each(|letter| letter.1 = true);
+                for letter in shown[start + length..].iter_mut().flatten() {
+                    letter.emphasised = true;
+                }
                 open.truncate(index);
-                open.extend((length > used).then_some((c, start, length - used)));
+                open.extend((length > used).then_some(OpenMarks { mark: c, start, length: length - used }));
                 // What is left of the run may close an outer pair.
                 at -= run - used;
                 continue;
             } else if after.is_some_and(|c| !c.is_whitespace()) && open.len() < 8 {
-                open.push((c, shown.len(), run));
+                open.push(OpenMarks { mark: c, start: shown.len(), length: run });
             }
         }
-        shown.extend(std::iter::repeat_n(Some((c, false)), run));
+        shown.extend(std::iter::repeat_n(Some(Letter::plain(c)), run));
     }
     shown.into_iter().flatten().collect()
 }
 
 pub fn without_emphasis(text: &str) -> String {
-    text.lines().flat_map(|line| emphasis(line).into_iter().map(|letter| letter.0).chain(['\n'])).collect()
+    text.lines().flat_map(|line| emphasis(line).into_iter().map(|letter| letter.symbol).chain(['\n'])).collect()
 }
 
 /// The words and parentheticals of a speech, and its notes with the index of the word after each.
 pub fn read_speech(text: &str) -> (Speech, Vec<(usize, String)>) {
     // Stands for a note while the line around it is read.
     const NOTE: char = '\u{1}';
-    let (mut speech, mut placed) = (Speech::default(), Vec::new());
+    let mut speech = Speech::default();
+    let mut placed = Vec::new();
     let text = text.replace(NOTE, "");
-    let mut notes = strip_notes(&text).1.into_iter();
-    let marked = strip_notes(&text.replace("]]", "]]\u{2}")).0.replace('\u{2}', &NOTE.to_string());
-    let letters: Vec<(char, bool)> =
-        marked.lines().flat_map(|line| emphasis(line).into_iter().chain([('\n', false)])).collect();
-    let (mut word, mut emphasised, mut at) = (String::new(), false, 0);
+    let (_, notes) = strip_notes(&text);
+    let mut notes = notes.into_iter();
+    let marked = without_notes(&text.replace("]]", "]]\u{2}")).replace('\u{2}', &NOTE.to_string());
+    let letters: Vec<Letter> =
+        marked.lines().flat_map(|line| emphasis(line).into_iter().chain([Letter::plain('\n')])).collect();
+    let mut word = String::new();
+    let mut emphasised = false;
+    let mut at = 0;
     let mut line_start = true;
-    while let Some(&(c, stressed)) = letters.get(at) {
+    while let Some(&Letter { symbol: c, emphasised: stressed }) = letters.get(at) {
         at += 1;
         if c == NOTE {
             placed.extend(notes.next().map(|note| (speech.words.len() + usize::from(!word.is_empty()), note)));
@@ -109,25 +149,27 @@ pub fn read_speech(text: &str) -> (Speech, Vec<(usize, String)>) {
         }
         // Brackets within a sentence are spoken; at a line's start or between sentences they are a parenthetical.
         let after_sentence = speech.words.last().is_none_or(|last| last.text.ends_with(['.', '!', '?', '…', '-', '—']));
-        let aside = line_start || (after_sentence && letters.get(at).is_some_and(|next| next.0.is_lowercase()));
+        let aside = line_start || (after_sentence && letters.get(at).is_some_and(|next| next.symbol.is_lowercase()));
         if c == '('
             && word.is_empty()
             && aside
-            && let Some(length) = letters[at..].iter().take(500).position(|letter| matches!(letter.0, '(' | ')'))
-            && letters[at + length].0 == ')'
-            && !letters[at..at + length].iter().all(|letter| letter.0.is_ascii_digit())
+            && let Some(length) = letters[at..].iter().take(500).position(|letter| matches!(letter.symbol, '(' | ')'))
+            && letters[at + length].symbol == ')'
+            && !letters[at..at + length].iter().all(|letter| letter.symbol.is_ascii_digit())
         {
-            let inside: String = letters[at..at + length].iter().map(|letter| letter.0).collect();
+            let inside: String = letters[at..at + length].iter().map(|letter| letter.symbol).collect();
             placed.extend(notes.by_ref().take(inside.matches(NOTE).count()).map(|note| (speech.words.len(), note)));
             speech.asides.push((speech.words.len(), tidy(&inside)));
             at += length + 1;
         } else if c.is_whitespace() {
             let text = tidy(&std::mem::take(&mut word));
             speech.words.extend((!text.is_empty()).then_some(Word { text, emphasised }));
-            (emphasised, line_start) = (false, line_start || c == '\n');
+            emphasised = false;
+            line_start = line_start || c == '\n';
         } else if !(line_start && c == '~') {
             word.push(c);
-            (emphasised, line_start) = (emphasised || stressed, false);
+            emphasised = emphasised || stressed;
+            line_start = false;
         }
     }
     (speech, placed)
@@ -139,7 +181,8 @@ const NOTE_KEYS: [&str; 12] =
 /// Applies a note that stands before word `word`. A note that is no annotation is the writer's own, and is passed over.
 pub fn read_note(note: &str, word: usize, notes: &mut Annotations) -> Result<(), (String, String)> {
     let (key, value) = note.split_once(':').unwrap_or((note, ""));
-    let (key, value) = (key.trim().to_lowercase(), tidy(value));
+    let key = key.trim().to_lowercase();
+    let value = tidy(value);
     let list = || value.split([',', '&']).map(str::trim).filter(|item| !item.is_empty());
     match key.as_str() {
         "lie" | "tells" => {
@@ -167,7 +210,7 @@ pub fn read_note(note: &str, word: usize, notes: &mut Annotations) -> Result<(),
             let unknown = |_| (format!("`{value}` is not a tone"), suggestion(&value, Tone::VARIANTS));
             notes.tone = Some(value.parse().map_err(unknown)?);
         }
-        "to" => notes.to.extend(list().map(|name| split_cue(name).0)),
+        "to" => notes.to.extend(list().map(cue_name)),
         "means" => notes.means = Some(value),
         "wants" => notes.wants = Some(value),
         "obstacle" => notes.obstacle = Some(value),

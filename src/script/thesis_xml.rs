@@ -13,13 +13,16 @@ pub fn read(root: Node, draft: &mut Draft) {
                 _ => draft.setting(&attribute, value.trim_end_matches(" place"), entry.range()),
             }
         }
-        named(analysis, "character").for_each(|character| read_character(character, draft));
+        for character in named(analysis, "character") {
+            read_character(character, draft);
+        }
     }
     for unit in root.descendants().filter(|node| node.has_tag_name("scriptunit")) {
         let words =
             |node: Node| node.descendants().filter(Node::is_text).filter_map(|text| text.text()).collect::<String>();
         let field = |name| named(unit, name).map(words).collect::<Vec<_>>().join(" ");
-        let (actor, target) = (field("actor"), field("target"));
+        let actor = field("actor");
+        let target = field("target");
         if !target.trim().is_empty() && unit.attribute("type").is_none_or(|kind| kind.eq_ignore_ascii_case("speak")) {
             draft.describe(&target, Character::default());
         }
@@ -42,7 +45,7 @@ pub fn read(root: Node, draft: &mut Draft) {
             }
             if let Some(speech) = draft.speech(&actor, &field("text"), false, unit.range()) {
                 speech.notes.acts = acts.above(0.01).or(&speech.notes.acts);
-                speech.notes.to.extend((!target.trim().is_empty()).then(|| split_cue(&target).0));
+                speech.notes.to.extend((!target.trim().is_empty()).then(|| cue_name(&target)));
             }
         }
     }
@@ -67,7 +70,7 @@ fn read_character(node: Node, draft: &mut Draft) {
     let mut character = Character::default();
     let mut classes: Vec<_> = entries(node).collect();
     // The likeliest sex and age come last, and so stand.
-    classes.sort_by(|a, b| a.2.total_cmp(&b.2));
+    classes.sort_by(|(_, _, degree, _), (_, _, other, _)| degree.total_cmp(other));
     for (attribute, value, degree, entry) in classes {
         match (attribute.as_str(), value.as_str()) {
             ("personality", name) if let Ok(factor) = name.parse() => character.personality.set(factor, degree),

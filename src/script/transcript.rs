@@ -17,7 +17,8 @@ fn untimed(line: &str) -> &str {
 fn split(line: &str) -> Option<(&str, &str)> {
     let (cue, text) = untimed(line).split_once([':', '：'])?;
     let name = cue.split('(').next()?.trim().trim_matches('*');
-    let (words, is_small) = (name.split_whitespace(), |word: &str| word.starts_with(char::is_lowercase));
+    let words = name.split_whitespace();
+    let is_small = |word: &str| word.starts_with(char::is_lowercase);
     let plausible = name.starts_with(|c: char| c.is_alphabetic() && !c.is_lowercase())
         && words.clone().count() <= if words.clone().any(is_small) { 3 } else { 5 }
         && words.clone().all(|word| !is_small(word) || word.len() <= 3)
@@ -39,7 +40,8 @@ pub fn read(text: &str, draft: &mut Draft) {
     let lines = logical_lines(text, draft);
     let mut open: Option<(&str, String, Range<usize>)> = None;
     for line in &lines[title_page(&lines, draft)..] {
-        let (text, span) = (untimed(&line.text), line.span.clone());
+        let text = untimed(&line.text);
+        let span = line.span.clone();
         let aside = text.starts_with('[') && !text.starts_with("[[");
         let head = text.split_once(": ").map(|(head, _)| head).filter(|head| head.split_whitespace().count() <= 2);
         if let Some(head) = head.filter(|_| !aside && !text.starts_with(['(', '[']) && split(text).is_none()) {

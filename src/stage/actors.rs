@@ -47,7 +47,8 @@ pub(super) fn place_actors(
         let place = scene.mark(name).and_then(|mark| place_actor(mark, scene, showing.time)).filter(is_in_view);
         visibility.set_if_neq(if place.is_some() { Visibility::Inherited } else { Visibility::Hidden });
         if let Some(place) = place {
-            (*transform, posed_head.pose) = (place, animator.pose(name, showing.time));
+            *transform = place;
+            posed_head.pose = animator.pose(name, showing.time);
         }
     }
 }

@@ -73,6 +73,14 @@ struct Shape {
     strewn: (u32, f32, f32),
 }
 
+struct ShapeCopy<'a> {
+    centre: Vec2,
+    /// Half its size.
+    half: Vec2,
+    colour: Vec3,
+    shape: &'a Shape,
+}
+
 static SETS: LazyLock<Sets> =
     LazyLock::new(|| ron::from_str(include_str!("../../assets/sets.ron")).expect("the embedded sets are valid"));
 
@@ -104,25 +112,18 @@ impl Decor {
         }
     }
 
-    /// Every copy of every shape: its centre, half its size, its colour and its kind.
-    fn copies(&self) -> Vec<(Vec2, Vec2, Vec3, &Shape)> {
+    fn copies(&self) -> Vec<ShapeCopy<'_>> {
         let mut copies = Vec::new();
         for (number, shape) in self.location.shapes.iter().enumerate() {
             let mut chance = Chance::new(number as u64, &["backdrop"]);
+            let (count, across, up) = shape.strewn;
             let repeats = if shape.every > 0.0 { (HALF_LENGTH / shape.every) as i32 + 1 } else { 0 };
-            for repeat in
-                (-repeats..=repeats).flat_map(|repeat| std::iter::repeat_n(repeat, shape.strewn.0.max(1) as usize))
-            {
-                let strewn =
-                    Vec2::new(chance.between(-1.0, 1.0) * shape.strewn.1, chance.between(-1.0, 1.0) * shape.strewn.2);
-                let size = Vec2::from(shape.size) * if shape.strewn.0 > 0 { chance.between(0.3, 0.6) } else { 0.5 };
+            for repeat in (-repeats..=repeats).flat_map(|repeat| std::iter::repeat_n(repeat, count.max(1) as usize)) {
+                let strewn = Vec2::new(chance.between(-1.0, 1.0) * across, chance.between(-1.0, 1.0) * up);
+                let half = Vec2::from(shape.size) * if count > 0 { chance.between(0.3, 0.6) } else { 0.5 };
                 let colour = if shape.colours.is_empty() { Vec3::ONE } else { rgb(*chance.pick(&shape.colours)) };
-                copies.push((
-                    Vec2::from(shape.at) + Vec2::X * shape.every * repeat as f32 + strewn,
-                    size,
-                    colour,
-                    shape,
-                ));
+                let centre = Vec2::from(shape.at) + Vec2::X * shape.every * repeat as f32 + strewn;
+                copies.push(ShapeCopy { centre, half, colour, shape });
             }
         }
         copies
@@ -136,10 +137,11 @@ impl Decor {
         let mut image = RgbaImage::new(width as u32, height as u32);
         image.par_chunks_mut(width * 4).enumerate().for_each(|(row, texels)| {
             let y = HALF_HEIGHT - row as f32 / TEXELS_A_METRE;
-            let sky = rgb(self.daylight.sky.0).lerp(rgb(self.daylight.sky.1), ease(-0.5, 1.5, y));
+            let (horizon, overhead) = self.daylight.sky;
+            let sky = rgb(horizon).lerp(rgb(overhead), ease(-0.5, 1.5, y));
             let mut colours = vec![sky; width];
-            for (centre, half, colour, shape) in
-                copies.iter().filter(|(centre, half, _, shape)| (y - centre.y).abs() < half.y + BLUR + shape.soft)
+            for ShapeCopy { centre, half, colour, shape } in
+                copies.iter().filter(|copy| (y - copy.centre.y).abs() < copy.half.y + BLUR + copy.shape.soft)
             {
                 let edge = BLUR + shape.soft;
                 let column = |x: f32| (((x + HALF_LENGTH) * TEXELS_A_METRE) as usize).min(width);
@@ -158,9 +160,9 @@ impl Decor {
                     };
                 }
             }
-            texels.as_chunks_mut::<4>().0.iter_mut().zip(colours).for_each(|(texel, colour)| {
-                *texel = colour.extend(1.0).to_array().map(|channel| (channel * 255.0 + 0.5) as u8)
-            });
+            for (texel, colour) in texels.as_chunks_mut::<4>().0.iter_mut().zip(colours) {
+                *texel = colour.extend(1.0).to_array().map(|channel| (channel * 255.0 + 0.5) as u8);
+            }
         });
         image
     }

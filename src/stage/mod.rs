@@ -131,7 +131,9 @@ pub fn run_on_one_thread(app: &mut App) {
         }
     };
     simplify(app.world_mut());
-    app.get_sub_app_mut(bevy::render::RenderApp).map(SubApp::world_mut).into_iter().for_each(simplify);
+    if let Some(renderer) = app.get_sub_app_mut(bevy::render::RenderApp) {
+        simplify(renderer.world_mut());
+    }
 }
 
 /// The key light is reset for each shot, as on a film set: high, and on the side that the subject looks to.

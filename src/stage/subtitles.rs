@@ -26,7 +26,8 @@ struct Piece {
 fn pieces(line: &Line) -> Vec<Piece> {
     let mut pieces = Vec::new();
     for (index, word) in line.read.text.split_inclusive(' ').enumerate() {
-        let (start, end) = (line.word_start(index), line.words.get(index + 1).copied().unwrap_or(line.end));
+        let start = line.word_start(index);
+        let end = line.words.get(index + 1).copied().unwrap_or(line.end);
         let letters: Vec<char> = word.chars().collect();
         let clauses = letters.split_inclusive(|letter| "。、！？，".contains(*letter));
         let mut before = 0;

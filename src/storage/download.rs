@@ -99,7 +99,8 @@ fn download(url: &str, path: &Path, name: &str, checksum: Option<&str>) -> Resul
     let pending = PendingFile::new(path)?;
     let mut file = std::fs::File::create(pending.path())?;
     let mut body = bar.wrap_read(response.body_mut().with_config().limit(MODEL_LIMIT_BYTES).reader());
-    let (mut digest, mut buffer) = (Sha256::new(), vec![0; CHUNK_BYTES]);
+    let mut digest = Sha256::new();
+    let mut buffer = vec![0; CHUNK_BYTES];
     while let count @ 1.. = body.read(&mut buffer)? {
         digest.update(&buffer[..count]);
         file.write_all(&buffer[..count])?;

@@ -65,7 +65,8 @@ impl Problem {
     }
 
     fn excerpt(&self, level: Level) -> String {
-        let (text, at) = (&*self.source.text, self.span.start);
+        let text = &*self.source.text;
+        let at = self.span.start;
         let line_start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
         let line_end = text[at..].find('\n').map_or(text.len(), |newline| at + newline);
         let start = text.ceil_char_boundary(line_start.max(at.saturating_sub(EXCERPT_REACH_BYTES)));

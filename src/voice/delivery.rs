@@ -202,7 +202,8 @@ impl Voices {
         };
         delivery.utterances.push(Utterance { start: clock, request });
         for (phone, note) in phones.iter().zip(&notes).take(last + 1) {
-            let (start, end) = (clock, clock + note.length);
+            let start = clock;
+            let end = clock + note.length;
             clock = end;
             let Some(word) = phrase.get(phone.word).filter(|_| !phone.is_silent()) else { continue };
             let begins = &mut delivery.words[word.written];

@@ -167,9 +167,11 @@ impl EspeakLibrary {
         };
         // SAFETY: the list ends with a null pointer, and its strings last until the next call.
         let best = BEST.get_or_init(|| unsafe {
-            let (mut next, mut spoken) = (list(std::ptr::null()), Vec::new());
+            let mut next = list(std::ptr::null());
+            let mut spoken = Vec::new();
             while let Some(voice) = next.as_ref().and_then(|voice| voice.as_ref()) {
-                let (identifier, mut entry) = (CStr::from_ptr(voice.identifier).to_string_lossy(), voice.languages);
+                let identifier = CStr::from_ptr(voice.identifier).to_string_lossy();
+                let mut entry = voice.languages;
                 while *entry != 0 {
                     let name = CStr::from_ptr(entry.add(1));
                     spoken.push((Reverse(*entry), name.to_string_lossy().to_lowercase(), identifier.to_string()));
@@ -186,7 +188,8 @@ impl EspeakLibrary {
     /// The IPA of a text, with stress marks and spaces, clause by clause.
     pub fn phonemes(&mut self, text: &str) -> Result<Vec<String>> {
         let text = as_text(text)?;
-        let (mut cursor, mut clauses) = (text.as_ptr().cast::<c_void>(), Vec::new());
+        let mut cursor = text.as_ptr().cast::<c_void>();
+        let mut clauses = Vec::new();
         // SAFETY: the library advances the cursor within the text, sets it to null at the end, and returns a C string.
         unsafe {
             let convert = self.library.get::<unsafe extern "C" fn(*mut *const c_void, c_int, c_int) -> *const c_char>(
@@ -225,7 +228,8 @@ impl EspeakLibrary {
                 .get::<unsafe extern "C" fn(std::ffi::c_long) -> c_int>(b"espeak_ng_SetRandSeed")
                 .map(|seed| seed(1))
                 .ok();
-            let (size, none) = (text.as_bytes_with_nul().len(), std::ptr::null_mut());
+            let size = text.as_bytes_with_nul().len();
+            let none = std::ptr::null_mut();
             self.library.get::<Synth>(b"espeak_Synth")?(
                 text.as_ptr().cast(),
                 size,

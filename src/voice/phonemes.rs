@@ -39,7 +39,8 @@ pub fn align(rows: usize, columns: usize, cost: impl Fn(usize, usize) -> f32, de
         above = here;
     }
     let mut path = vec![0; rows];
-    let (mut row, mut column) = (rows, columns);
+    let mut row = rows;
+    let mut column = columns;
     while row > 0 && column > 0 {
         path[row - 1] = column - 1;
         let way = steps[(row - 1) * columns + column - 1];

@@ -63,7 +63,8 @@ pub fn spoken_words(line: &Speaking, knowledge: &Knowledge) -> Vec<SpokenWord> {
 }
 
 pub fn phrases(words: &[SpokenWord], turns: &[(usize, Meaning)]) -> Vec<Range<usize>> {
-    let (mut phrases, mut start) = (Vec::new(), 0);
+    let mut phrases = Vec::new();
+    let mut start = 0;
     for (index, word) in words.iter().enumerate() {
         let turns_next = |next: &SpokenWord| turns.iter().any(|(at, _)| (word.written + 1..=next.written).contains(at));
         let long = index - start >= if word.text.ends_with(',') { PHRASE_WORDS / 2 } else { PHRASE_WORDS };

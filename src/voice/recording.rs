@@ -71,13 +71,16 @@ fn features(samples: &[f32], rate: u32) -> Vec<[f32; BANDS]> {
         let centre = MEL_CORNER_HZ * ((1.25 * 1.16f32.powi(band as i32)) - 1.0);
         let angle = std::f32::consts::TAU * centre / rate as f32;
         let radius = 1.0 - 0.5 * (centre + MEL_CORNER_HZ) / rate as f32;
-        let (feedback, mut past) = (2.0 * radius * angle.cos(), [0.0f32; 2]);
+        let feedback = 2.0 * radius * angle.cos();
+        let mut past = [0.0f32; 2];
         for (index, pair) in samples.windows(3).enumerate() {
             past = [pair[2] - pair[0] + feedback * past[0] - radius * radius * past[1], past[0]];
             frames[index * FRAMES_A_SECOND / rate as usize][band] += past[0] * past[0];
         }
         let peak = frames.iter().map(|frame| frame[band]).fold(1e-9, f32::max);
-        frames.iter_mut().for_each(|frame| frame[band] = (frame[band] / peak + 3e-4).log10());
+        for frame in &mut frames {
+            frame[band] = (frame[band] / peak + 3e-4).log10();
+        }
     }
     frames
 }
@@ -105,7 +108,9 @@ pub fn timing(path: &Path, text: &str, voice: &CastVoice, voices: &Voices) -> Re
         guide[row].iter().zip(heard[column]).map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt()
     };
     let path = align(guide.len(), heard.len(), distance, WARP_COST);
-    let (mut guide_end, mut end, last) = (Millis::ZERO, Millis::ZERO, phones.len() - 1);
+    let mut guide_end = Millis::ZERO;
+    let mut end = Millis::ZERO;
+    let last = phones.len() - 1;
     for (index, phone) in phones.iter_mut().enumerate() {
         guide_end += phone.length;
         let frame = path.get((guide_end.0 / FRAME_MILLIS) as usize).filter(|_| index < last);

@@ -36,18 +36,21 @@ fn hann(index: usize, length: usize) -> f32 {
 /// Changes the length of each span and not its pitch, by overlapping the grains that
 /// best continue each other (WSOLA).
 pub fn stretch(samples: &[f32], rate: u32, spans: &[Retiming]) -> Vec<f32> {
-    let (hop, reach) = (rate as usize / GRAINS_A_SECOND, rate as isize / GRAIN_REACH_HZ);
+    let hop = rate as usize / GRAINS_A_SECOND;
+    let reach = rate as isize / GRAIN_REACH_HZ;
     let length = (spans.iter().map(|span| span.to_seconds).sum::<f32>() * rate as f32) as usize;
     let sample = |at: isize| usize::try_from(at).ok().and_then(|at| samples.get(at)).copied().unwrap_or(0.0);
     let mut output = vec![0.0; length + 2 * hop];
     let mut previous = -(hop as isize);
     for centre in (0..length + hop).step_by(hop) {
-        let (mut left, mut source) = (centre as f32 / rate as f32, 0.0);
+        let mut left = centre as f32 / rate as f32;
+        let mut source = 0.0;
         for Retiming { from_seconds: now, to_seconds: wanted } in spans {
             source += now * if *wanted > 0.0 { (left / wanted).clamp(0.0, 1.0) } else { f32::from(left > 0.0) };
             left -= wanted;
         }
-        let (ideal, natural) = ((source * rate as f32) as isize, previous + hop as isize);
+        let ideal = (source * rate as f32) as isize;
+        let natural = previous + hop as isize;
         let likeness = |at: isize| {
             (-(hop as isize)..hop as isize).step_by(3).map(|i| sample(at + i) * sample(natural + i)).sum::<f32>()
         };
@@ -76,7 +79,9 @@ pub fn levelled(mut samples: Vec<f32>) -> Vec<f32> {
     let loud = &powers[powers.len() / 2..];
     let gain = SPEAKING_LEVEL * LOUD_HALF_FACTOR
         / (loud.iter().sum::<f32>() / loud.len().max(1) as f32).sqrt().max(NOISE_FLOOR);
-    samples.iter_mut().for_each(|sample| *sample *= gain);
+    for sample in &mut samples {
+        *sample *= gain;
+    }
     samples
 }
 
@@ -92,7 +97,9 @@ pub fn perform(plain: &PlainSpeech, notes: &[PhoneDelivery], whisper: f32) -> Ve
         (ratio(note.semitones) * plain.samples_per_second as f32 / SAMPLE_RATE as f32, 10f32.powf(note.decibels / 20.0))
     };
     let (mut speed, mut gain) = notes.first().map_or((1.0, 1.0), target);
-    let (mut output, mut position, mut due) = (Vec::new(), 0.0f64, Millis::ZERO);
+    let mut output = Vec::new();
+    let mut position = 0.0f64;
+    let mut due = Millis::ZERO;
     for note in notes {
         due += note.length;
         let (note_speed, note_gain) = target(note);
@@ -132,7 +139,8 @@ fn whispered(samples: &[f32], share: f32) -> Vec<f32> {
             .map(|i| (samples[start + i] - PRE_EMPHASIS * samples[start + i - 1]) * hann(i, FRAME_SAMPLES))
             .collect();
         let lags: Vec<f32> = (0..=ORDER).map(|lag| frame.iter().zip(&frame[lag..]).map(|(a, b)| a * b).sum()).collect();
-        let (mut filter, mut error) = (Vec::<f32>::new(), lags[0] * 1.001 + 1e-9);
+        let mut filter = Vec::<f32>::new();
+        let mut error = lags[0] * 1.001 + 1e-9;
         for order in 1..=ORDER {
             let reflection = (lags[order]
                 - filter.iter().zip(lags[1..order].iter().rev()).map(|(a, lag)| a * lag).sum::<f32>())
@@ -145,7 +153,8 @@ fn whispered(samples: &[f32], share: f32) -> Vec<f32> {
                 .collect();
             error *= 1.0 - reflection * reflection;
         }
-        let (mut breath, level) = (vec![0.0; ORDER], (error.max(0.0) / FRAME_SAMPLES as f32).sqrt() * BREATH_GAIN);
+        let mut breath = vec![0.0; ORDER];
+        let level = (error.max(0.0) / FRAME_SAMPLES as f32).sqrt() * BREATH_GAIN;
         for index in 0..FRAME_SAMPLES {
             let rung: f32 = filter.iter().zip(breath.iter().rev()).map(|(a, past)| a * past).sum();
             breath.push(rung + level * scatter(start as u64, index as i64));

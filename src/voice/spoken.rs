@@ -43,7 +43,8 @@ pub fn say(words: &[&str], english: bool, pronounce: &BTreeMap<String, String>, 
             .filter(|stem| !stem.ends_with(|c: char| c.is_ascii_digit()))
             .map_or((core, ""), |stem| (stem, "'s"));
         let mut closing = &written[opening + core.len() + possessive.len()..];
-        let (before, after) = (at.checked_sub(1).map_or("", |at| words[at]), words.get(at + 1).copied().unwrap_or(""));
+        let before = at.checked_sub(1).map_or("", |at| words[at]);
+        let after = words.get(at + 1).copied().unwrap_or("");
         let after_name =
             before.starts_with(char::is_uppercase) && before.ends_with(char::is_alphabetic) && !is_in_capitals(before);
         let listed = |key: &str| {

@@ -73,7 +73,8 @@ mod service {
             let named = self.voices.iter().find(|voice| voice.name().eq_ignore_ascii_case(&request.voice.name));
             let drawn = fitting.get(stable_hash(0, &[&request.voice.name]) as usize % fitting.len().max(1));
             named.or(drawn.copied()).map(|voice| self.tts.set_voice(voice)).transpose()?;
-            let (tts, note) = (&mut self.tts, request.notes.get(request.notes.len() / 2).copied());
+            let tts = &mut self.tts;
+            let note = request.notes.get(request.notes.len() / 2).copied();
             let towards = |normal: f32, low: f32, high: f32, share: f32| {
                 mix(normal, if share < 0.0 { low } else { high }, share.abs().min(1.0))
             };

@@ -1,6 +1,5 @@
 //! Beards: where they grow, and a coat of hair that moves with the skin under it.
 
-use super::kit::KIT;
 use super::paint::{blot, noise, texture};
 use super::patch::Patch;
 use super::person::Person;
@@ -12,7 +11,8 @@ pub fn beard_density(at: Vec3, beard: Beard) -> f32 {
     if beard == Beard::Shaved || !(5.8..7.3).contains(&at.y) {
         return 0.0;
     }
-    let (face, in_front) = (Vec2::new(at.x.abs(), at.y), ease(1.15, 1.3, at.z));
+    let face = Vec2::new(at.x.abs(), at.y);
+    let in_front = ease(1.15, 1.3, at.z);
     let clear_of_lips = 1.0 - ease(0.1, 0.45, blot(face, [0.0, 6.6], [0.3, 0.125])) * in_front;
     let moustache =
         ease(0.0, 0.45, blot(face + Vec2::Y * 1.1 * face.x * face.x, [0.0, 6.755], [0.42, 0.105])) * in_front;
@@ -44,7 +44,7 @@ pub fn beard(person: &Person) -> Option<Patch> {
     };
     let places: Vec<Vec3> = patch.vertices.iter().map(|vertex| vertex.at).collect();
     for (vertex, normal) in patch.vertices.iter_mut().zip(smooth_normals(&places, &patch.triangles, &weld(&places))) {
-        let light = KIT.values("light")[vertex.bond[0].0];
+        let light = vertex.baked_light();
         let density = beard_density(vertex.at, person.beard) * ease(0.15, 0.4, light);
         vertex.uv = Vec2::new(0.5 + 0.36 * vertex.at.x.atan2(vertex.at.z - 0.5), (7.3 - vertex.at.y) / 1.4);
         vertex.at += normal * (0.004 + density * density * mix(0.025, 0.075, ease(6.6, 6.25, vertex.at.y)));

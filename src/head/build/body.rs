@@ -30,12 +30,14 @@ pub struct Body {
 }
 
 /// The edge of the mouth or of an eye, as pairs of points that meet when it closes.
-struct Rim(&'static str);
+struct Rim {
+    name: &'static str,
+}
 
 impl Rim {
     /// From each pair's lower point to its upper.
     fn gaps(&self, points: &[Vec3]) -> Vec<Vec3> {
-        let edge = |side: &str| KIT.indices(&format!("{}.{side}", self.0));
+        let edge = |side: &str| KIT.indices(&format!("{}.{side}", self.name));
         edge("upper").into_iter().zip(edge("lower")).map(|(upper, lower)| points[upper] - points[lower]).collect()
     }
 
@@ -43,7 +45,7 @@ impl Rim {
     fn narrow(&self, points: &mut [Vec3], amounts: impl Iterator<Item = Vec3>, upper: f32) {
         let amounts: Vec<Vec3> = amounts.collect();
         for (follower, share) in
-            KIT.indices(&format!("{}.followers", self.0)).chunks(2).zip(KIT.values(&format!("{}.shares", self.0)))
+            KIT.indices(&format!("{}.followers", self.name)).chunks(2).zip(KIT.values(&format!("{}.shares", self.name)))
         {
             points[follower[0]] -= amounts[follower[1]] * *share * if *share > 0.0 { upper } else { 1.0 - upper };
         }
@@ -52,7 +54,8 @@ impl Rim {
 
 fn shaped(person: &Person) -> Vec<Vec3> {
     let mut points = KIT.points.clone();
-    let (child, old) = (((23.0 - person.age) / 13.0).clamp(0.0, 1.1), ((person.age - 28.0) / 62.0).max(0.0));
+    let child = ((23.0 - person.age) / 13.0).clamp(0.0, 1.1);
+    let old = ((person.age - 28.0) / 62.0).max(0.0);
     let own_sex =
         if person.sex == Sex::Male { [("male", 0.93), ("female", 0.07)] } else { [("female", 1.0), ("male", 0.0)] };
     for ((sex, by_sex), (age, by_age)) in own_sex
@@ -68,7 +71,7 @@ fn shaped(person: &Person) -> Vec<Vec3> {
     }
     for (name, value) in &person.features {
         let fullness = if name == "face_fullness" { 0.45 * person.build } else { 0.0 };
-        let value = value + fullness + STYLE.iter().find(|style| style.0 == name).map_or(0.0, |style| style.1);
+        let value = value + fullness + STYLE.iter().find(|(styled, _)| styled == name).map_or(0.0, |(_, by)| *by);
         KIT.add(&format!("feature{}{name}", if value < 0.0 { '-' } else { '+' }), value.abs(), &mut points);
     }
     points
@@ -94,7 +97,8 @@ fn followed(bond: &[(usize, f32)], offset: impl Fn(usize) -> Vec3) -> Vec3 {
 impl Body {
     pub fn new(person: &Person) -> Self {
         let mut points = shaped(person);
-        let (left, right) = (middle(&points, "helper-l-eye"), middle(&points, "helper-r-eye"));
+        let left = middle(&points, "helper-l-eye");
+        let right = middle(&points, "helper-r-eye");
         let size = left.distance(right) / (2.0 * middle(&KIT.points, "helper-l-eye").x);
         let target = |shape: &Control| {
             let mut deltas = vec![Vec3::ZERO; points.len()];
@@ -102,7 +106,8 @@ impl Body {
             deltas
         };
         let mut shapes: Vec<Vec<Vec3>> = Control::shapes().iter().map(target).collect();
-        let (lips, upright) = (Rim("lips"), |gap: Vec3| Vec3::Y * gap.y);
+        let lips = Rim { name: "lips" };
+        let upright = |gap: Vec3| Vec3::Y * gap.y;
         // At rest the lips overlap by a hair, so that no light shows between them.
         let resting = lips.gaps(&points);
         lips.narrow(&mut points, resting.into_iter().map(|gap| upright(gap) + Vec3::Y * 0.006), 0.4);
@@ -115,9 +120,10 @@ impl Body {
                 lips.narrow(deltas, gaps.map(|gap| upright(gap).max(Vec3::ZERO)), 0.5);
             }
         }
-        for (lids, blink, wide) in
-            [(Rim("left-lids"), EyeBlinkLeft, EyeWideLeft), (Rim("right-lids"), EyeBlinkRight, EyeWideRight)]
-        {
+        for (lids, blink, wide) in [
+            (Rim { name: "left-lids" }, EyeBlinkLeft, EyeWideLeft),
+            (Rim { name: "right-lids" }, EyeBlinkRight, EyeWideRight),
+        ] {
             let open = lids.gaps(&points);
             for (shape, deltas) in Control::shapes().iter().zip(&mut shapes) {
                 let gaps = lids.gaps(deltas).into_iter();
@@ -186,7 +192,10 @@ impl Body {
         let mut targets: Vec<MorphTarget> =
             Control::shapes().iter().zip(&self.shapes).filter(|_| patch.expressive).map(expression).collect();
         targets.push(target(Pupil, patch.dilation.clone()));
-        targets.retain(|target| !target.deltas.is_empty() || patch.name == "skin" && target.follows[0].0 != Pupil);
+        targets.retain(|target| {
+            !target.deltas.is_empty()
+                || patch.name == "skin" && target.follows.iter().all(|(control, _)| *control != Pupil)
+        });
         let bones = KIT.values("bones");
         let skin = |vertex: &Vertex| {
             let followed = vertex.bond.iter().filter(|_| vertex.bones.is_empty()).flat_map(|(point, weight)| {

@@ -55,7 +55,8 @@ fn cut(patch: &mut Patch, outside: impl Fn(Vec3) -> f32) {
         let mut kept = Vec::new();
         for (from, to) in (0..3).map(|corner| (triangle[corner] as usize, triangle[(corner + 1) % 3] as usize)) {
             kept.extend((outside(patch.vertices[from].at) <= 0.0).then_some(from as u32));
-            let (a, b) = (&patch.vertices[from.min(to)], &patch.vertices[from.max(to)]);
+            let a = &patch.vertices[from.min(to)];
+            let b = &patch.vertices[from.max(to)];
             if (outside(a.at) > 0.0) != (outside(b.at) > 0.0) {
                 patch.vertices.push(a.between(b, outside(a.at) / (outside(a.at) - outside(b.at))));
                 kept.push(patch.vertices.len() as u32 - 1);
@@ -91,11 +92,10 @@ pub fn clothes(person: &Person) -> Patch {
         let under_the_arm =
             0.55 * ease(0.3, 0.0, (at.x.abs() - 1.45).abs()) * ease(4.9, 4.2, at.y) * ease(1.0, 0.4, at.z.abs());
         let under_the_chin = 0.3 * ease(1.3, 0.6, at.distance(Vec3::new(0.0, 5.9, 0.5)));
-        (vertex.uv, vertex.colour) = (
-            place_of(at),
+        vertex.uv = place_of(at);
+        vertex.colour =
             Vec3::splat((1.0 - under_the_arm) * (1.0 - under_the_chin) * mix(0.6, 1.0, ease(2.0, 4.8, at.y)))
-                .extend(1.0),
-        );
+                .extend(1.0);
         vertex.at.y = if at.y < 1.75 { HEM } else { at.y };
     }
     let points = KIT.indices("cloth.points");
@@ -107,7 +107,8 @@ pub fn clothes(person: &Person) -> Patch {
         Clothes::Suit => (&POINTED, UNDER),
     };
     let on_figure = |angle: f32, y: f32, off: f32| {
-        let (axis, out) = (Vec3::new(0.0, y.min(6.04), NECK_AXIS_Z), Vec3::new(angle.sin(), 0.0, angle.cos()));
+        let axis = Vec3::new(0.0, y.min(6.04), NECK_AXIS_Z);
+        let out = Vec3::new(angle.sin(), 0.0, angle.cos());
         let hit = figure.hit(axis, out).unwrap_or(axis + out * 0.55);
         // The shoulders run almost level, and a ray along them would run to their ends.
         let reach = hit.distance(axis).min(mix(1.15, 0.76, angle.sin().abs().powi(3)));
@@ -156,13 +157,11 @@ pub fn clothes(person: &Person) -> Patch {
             patch.grid(4, LAPEL.len(), |column, row| {
                 let (across, off, light) = [(0.0, 0.0, 0.5), (0.06, 0.085, 1.0), (1.0, 0.065, 0.9), (1.06, -0.01, 0.2)]
                     [if side > 0.0 { column } else { 3 - column }];
+                let (height, width) = LAPEL[row];
                 // Near the neck a suit's lapel lies flat, under the shirt's collar.
-                let off = if person.clothes == Clothes::Suit {
-                    off * mix(0.3, 1.0, ease(5.3, 4.7, LAPEL[row].0))
-                } else {
-                    off
-                };
-                let ray = Vec3::new(side * (opening(LAPEL[row].0) + LAPEL[row].1 * across), LAPEL[row].0, 4.0);
+                let off =
+                    if person.clothes == Clothes::Suit { off * mix(0.3, 1.0, ease(5.3, 4.7, height)) } else { off };
+                let ray = Vec3::new(side * (opening(height) + width * across), height, 4.0);
                 let on_chest = figure
                     .hit(ray, -Vec3::Z)
                     .or(figure.hit(ray.with_z(0.1).with_y(7.0), -Vec3::Y))

@@ -26,10 +26,12 @@ impl<'a> Complexion<'a> {
     pub fn new(person: &'a Person) -> Self {
         let step = (person.skin * 4.0).min(3.999);
         let tone = hex(TONES[step as usize]).lerp(hex(TONES[step as usize + 1]), step.fract());
-        let (man, mut chance) = (person.manliness(), Chance::new(person.seed, &["complexion"]));
+        let man = person.manliness();
+        let mut chance = Chance::new(person.seed, &["complexion"]);
         let natural = tone * Vec3::new(0.9, 0.66, 0.68).lerp(Vec3::new(0.9, 0.74, 0.75), man.max(person.elderliness()));
         let lipstick = hex(*chance.pick(&[0xa8404a, 0xb3585a, 0x96424c])) * mix(1.0, 0.68, person.skin);
-        let (arch, height) = (mix(0.022, 0.004, man) + chance.between(-0.006, 0.008), mix(7.462, 7.448, man));
+        let arch = mix(0.022, 0.004, man) + chance.between(-0.006, 0.008);
+        let height = mix(7.462, 7.448, man);
         let lid = |side: &str| {
             KIT.indices(&format!("left-lids.{side}"))
                 .iter()
@@ -62,7 +64,8 @@ impl<'a> Complexion<'a> {
     /// The colour, with the expression lines in its alpha: above ½ those of raised brows, and below it all the others.
     pub fn at(&self, place: Vec3, lips: f32, ear: f32) -> Vec4 {
         let person = self.person;
-        let (face, front) = (Vec2::new(place.x.abs(), place.y), ease(0.75, 1.05, place.z));
+        let face = Vec2::new(place.x.abs(), place.y);
+        let front = ease(0.75, 1.05, place.z);
         let grain = Vec2::new(place.x - place.z * 0.6 * place.x.signum(), place.y);
         let mut colour = self.tone * (1.0 + 0.016 * noise(person.seed, grain * 7.0) + 0.012 * noise(2, grain * 70.0));
         let mut lines = 0.0;
@@ -84,7 +87,8 @@ impl<'a> Complexion<'a> {
             tint([0.76, 0.68, 0.68], front * (0.25 + 0.65 * person.makeup) * blot(face, [0.35, 7.35], [0.22, 0.085]));
             let freckled = person.freckles * blot(face, [0.15, 7.08], [0.55, 0.25]).sqrt() + 0.2 * person.elderliness();
             tint([0.84, 0.72, 0.62], freckled * ease(0.5, 0.8, noise(person.seed + 1, grain * 52.0)));
-            let (raised, knit) = (raised_lines(face) * front, knit_lines(face) * front);
+            let raised = raised_lines(face) * front;
+            let knit = knit_lines(face) * front;
             tint([0.8, 0.72, 0.7], (raised + knit) * (0.04 + 0.5 * person.elderliness()));
             lines = (raised - knit * mix(0.7, 1.0, ease(7.0, 7.3, place.y)))
                 * mix(0.68, 1.0, person.elderliness().max(0.5 * person.manliness()));
@@ -143,7 +147,7 @@ fn knit_lines(face: Vec2) -> f32 {
     let near = |points: &[[f32; 2]]| face.distance_squared(points[points.len() / 2].into()) < 0.1;
     LINES
         .iter()
-        .filter(|line| near(line.0))
+        .filter(|(points, ..)| near(points))
         .map(|(points, width, depth)| stroke(face, points, *width) * depth)
         .fold(0.0, f32::max)
 }

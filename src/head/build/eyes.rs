@@ -19,7 +19,8 @@ const RINGS: [f32; 9] = [0.0, PUPIL, 0.3, IRIS, 0.56, 0.72, 0.87, 0.98, 1.2];
 pub fn eyeballs(person: &Person) -> Patch {
     let texture = texture(256, |_, place| {
         let at = place * 2.0 - 1.0;
-        let (radius, fibres) = (at.length(), noise(person.seed, at.normalize_or_zero() * 11.0 + at * 3.0));
+        let radius = at.length();
+        let fibres = noise(person.seed, at.normalize_or_zero() * 11.0 + at * 3.0);
         // Light passes through the cornea and pools in the lower iris.
         let glow = 1.0 + 0.25 * fibres + 0.5 * ease(0.0, 0.35, at.y);
         let iris = person.eyes.lerp(person.eyes * Vec3::new(1.15, 0.95, 0.6), ease(0.28, PUPIL, radius))
@@ -33,10 +34,12 @@ pub fn eyeballs(person: &Person) -> Patch {
     });
     let mut patch = Patch::new("eyes", Surface { finish: Finish::Eye, texture, ..Surface::default() });
     for (helper, bone) in [("helper-l-eye", Bone::LeftEye), ("helper-r-eye", Bone::RightEye)] {
-        let (members, centre) = (KIT.indices(helper), middle(&KIT.points, helper));
+        let members = KIT.indices(helper);
+        let centre = middle(&KIT.points, helper);
         let mut dilation = Vec::new();
         patch.grid(17, RINGS.len(), |column, ring| {
-            let (around, reach) = (Vec2::from_angle(TAU * (column % 16) as f32 / 16.0), RINGS[ring].min(1.0));
+            let around = Vec2::from_angle(TAU * (column % 16) as f32 / 16.0);
+            let reach = RINGS[ring].min(1.0);
             let depth = if RINGS[ring] > 1.0 { -0.35 } else { (1.0 - reach * reach).sqrt() };
             let outward = (around * reach).extend(depth).normalize();
             dilation.push(around.extend(-0.2) * RADIUS * [0.0, 0.07, 0.03].get(ring).unwrap_or(&0.0).to_owned());
@@ -75,7 +78,8 @@ pub fn lashes(person: &Person) -> Patch {
         patch.grid(roots.len(), 3, |column, row| {
             let root = Vertex::on(roots[column]);
             let outward = ((root.at.x.abs() - 0.18) / 0.26).clamp(0.0, 1.0);
-            let (out, reach) = (row as f32 / 2.0, length * ease(0.0, 0.55, outward));
+            let out = row as f32 / 2.0;
+            let reach = length * ease(0.0, 0.55, outward);
             let curl = Vec3::new(side * (outward - 0.35) * 0.9 * out, 0.5 * out * out - 0.08 * out, 0.9 * out);
             Vertex {
                 at: root.at + curl * reach + Vec3::Z * 0.002,

@@ -27,7 +27,11 @@ pub fn opening(y: f32) -> f32 {
 
 pub fn colour_at(person: &Person, place: Vec2) -> Vec3 {
     let at = Vec2::new(place.x * WIDTH, TOP - place.y * HEIGHT);
-    let (own, line) = (person.clothes_colour, |points: &[[f32; 2]], width: f32| ease(width, 0.0, along(at, points).0));
+    let own = person.clothes_colour;
+    let line = |points: &[[f32; 2]], width: f32| {
+        let (distance, _) = along(at, points);
+        ease(width, 0.0, distance)
+    };
     let seams = line(&[[1.72, 5.7], [1.6, 5.0], [1.58, 4.4]], 0.03);
     let drape = Vec2::from_angle(0.25 * ease(0.3, 1.5, at.x)).rotate(at) * Vec2::new(4.5, 0.7);
     let folds = 1.0 + 0.075 * noise(person.seed, drape) * ease(5.6, 4.4, at.y) + 0.025 * noise(1, at * 60.0);

@@ -28,7 +28,8 @@ pub fn glasses(person: &Person) -> Option<Patch> {
     };
     // The front keeps its shape and goes with the eyes, and the arms go with the ears.
     let bond = |at: Vec3| {
-        let (back, left) = (((1.5 - at.z) / 0.7).clamp(0.0, 1.0), (0.5 + at.x / 0.62).clamp(-0.4, 1.4));
+        let back = ((1.5 - at.z) / 0.7).clamp(0.0, 1.0);
+        let left = (0.5 + at.x / 0.62).clamp(-0.4, 1.4);
         let ear = ears.iter().copied().filter(|point| KIT.points[*point].x * at.x > 0.0).step_by(20).collect();
         [
             evenly(KIT.indices("helper-l-eye"), (1.0 - back) * left),

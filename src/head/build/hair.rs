@@ -22,9 +22,11 @@ struct Hairdresser<'a> {
 
 /// Four columns of strands running down: solid for the cap, then locks that end in ever finer wisps.
 fn strands(colour: Vec3, place: Vec2) -> bevy::math::Vec4 {
-    let (column, across) = ((place.x * 4.0) as usize, (place.x * 4.0).fract());
+    let column = (place.x * 4.0) as usize;
+    let across = (place.x * 4.0).fract();
     let line = |seed, count: f32| noise(seed, Vec2::new(place.x * count + 0.5 * (place.y * 5.0).sin(), place.y * 1.5));
-    let (fine, broad) = (line(1, 105.0), line(2, 34.0));
+    let fine = line(1, 105.0);
+    let broad = line(2, 34.0);
     let from_middle = (across * 2.0 - 1.0).abs();
     let body = ease(1.0, [0.0, 0.7, 0.55, 0.4][column], from_middle + 0.12 * fine);
     let tip = ease(1.0, 0.78, place.y + 0.22 * from_middle * from_middle + 0.07 * (fine + broad + 1.0));
@@ -119,9 +121,11 @@ impl Hairdresser<'_> {
     }
 
     fn cap(&mut self, is_curled: bool) {
-        let (mut cap, tilt) = (Patch::default(), Quat::from_rotation_x(-0.55));
+        let mut cap = Patch::default();
+        let tilt = Quat::from_rotation_x(-0.55);
         cap.grid(31, 13, |column, row| {
-            let (around, down) = (TAU * (column % 30) as f32 / 30.0, 0.58 * PI * row as f32 / 12.0);
+            let around = TAU * (column % 30) as f32 / 30.0;
+            let down = 0.58 * PI * row as f32 / 12.0;
             let skull = on_skull(
                 SKULL_CENTRE + tilt * Vec3::new(around.sin() * down.sin(), down.cos(), around.cos() * down.sin()),
             );
@@ -135,12 +139,14 @@ impl Hairdresser<'_> {
             vertex(at, outward(at), uv, if is_curled { 0.62 } else { 0.72 }, ease(0.02, 0.16, self.style.scalp(skull)))
         });
         cap.keep(|corners| corners.iter().any(|corner| corner.colour.w > 0.0));
-        (self.patch.vertices, self.patch.triangles) = (cap.vertices, cap.triangles);
+        self.patch.vertices = cap.vertices;
+        self.patch.triangles = cap.triangles;
     }
 
     fn roots(&mut self, count: usize) -> Vec<Vec3> {
         let spiral = |index: usize| {
-            let (height, angle) = (1.0 - (2 * index + 1) as f32 / count as f32, index as f32 * 2.399_963);
+            let height = 1.0 - (2 * index + 1) as f32 / count as f32;
+            let angle = index as f32 * 2.399_963;
             on_skull(
                 SKULL_CENTRE
                     + Vec3::new(
@@ -184,7 +190,8 @@ impl Hairdresser<'_> {
         } else {
             style.length * self.chance.between(0.8, 1.15) * mix(0.7, 1.0, ease(7.4, 8.0, root.y))
         };
-        let (mut skull, mut path) = (root, vec![self.raised(root, height)]);
+        let mut skull = root;
+        let mut path = vec![self.raised(root, height)];
         while (path.len() as f32) < length / STEP && (style.falls_to.is_none() || skull.y > HANGS_BELOW) {
             let normal = (skull - SKULL_CENTRE).normalize();
             let over_the_face =
@@ -222,8 +229,8 @@ impl Hairdresser<'_> {
         }
         if let (Some(end), Some(&from)) = (style.falls_to, path.last()) {
             let end = end + self.chance.between(-0.1, 0.16) * (1.0 + (6.4 - end).max(0.0) * 1.5);
-            let (side, phase) =
-                (outward(from).with_y(0.0).normalize_or_zero(), self.chance.between(-0.5, 0.5) + 2.0 * from.z);
+            let side = outward(from).with_y(0.0).normalize_or_zero();
+            let phase = self.chance.between(-0.5, 0.5) + 2.0 * from.z;
             let start =
                 SKULL_CENTRE + side * (on_skull(SKULL_CENTRE + side).distance(SKULL_CENTRE) + style.sides * height);
             path.extend((1..).map(|step| from.y - step as f32 * STEP).take_while(|y| *y > end).map(|y| {
@@ -252,7 +259,8 @@ impl Hairdresser<'_> {
         let root = if path.len() > 18 { 0.1 * ease(0.1, 0.3, self.style.scalp(path[0])) } else { 0.0 };
         self.patch.grid(2, rows, |side, row| {
             let share = row as f32 / (rows - 1) as f32;
-            let (at, normal) = (sample(share), facing(sample(share)));
+            let at = sample(share);
+            let normal = facing(sample(share));
             let across =
                 (sample(share + 0.08) - sample(share - 0.08)).cross(normal).normalize_or(Vec3::X) * (side as f32 - 0.5);
             let uv = Vec2::new((column as f32 + side as f32) / 4.0, mix(root, 0.98, share));
@@ -300,7 +308,8 @@ impl Hairdresser<'_> {
         if self.style.bun {
             let centre = knot + axis * 0.27;
             self.patch.grid(13, 7, |column, row| {
-                let (down, around) = (PI * row as f32 / 6.0, TAU * column as f32 / 12.0);
+                let down = PI * row as f32 / 6.0;
+                let around = TAU * column as f32 / 12.0;
                 let out = axis * down.cos() * 0.8 + (across * around.cos() + up * around.sin()) * down.sin();
                 vertex(
                     centre + out * 0.37,
@@ -312,7 +321,8 @@ impl Hairdresser<'_> {
             });
         }
         for index in (0..22).filter(|_| self.style.tail) {
-            let (around, length) = (Vec2::from_angle(index as f32 * 2.4), self.chance.between(1.5, 2.0));
+            let around = Vec2::from_angle(index as f32 * 2.4);
+            let length = self.chance.between(1.5, 2.0);
             let spine = move |share: f32| {
                 knot + Vec3::new(
                     0.0,

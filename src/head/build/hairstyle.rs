@@ -79,12 +79,14 @@ pub static SKULL: LazyLock<Vec<usize>> = LazyLock::new(|| {
 /// The place on the skull that lies towards `at`.
 pub fn on_skull(at: Vec3) -> Vec3 {
     let direction = (at - SKULL_CENTRE).normalize_or(Vec3::Y);
-    let (mut sum, mut total) = (0.0, 1e-30);
+    let mut sum = 0.0;
+    let mut total = 1e-30;
     for offset in
         SKULL.iter().map(|point| KIT.points[*point] - SKULL_CENTRE).filter(|offset| offset.dot(direction) > 0.5)
     {
         let weight = ((offset.dot(direction) / offset.length() - 1.0) * 90.0).exp();
-        (sum, total) = (sum + offset.length() * weight, total + weight);
+        sum += offset.length() * weight;
+        total += weight;
     }
     SKULL_CENTRE + direction * (sum / total).max(0.5)
 }
@@ -97,8 +99,9 @@ impl Hairstyle {
     /// How far inside the hairline a place is.
     pub fn scalp(&self, at: Vec3) -> f32 {
         let angle = at.x.abs().atan2(at.z - SKULL_CENTRE.z).to_degrees();
-        let next = HAIRLINE.partition_point(|point| point.0 < angle).clamp(1, HAIRLINE.len() - 1);
-        let ((from, low), (to, high)) = (HAIRLINE[next - 1], HAIRLINE[next]);
+        let next = HAIRLINE.partition_point(|(at, _)| *at < angle).clamp(1, HAIRLINE.len() - 1);
+        let (from, low) = HAIRLINE[next - 1];
+        let (to, high) = HAIRLINE[next];
         let inside = at.y - mix(low, high, ease(from, to, angle) * 0.5 + 0.5 * (angle - from) / (to - from));
         let bare =
             ((at.xz() - bevy::math::Vec2::new(0.0, 0.95)) / bevy::math::Vec2::new(0.6, 1.05)).length() - self.receded;
@@ -115,7 +118,8 @@ impl Hairstyle {
 
     /// The way that a lock from `root` is combed at a place.
     pub fn comb(&self, root: Vec3, at: Vec3) -> Vec3 {
-        let (on_top, in_front) = (ease(7.6, 8.15, at.y), ease(-0.15, 0.5, at.z));
+        let on_top = ease(7.6, 8.15, at.y);
+        let in_front = ease(-0.15, 0.5, at.z);
         match self.flow {
             Flow::Forward | Flow::Curled => {
                 (at - CROWN).normalize_or(Vec3::Z) + Vec3::new(0.25 * on_top, on_top - 1.0, 0.0)

@@ -23,10 +23,12 @@ impl Kit {
         flate2::read::GzDecoder::new(&include_bytes!("../../../assets/head-kit.gz")[..])
             .read_to_end(&mut bytes)
             .expect("the embedded kit is whole");
-        let (mut rest, mut kit) = (&bytes[..], Self { arrays: BTreeMap::new(), points: Vec::new() });
+        let mut rest = &bytes[..];
+        let mut kit = Self { arrays: BTreeMap::new(), points: Vec::new() };
         while let Some(end) = rest.iter().position(|byte| *byte == 0) {
             let word = |at: usize| std::array::from_fn(|index| rest[end + 1 + at + index]);
-            let (count, scale) = (u32::from_le_bytes(word(0)) as usize, f32::from_le_bytes(word(4)));
+            let count = u32::from_le_bytes(word(0)) as usize;
+            let scale = f32::from_le_bytes(word(4));
             let (values, after) = rest[end + 9..].split_at(count * 2);
             let values = values.as_chunks().0.iter().map(|pair| f32::from(i16::from_le_bytes(*pair)) * scale).collect();
             kit.arrays.insert(String::from_utf8_lossy(&rest[..end]).into_owned(), values);
@@ -59,7 +61,9 @@ impl Kit {
     pub fn add(&self, target: &str, share: f32, offsets: &mut [Vec3]) {
         let moves =
             self.values(&format!("{target}.points")).iter().zip(self.values(&format!("{target}.deltas")).chunks(3));
-        moves.for_each(|(point, delta)| offsets[*point as usize] += Vec3::from_slice(delta) * share);
+        for (point, delta) in moves {
+            offsets[*point as usize] += Vec3::from_slice(delta) * share;
+        }
     }
 }
 

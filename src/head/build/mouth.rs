@@ -50,7 +50,8 @@ pub fn mouth() -> [Patch; 3] {
         for (side, tooth) in [1.0, -1.0].into_iter().flat_map(|side| (0..6).map(move |tooth| (side, tooth))) {
             let start: f32 = jaw.teeth[..tooth].iter().sum();
             teeth.grid(4, 2, |column, row| {
-                let (across, is_side) = ([0.0, 0.14, 0.86, 1.0][column], f32::from(column % 3 == 0));
+                let across = [0.0, 0.14, 0.86, 1.0][column];
+                let is_side = f32::from(column % 3 == 0);
                 // A tooth's corners are rounded, and a dark line parts it from the next.
                 let height = if row == 0 {
                     mix(jaw.gum, jaw.edge, 0.22 * is_side)
@@ -77,6 +78,8 @@ pub fn mouth() -> [Patch; 3] {
         });
     }
     let mut tongue = Patch::from_kit("tongue", wet);
-    tongue.vertices.iter_mut().for_each(|vertex| vertex.colour = shaded(0xbb5c60, 0.55, vertex.at + Vec3::Z * 0.05));
+    for vertex in &mut tongue.vertices {
+        vertex.colour = shaded(0xbb5c60, 0.55, vertex.at + Vec3::Z * 0.05);
+    }
     [teeth, gums, tongue].map(|patch| Patch { expressive: true, ..patch })
 }

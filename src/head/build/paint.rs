@@ -21,9 +21,11 @@ pub fn linear(colour: Vec3) -> Vec4 {
 
 /// Smooth noise from −1 to 1, with one swing for each unit.
 pub fn noise(seed: u64, at: Vec2) -> f32 {
-    let (cell, within) = (at.floor(), at - at.floor());
+    let cell = at.floor();
+    let within = at - at.floor();
     let corner = |x: i64, y: i64| scatter(seed, (cell.x as i64 + x) * 7919 + cell.y as i64 + y);
-    let (across, down) = (ease(0.0, 1.0, within.x), ease(0.0, 1.0, within.y));
+    let across = ease(0.0, 1.0, within.x);
+    let down = ease(0.0, 1.0, within.y);
     mix(mix(corner(0, 0), corner(1, 0), across), mix(corner(0, 1), corner(1, 1), across), down)
 }
 
@@ -39,7 +41,7 @@ pub fn along(at: Vec2, points: &[[f32; 2]]) -> (f32, f32) {
         let share = ((at - from).dot(run) / run.length_squared().max(1e-9)).clamp(0.0, 1.0);
         (at.distance(from + run * share), (index as f32 + share) / (points.len() - 1) as f32)
     };
-    points.array_windows().enumerate().map(segment).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((f32::MAX, 0.0))
+    points.array_windows().enumerate().map(segment).min_by(|(a, _), (b, _)| a.total_cmp(b)).unwrap_or((f32::MAX, 0.0))
 }
 
 /// A soft stroke that tapers at both ends.

@@ -5,7 +5,7 @@ use crate::head::{Bone, Surface, ray_hit};
 use bevy::math::{Vec2, Vec3, Vec4};
 
 /// Points of the figure that a vertex follows, with weights that sum to 1.
-pub type Bond = Vec<(usize, f32)>;
+pub type FollowedPoints = Vec<(usize, f32)>;
 
 #[derive(Debug, Clone, Default)]
 pub struct Vertex {
@@ -15,7 +15,7 @@ pub struct Vertex {
     pub colour: Vec4,
     /// Unless given, that of its triangles.
     pub normal: Option<Vec3>,
-    pub bond: Bond,
+    pub bond: FollowedPoints,
     /// Unless given, those of the points that it follows.
     pub bones: Vec<(Bone, f32)>,
 }
@@ -33,7 +33,7 @@ pub struct Patch {
 }
 
 impl Vertex {
-    pub fn new(at: Vec3, bond: Bond) -> Self {
+    pub fn new(at: Vec3, bond: FollowedPoints) -> Self {
         Self { at, bond, colour: Vec4::ONE, ..Self::default() }
     }
 
@@ -45,13 +45,23 @@ impl Vertex {
     /// Following the nearest of some points.
     pub fn near(at: Vec3, points: &[usize]) -> Self {
         const FOLLOWED: usize = 6;
-        let mut nearest: Bond = points.iter().map(|point| (*point, KIT.points[*point].distance(at))).collect();
-        let reach = nearest.select_nth_unstable_by(FOLLOWED, |a, b| a.1.total_cmp(&b.1)).1.1 + 1e-3;
+        let mut nearest: FollowedPoints =
+            points.iter().map(|point| (*point, KIT.points[*point].distance(at))).collect();
+        let (_, (_, next_distance), _) = nearest.select_nth_unstable_by(FOLLOWED, |(_, a), (_, b)| a.total_cmp(b));
+        let reach = *next_distance + 1e-3;
         nearest.truncate(FOLLOWED);
         // A weight falls to nothing as its point is about to be replaced, so that neighbours move together.
-        nearest.iter_mut().for_each(|(_, distance)| *distance = ((reach - *distance) / (*distance + 0.02)).powi(2));
-        let total: f32 = nearest.iter().map(|point| point.1).sum();
+        for (_, distance) in &mut nearest {
+            *distance = ((reach - *distance) / (*distance + 0.02)).powi(2);
+        }
+        let total: f32 = nearest.iter().map(|(_, weight)| weight).sum();
         Self::new(at, nearest.into_iter().map(|(point, weight)| (point, weight / total)).collect())
+    }
+
+    /// How open to the light the first point that it follows is.
+    pub fn baked_light(&self) -> f32 {
+        let (point, _) = self.bond[0];
+        KIT.values("light")[point]
     }
 
     pub fn between(&self, other: &Self, share: f32) -> Self {
@@ -75,7 +85,8 @@ impl Patch {
 
     /// Adds a sheet of vertices. Seen with its columns running right and its rows down, it faces the viewer.
     pub fn grid(&mut self, columns: usize, rows: usize, mut vertex: impl FnMut(usize, usize) -> Vertex) {
-        let (first, width) = (self.vertices.len() as u32, columns as u32);
+        let first = self.vertices.len() as u32;
+        let width = columns as u32;
         self.vertices.extend((0..rows * columns).map(|index| vertex(index % columns, index / columns)));
         for corner in
             (0..rows as u32 - 1).flat_map(|row| (0..width - 1).map(move |column| first + row * width + column))
@@ -88,7 +99,8 @@ impl Patch {
     /// Drops the triangles that fail a test, and the vertices that are then unused.
     pub fn keep(&mut self, wanted: impl Fn([&Vertex; 3]) -> bool) {
         self.triangles.retain(|triangle| wanted(triangle.map(|index| &self.vertices[index as usize])));
-        let (old, mut numbers) = (std::mem::take(&mut self.vertices), std::collections::BTreeMap::new());
+        let old = std::mem::take(&mut self.vertices);
+        let mut numbers = std::collections::BTreeMap::new();
         for index in self.triangles.as_flattened_mut() {
             *index = *numbers.entry(*index).or_insert_with(|| {
                 self.vertices.push(old[*index as usize].clone());

@@ -41,10 +41,8 @@ impl Person {
         // Each trait has its own stream, so that fixing one changes no other.
         let chance = |name: &str| Chance::new(seed, &["person", name]);
         let unit = |value: f32| bounded(value, 0.0, 1.0);
-        let (age, sex) = (
-            bounded(look.age.unwrap_or(chance("age").between(22.0, 60.0)), 4.0, 95.0),
-            look.sex.unwrap_or(*chance("sex").pick(Sex::VARIANTS)),
-        );
+        let age = bounded(look.age.unwrap_or(chance("age").between(22.0, 60.0)), 4.0, 95.0);
+        let sex = look.sex.unwrap_or(*chance("sex").pick(Sex::VARIANTS));
         let drawn = || {
             let mut chance = chance("ancestry");
             let main =
@@ -61,7 +59,8 @@ impl Person {
             .filter(|given| !given.is_empty())
             .unwrap_or_else(drawn)
             .normalised();
-        let (african, european) = (ancestry.get(Ancestry::African), ancestry.get(Ancestry::European));
+        let african = ancestry.get(Ancestry::African);
+        let european = ancestry.get(Ancestry::European);
         let skin = unit(look.skin.unwrap_or(
             0.1 + 0.78 * african + 0.2 * ancestry.get(Ancestry::Asian) + chance("skin").between(-0.08, 0.14),
         ));
@@ -73,7 +72,8 @@ impl Person {
             };
             *feature = bounded(*value, -1.0, 1.0);
         }
-        let (is_man, is_fair) = (sex == Sex::Male && age >= 18.0, european > 0.6 && skin < 0.35);
+        let is_man = sex == Sex::Male && age >= 18.0;
+        let is_fair = european > 0.6 && skin < 0.35;
         let thinning = ease(35.0, 70.0, age) * 4.0;
         let styles = match sex {
             Sex::Male => vec![

@@ -26,27 +26,28 @@ static TEXELS: LazyLock<Vec<Vec4>> = LazyLock::new(|| {
     // A texel between triangles takes the nearest, so that no seam shows; one far from all is plain neck.
     let mut texels = vec![(-0.6, Vec4::new(0.4, 5.8, 0.2, 0.0)); ATLAS * ATLAS];
     for [(a, at_a), (b, at_b), (c, at_c)] in triangles.iter().map(|triangle| triangle.map(corner)) {
-        let (low, high, area) = (
-            (a.min(b).min(c) - 3.0).max(Vec2::ZERO),
-            (a.max(b).max(c) + 3.0).min(Vec2::splat(ATLAS as f32 - 1.0)),
-            (b - a).perp_dot(c - a),
-        );
+        let low = (a.min(b).min(c) - 3.0).max(Vec2::ZERO);
+        let high = (a.max(b).max(c) + 3.0).min(Vec2::splat(ATLAS as f32 - 1.0));
+        let area = (b - a).perp_dot(c - a);
         for (x, y) in
             (low.y as usize..=high.y as usize).flat_map(|y| (low.x as usize..=high.x as usize).map(move |x| (x, y)))
         {
             let at = Vec2::new(x as f32, y as f32) + 0.5;
             let shares =
                 Vec3::new((b - at).perp_dot(c - at), (c - at).perp_dot(a - at), (a - at).perp_dot(b - at)) / area;
-            if area.abs() > 0.01 && shares.min_element() > texels[y * ATLAS + x].0 {
+            let (deepest, _) = texels[y * ATLAS + x];
+            if area.abs() > 0.01 && shares.min_element() > deepest {
                 texels[y * ATLAS + x] = (shares.min_element(), at_a * shares.x + at_b * shares.y + at_c * shares.z);
             }
         }
     }
-    texels.into_iter().map(|texel| texel.1).collect()
+    texels.into_iter().map(|(_, place)| place).collect()
 });
 
 pub fn skin(person: &Person) -> Patch {
-    let (complexion, texels, lips) = (Complexion::new(person), &*TEXELS, KIT.values("skin.lips"));
+    let complexion = Complexion::new(person);
+    let texels = &*TEXELS;
+    let lips = KIT.values("skin.lips");
     let texture = texture(ATLAS as u32, |index, place| {
         // The inside of the mouth and of the sockets is a corner of the atlas.
         if place.x > 0.85 && place.y > 0.935 {
@@ -75,7 +76,7 @@ pub fn skin(person: &Person) -> Patch {
             * ease(-0.1, 0.5, at.z);
         let under_hair =
             if style.falls_to.is_some() { 0.5 * ease(1.15, 0.55, at.z) * ease(5.3, 6.0, at.y) } else { 0.0 };
-        let light = (KIT.values("light")[vertex.bond[0].0] * 1.04).min(1.0) * (1.0 - under_chin) * (1.0 - under_hair);
+        let light = (vertex.baked_light() * 1.04).min(1.0) * (1.0 - under_chin) * (1.0 - under_hair);
         // Light that has been through skin comes back red.
         vertex.colour = Vec3::new(light.powf(0.9), light.powf(1.25), light.powf(1.35))
             .max(Vec3::new(0.1, 0.05, 0.05) * mix(0.5, 2.2, ease(7.0, 7.2, at.y)))

@@ -12,7 +12,7 @@ pub const FILE_LIMIT_MB: u64 = 512;
 /// How many bytes a file may unpack to in all, however small it is itself.
 const UNPACKED_LIMIT: usize = 2 << 30;
 
-pub struct File<'a> {
+pub struct GltfFile<'a> {
     pub json: Value,
     buffers: Vec<Vec<u8>>,
     views: Vec<OnceCell<Vec<u8>>>,
@@ -37,7 +37,7 @@ pub fn numbers<const N: usize>(value: &Value) -> Option<[f32; N]> {
         .ok()
 }
 
-impl<'a> File<'a> {
+impl<'a> GltfFile<'a> {
     /// `folder` is where the files that it names lie.
     pub fn parse(bytes: &[u8], folder: Option<&'a Path>) -> Result<Self> {
         let (json, mut binary) = if bytes.starts_with(b"glTF") {
@@ -94,7 +94,8 @@ impl<'a> File<'a> {
     }
 
     fn range(&self, place: &Value) -> Result<&[u8]> {
-        let (start, length) = (index(&place["byteOffset"]).unwrap_or(0), index(&place["byteLength"]).unwrap_or(0));
+        let start = index(&place["byteOffset"]).unwrap_or(0);
+        let length = index(&place["byteLength"]).unwrap_or(0);
         let buffer = index(&place["buffer"]).and_then(|buffer| self.buffers.get(buffer));
         buffer
             .and_then(|buffer| buffer.get(start..start + length))
@@ -117,19 +118,21 @@ impl<'a> File<'a> {
 
     fn unpack(&self, packed: &Value) -> Result<Vec<u8>> {
         use meshopt::ffi::*;
-        let (count, stride, data) =
-            (index(&packed["count"]).unwrap_or(0), index(&packed["byteStride"]).unwrap_or(0), self.range(packed)?);
+        let count = index(&packed["count"]).unwrap_or(0);
+        let stride = index(&packed["byteStride"]).unwrap_or(0);
+        let data = self.range(packed)?;
         self.spend(count.saturating_mul(stride))?;
         let mut words = vec![0u32; (count * stride).div_ceil(4)];
-        let (to, from) = (words.as_mut_ptr().cast(), data.as_ptr());
+        let to = words.as_mut_ptr().cast();
+        let from = data.as_ptr();
         let is_index = matches!(stride, 2 | 4);
         // SAFETY: `words` holds `count` items of `stride` bytes, and each guard is the precondition of its decoder.
         let status = unsafe {
             let status = match packed["mode"].as_str() {
-                Some("ATTRIBUTES") if stride % 4 == 0 && (4..=256).contains(&stride) => {
+                Some("ATTRIBUTES") if stride.is_multiple_of(4) && (4..=256).contains(&stride) => {
                     meshopt_decodeVertexBuffer(to, count, stride, from, data.len())
                 }
-                Some("TRIANGLES") if is_index && count % 3 == 0 => {
+                Some("TRIANGLES") if is_index && count.is_multiple_of(3) => {
                     meshopt_decodeIndexBuffer(to, count, stride, from, data.len())
                 }
                 Some("INDICES") if is_index => meshopt_decodeIndexSequence(to, count, stride, from, data.len()),
@@ -138,7 +141,7 @@ impl<'a> File<'a> {
             match packed["filter"].as_str().filter(|_| status == 0) {
                 Some("OCTAHEDRAL") if matches!(stride, 4 | 8) => meshopt_decodeFilterOct(to, count, stride),
                 Some("QUATERNION") if stride == 8 => meshopt_decodeFilterQuat(to, count, stride),
-                Some("EXPONENTIAL") if stride % 4 == 0 => meshopt_decodeFilterExp(to, count, stride),
+                Some("EXPONENTIAL") if stride.is_multiple_of(4) => meshopt_decodeFilterExp(to, count, stride),
                 _ => {}
             }
             status
@@ -189,8 +192,9 @@ impl<'a> File<'a> {
         let widths = [("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT4", 16)];
         let width =
             widths.iter().find(|(name, _)| accessor["type"] == *name).context("an accessor has an unknown type")?.1;
-        let (count, kind, normalised) =
-            (index(&accessor["count"]).unwrap_or(0), &accessor["componentType"], accessor["normalized"] == true);
+        let count = index(&accessor["count"]).unwrap_or(0);
+        let kind = &accessor["componentType"];
+        let normalised = accessor["normalized"] == true;
         ensure!(count <= 12_000_000, "it has {count} items in one list, which is over the limit: reduce the mesh");
         self.spend(count * width.max(N) * 4)?;
         let mut values = if accessor["bufferView"].is_null() {
@@ -199,7 +203,8 @@ impl<'a> File<'a> {
             self.components(accessor, kind, normalised, count, width)?
         };
         if let Some(changed) = index(&accessor["sparse"]["count"]) {
-            let (indices, replacements) = (&accessor["sparse"]["indices"], &accessor["sparse"]["values"]);
+            let indices = &accessor["sparse"]["indices"];
+            let replacements = &accessor["sparse"]["values"];
             let replacements = self.components(replacements, kind, normalised, changed, width)?;
             for (at, replacement) in self
                 .components(indices, &indices["componentType"], false, changed, 1)?

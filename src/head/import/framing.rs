@@ -45,7 +45,8 @@ fn eyes(parts: &[MeshPart], skeleton: &Skeleton, up: Vec3) -> (Vec3, Vec3) {
     let by_lids = moved_by(parts, Control::EyeBlinkLeft).zip(moved_by(parts, Control::EyeBlinkRight));
     let points = || parts.iter().flat_map(|part| part.positions.iter().copied());
     let (low, high) = bounds(points());
-    let (top, height) = (high.dot(up).max(low.dot(up)), (high - low).dot(up).abs());
+    let top = high.dot(up).max(low.dot(up));
+    let height = (high - low).dot(up).abs();
     // An anime eye turns about a point far behind it, so the lids are the better witness of where it is.
     let is_apart = |(left, right): &(Vec3, Vec3)| left.distance(*right) > height * 0.004;
     match (by_bones.filter(is_apart), by_lids.filter(is_apart)) {
@@ -92,12 +93,15 @@ pub fn frame(parts: &mut Vec<MeshPart>, skeleton: &Skeleton) -> Result<[Vec3; BO
         std::array::from_fn(|bone| skeleton.position(Bone::VARIANTS[bone]).map_or(USUAL_PIVOTS[bone].into(), place));
     let has_head = skeleton.bones[Bone::Head as usize].is_some();
     for part in parts.iter_mut() {
-        part.positions.iter_mut().for_each(|at| *at = place(*at));
-        part.normals.iter_mut().for_each(|normal| *normal = turn * *normal);
-        part.targets
-            .iter_mut()
-            .flat_map(|target| &mut target.deltas)
-            .for_each(|(_, delta)| *delta = turn * *delta * scale);
+        for at in &mut part.positions {
+            *at = place(*at);
+        }
+        for normal in &mut part.normals {
+            *normal = turn * *normal;
+        }
+        for (_, delta) in part.targets.iter_mut().flat_map(|target| &mut target.deltas) {
+            *delta = turn * *delta * scale;
+        }
         part.triangles.retain(|triangle| triangle.iter().any(|index| part.positions[*index as usize].y > LOWEST));
         for (skin, at) in part
             .skin
@@ -107,7 +111,8 @@ pub fn frame(parts: &mut Vec<MeshPart>, skeleton: &Skeleton) -> Result<[Vec3; BO
         {
             // With no joints to say, the head turns down to the chin, and the neck takes up the difference.
             let level = at.y + 0.45 * (at.z + 0.08);
-            let (head, neck) = (ease(-0.125, -0.085, level), ease(-0.19, -0.13, level));
+            let head = ease(-0.125, -0.085, level);
+            let neck = ease(-0.19, -0.13, level);
             let by_height = [
                 (Bone::Head as u8, head),
                 (Bone::Neck as u8, neck - head),

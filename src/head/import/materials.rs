@@ -1,6 +1,6 @@
 //! Reads a primitive's material as a surface, with its texture.
 
-use super::file::{File, index};
+use super::file::{GltfFile, index};
 use crate::head::{Alpha, Finish, Surface};
 use anyhow::{Context, Result, ensure};
 use image::RgbaImage;
@@ -13,12 +13,12 @@ const TEXTURE_LIMIT: u32 = 8192;
 const TEXTURE_KEPT: u32 = 2048;
 
 pub struct Materials<'a> {
-    file: &'a File<'a>,
+    file: &'a GltfFile<'a>,
     textures: BTreeMap<usize, Arc<RgbaImage>>,
 }
 
 impl<'a> Materials<'a> {
-    pub fn new(file: &'a File<'a>) -> Self {
+    pub fn new(file: &'a GltfFile<'a>) -> Self {
         Self { file, textures: BTreeMap::new() }
     }
 
@@ -42,7 +42,9 @@ impl<'a> Materials<'a> {
         let finish = match (texture.as_mut(), lines) {
             (Some(colour), Some(lines)) if colour.dimensions() == lines.dimensions() => {
                 self.file.spend(colour.len())?;
-                Arc::make_mut(colour).pixels_mut().zip(lines.pixels()).for_each(|(texel, line)| texel[3] = line[0]);
+                for (texel, line) in Arc::make_mut(colour).pixels_mut().zip(lines.pixels()) {
+                    texel[3] = line[0];
+                }
                 Finish::LinedSkin
             }
             _ if named == Some(Finish::LinedSkin) => Finish::Skin,
@@ -63,7 +65,8 @@ impl<'a> Materials<'a> {
     fn texture(&mut self, which: &Value) -> Result<Arc<RgbaImage>> {
         let texture = self.file.item("textures", which)?;
         let source = texture["extensions"]["EXT_texture_webp"].get("source").unwrap_or(&texture["source"]);
-        let (image, number) = (self.file.item("images", source)?, index(source).unwrap_or(0));
+        let image = self.file.item("images", source)?;
+        let number = index(source).unwrap_or(0);
         if !self.textures.contains_key(&number) {
             let bytes = image["uri"]
                 .as_str()

@@ -1,8 +1,8 @@
 //! Reads each primitive as a part, at rest in the file's own space.
 
-use super::file::{File, index, list, numbers};
+use super::file::{GltfFile, index, list, numbers};
 use super::materials::Materials;
-use super::shapes::Drivers;
+use super::shapes::{Drivers, TargetId};
 use super::skeleton::Skeleton;
 use crate::head::{Bone, BonePull, MeshPart, MorphTarget, smooth_normals, weld};
 use crate::vocabulary::*;
@@ -15,7 +15,7 @@ const VERTEX_LIMIT: usize = 2_000_000;
 pub const UNBOUND: u8 = u8::MAX;
 
 pub struct Meshes<'a> {
-    pub file: &'a File<'a>,
+    pub file: &'a GltfFile<'a>,
     pub skeleton: &'a Skeleton,
     pub drivers: &'a Drivers,
     pub materials: Materials<'a>,
@@ -54,7 +54,8 @@ impl Meshes<'_> {
     }
 
     fn part(&mut self, name: &str, node: usize, mesh: usize, primitive: &Value) -> Result<Option<MeshPart>> {
-        let (file, attributes) = (self.file, &primitive["attributes"]);
+        let file = self.file;
+        let attributes = &primitive["attributes"];
         let positions = file.read::<3>(&attributes["POSITION"])?;
         let mut triangles = self.triangles(primitive, positions.len())?;
         // Primitives often share one list of vertices, and each keeps only those that it uses.
@@ -66,11 +67,10 @@ impl Meshes<'_> {
         if used.is_empty() {
             return Ok(None);
         }
-        triangles
-            .as_flattened_mut()
-            .iter_mut()
-            .for_each(|index| *index = used.partition_point(|other| other < index) as u32);
-        fn kept<const N: usize>(file: &File, which: &Value, used: &[u32]) -> Result<Option<Vec<[f32; N]>>> {
+        for index in triangles.as_flattened_mut() {
+            *index = used.partition_point(|other| other < index) as u32;
+        }
+        fn kept<const N: usize>(file: &GltfFile, which: &Value, used: &[u32]) -> Result<Option<Vec<[f32; N]>>> {
             let all = (!which.is_null()).then(|| file.read::<N>(which)).transpose()?;
             all.map(|all| {
                 used.iter()
@@ -90,11 +90,13 @@ impl Meshes<'_> {
             .map(|(index, placing)| placing.transform_point3(positions[*index as usize].into()))
             .collect();
         if placings[0].determinant() < 0.0 {
-            triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+            for triangle in &mut triangles {
+                triangle.swap(1, 2);
+            }
         }
         let mut targets = Vec::new();
         for (number, target) in list(&primitive["targets"]).iter().enumerate() {
-            let follows = self.drivers.follows.get(&(mesh, number));
+            let follows = self.drivers.follows.get(&TargetId { mesh, number });
             let resting = file.json["meshes"][mesh]["weights"][number].as_f64().unwrap_or(0.0) as f32;
             let Some(deltas) = (follows.is_some() || resting != 0.0)
                 .then(|| kept::<3>(file, &target["POSITION"], &used))
@@ -119,11 +121,20 @@ impl Meshes<'_> {
                 .collect();
             match follows.filter(|_| !deltas.is_empty()) {
                 Some(follows) => targets.push(MorphTarget {
-                    name: self.drivers.names.get(&(mesh, number)).cloned().unwrap_or(format!("target {number}")),
+                    name: self
+                        .drivers
+                        .names
+                        .get(&TargetId { mesh, number })
+                        .cloned()
+                        .unwrap_or(format!("target {number}")),
                     follows: follows.clone(),
                     deltas,
                 }),
-                None => deltas.iter().for_each(|(index, delta)| positions[*index as usize] += *delta * resting),
+                None => {
+                    for (index, delta) in deltas {
+                        positions[index as usize] += delta * resting;
+                    }
+                }
             }
         }
         let turn = |(normal, placing): (&[f32; 3], &Mat4)| {
@@ -132,12 +143,10 @@ impl Meshes<'_> {
         let normals = kept::<3>(file, &attributes["NORMAL"], &used)?
             .map(|normals| normals.iter().zip(&placings).map(turn).collect());
         let material = file.item("materials", &primitive["material"]).unwrap_or(&Value::Null);
-        let (tint, texture) = (
-            &material["pbrMetallicRoughness"]["baseColorFactor"],
-            &material["pbrMetallicRoughness"]["baseColorTexture"],
-        );
-        let (tint, mapping) =
-            (numbers(tint).map_or(Vec4::ONE, Vec4::from), &texture["extensions"]["KHR_texture_transform"]);
+        let tint = &material["pbrMetallicRoughness"]["baseColorFactor"];
+        let texture = &material["pbrMetallicRoughness"]["baseColorTexture"];
+        let tint = numbers(tint).map_or(Vec4::ONE, Vec4::from);
+        let mapping = &texture["extensions"]["KHR_texture_transform"];
         let pair = |name: &str, usual| numbers(&mapping[name]).map_or(usual, Vec2::from);
         let map = |uv: [f32; 2]| {
             pair("offset", Vec2::ZERO)
@@ -205,7 +214,9 @@ type Weighted = [BonePull; 4];
 /// Merges weights on the same bone, and keeps the strongest four, summing to 1.
 pub fn strongest_four(weights: impl IntoIterator<Item = (u8, f32)>) -> Weighted {
     let mut merged = Weights::default();
-    weights.into_iter().filter(|(_, weight)| *weight > 0.001).for_each(|(bone, weight)| merged.add(bone, weight));
+    for (bone, weight) in weights.into_iter().filter(|(_, weight)| *weight > 0.001) {
+        merged.add(bone, weight);
+    }
     let ranked = merged.ranked().into_iter().take(4).collect::<Weights<u8>>().normalised().ranked();
     std::array::from_fn(|rank| {
         let (bone, weight) = ranked.get(rank).copied().unwrap_or((0, f32::from(rank == 0)));

@@ -43,9 +43,9 @@ impl Head {
     }
 
     pub fn from_bytes(bytes: &[u8], folder: Option<&Path>, knowledge: &Knowledge) -> Result<Self> {
-        let file = file::File::parse(bytes, folder)?;
-        let (skeleton, drivers) =
-            (skeleton::Skeleton::read(&file, knowledge)?, shapes::Drivers::find(&file, knowledge));
+        let file = file::GltfFile::parse(bytes, folder)?;
+        let skeleton = skeleton::Skeleton::read(&file, knowledge)?;
+        let drivers = shapes::Drivers::find(&file, knowledge);
         let mut parts = meshes::Meshes {
             file: &file,
             skeleton: &skeleton,

@@ -1,8 +1,9 @@
 //! Works out what drives each morph target: ARKit's names in any spelling, then other conventions.
 
-use super::file::{File, index, list};
-use crate::knowledge::Knowledge;
-use crate::vocabulary::*;
+use super::file::{GltfFile, index, list};
+use crate::knowledge::{Controls, Knowledge, ShapeName};
+use crate::vocabulary::Control;
+use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A name as it is compared.
@@ -39,117 +40,133 @@ fn arkit(name: &str) -> Vec<Control> {
         .collect()
 }
 
+/// One of a mesh's morph targets.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct TargetId {
+    pub mesh: usize,
+    pub number: usize,
+}
+
+/// A name by which a target may be driven: its own, or that of a VRM expression which moves it this far.
+struct TargetName {
+    name: String,
+    target: TargetId,
+    weight: f32,
+}
+
 /// What each of each mesh's targets follows.
 #[derive(Default)]
 pub struct Drivers {
-    pub follows: BTreeMap<(usize, usize), Vec<(Control, f32)>>,
-    pub names: BTreeMap<(usize, usize), String>,
+    pub follows: BTreeMap<TargetId, Vec<(Control, f32)>>,
+    pub names: BTreeMap<TargetId, String>,
     pub found: BTreeSet<Control>,
     /// Shapes that other targets stand in for, with those targets' names.
     pub stand_ins: Vec<(Control, String)>,
 }
 
-/// A VRM's expressions: each one's name as `vrm:NAME`, a target that it moves, and how far.
-fn vrm_expressions(file: &File) -> Vec<(String, (usize, usize), f32)> {
-    let (extensions, mut bound) = (&file.json["extensions"], Vec::new());
+/// A VRM's expressions, each named `vrm:NAME`.
+fn vrm_expressions(file: &GltfFile) -> Vec<TargetName> {
+    let extensions = &file.json["extensions"];
+    let bound = |name: &str, mesh: &Value, bind: &Value, full_weight: f64| {
+        Some(TargetName {
+            name: format!("vrm:{name}"),
+            target: TargetId { mesh: index(mesh)?, number: index(&bind["index"])? },
+            weight: (bind["weight"].as_f64()? / full_weight) as f32,
+        })
+    };
+    let mut names = Vec::new();
+    // VRM 0 names meshes, and weighs in percent.
     for group in list(&extensions["VRM"]["blendShapeMaster"]["blendShapeGroups"]) {
         let name =
             group["presetName"].as_str().filter(|name| *name != "unknown").or(group["name"].as_str()).unwrap_or("");
-        let binds = list(&group["binds"]).iter().filter_map(|bind| {
-            Some((index(&bind["mesh"]).zip(index(&bind["index"]))?, bind["weight"].as_f64()? / 100.0))
-        });
-        bound.extend(binds.map(|(target, weight)| (format!("vrm:{name}"), target, weight as f32)));
+        names.extend(list(&group["binds"]).iter().filter_map(|bind| bound(name, &bind["mesh"], bind, 100.0)));
     }
-    for (name, expression) in
-        ["preset", "custom"].iter().filter_map(|kind| extensions["VRMC_vrm"]["expressions"][kind].as_object()).flatten()
-    {
-        let mesh = |bind: &serde_json::Value| index(&file.item("nodes", &bind["node"]).ok()?["mesh"]);
-        let binds = list(&expression["morphTargetBinds"])
-            .iter()
-            .filter_map(|bind| Some((mesh(bind).zip(index(&bind["index"]))?, bind["weight"].as_f64()?)));
-        bound.extend(binds.map(|(target, weight)| (format!("vrm:{name}"), target, weight as f32)));
+    let expressions = &extensions["VRMC_vrm"]["expressions"];
+    for (name, expression) in ["preset", "custom"].iter().filter_map(|kind| expressions[kind].as_object()).flatten() {
+        let binds = list(&expression["morphTargetBinds"]).iter();
+        names.extend(binds.filter_map(|bind| bound(name, &file.item("nodes", &bind["node"]).ok()?["mesh"], bind, 1.0)));
     }
-    bound
+    names
 }
 
-fn moves(file: &File, (mesh, target): (usize, usize)) -> bool {
-    let is_zero = |bound: &serde_json::Value| super::file::numbers(bound) == Some([0.0; 3]);
+fn moves(file: &GltfFile, TargetId { mesh, number }: TargetId) -> bool {
+    let is_zero = |bound: &Value| super::file::numbers(bound) == Some([0.0; 3]);
     let accessors = list(&file.json["meshes"][mesh]["primitives"])
         .iter()
-        .map(|primitive| &primitive["targets"][target]["POSITION"]);
+        .map(|primitive| &primitive["targets"][number]["POSITION"]);
     accessors
         .filter_map(|which| file.item("accessors", which).ok())
         .any(|accessor| !is_zero(&accessor["min"]) || !is_zero(&accessor["max"]))
 }
 
 impl Drivers {
-    pub fn find(file: &File, knowledge: &Knowledge) -> Self {
+    pub fn find(file: &GltfFile, knowledge: &Knowledge) -> Self {
         let mut drivers = Self::default();
         for (mesh, about) in list(&file.json["meshes"]).iter().enumerate() {
             let names = [&about["extras"]["targetNames"], &about["primitives"][0]["extras"]["targetNames"]].map(list);
             let named = names.into_iter().find(|names| !names.is_empty()).unwrap_or_default().iter().enumerate();
-            drivers.names.extend(named.filter_map(|(target, name)| Some(((mesh, target), name.as_str()?.to_owned()))));
+            drivers.names.extend(
+                named.filter_map(|(number, name)| Some((TargetId { mesh, number }, name.as_str()?.to_owned()))),
+            );
         }
-        let mut candidates: Vec<_> = drivers.names.iter().map(|(target, name)| (name.clone(), *target, 1.0)).collect();
         // Converters leave shapes that move nothing. Others should stand in for those.
-        let alive: BTreeSet<String> = candidates
-            .iter()
-            .filter(|(_, target, _)| moves(file, *target))
-            .map(|candidate| candidate.0.clone())
-            .collect();
-        candidates.retain(|(name, ..)| alive.contains(name));
-        let own_names = candidates.len();
+        let alive: BTreeSet<&String> =
+            drivers.names.iter().filter(|(target, _)| moves(file, **target)).map(|(_, name)| name).collect();
+        let own_names = drivers.names.iter().filter(|(_, name)| alive.contains(name));
+        let mut candidates: Vec<TargetName> =
+            own_names.map(|(target, name)| TargetName { name: name.clone(), target: *target, weight: 1.0 }).collect();
+        let own_count = candidates.len();
         candidates.extend(vrm_expressions(file));
         // A head that has each side of a shape may have the pair as well, which must not double it.
         for single in [true, false] {
-            for (place, (name, target, weight)) in candidates.iter().enumerate() {
-                let controls = arkit(name);
-                let is_taken = |control: &Control| {
-                    drivers.follows.iter().any(|(other, follows)| {
-                        (other.0 == target.0 || place >= own_names)
-                            && drivers.names.get(other) != Some(name)
-                            && follows.iter().any(|follow| follow.0 == *control)
-                    })
-                };
-                if !controls.is_empty() && (controls.len() == 1) == single && !controls.iter().any(is_taken) {
-                    drivers.follows.insert(
-                        *target,
-                        controls.iter().map(|control| (*control, weight / controls.len() as f32)).collect(),
-                    );
-                    drivers.found.extend(controls);
+            for (place, candidate) in candidates.iter().enumerate() {
+                let controls = arkit(&candidate.name);
+                if !controls.is_empty() && (controls.len() == 1) == single {
+                    drivers.drive(candidate, controls, place >= own_count);
                 }
             }
         }
-        let keys: Vec<String> = candidates.iter().map(|candidate| key(&candidate.0)).collect();
-        for mapping in knowledge.shape_names.iter().filter(|mapping| !drivers.found.contains(&mapping.stands_for)) {
-            let fits = |wanted: &str, name: &str| name == wanted || wanted.len() > 6 && name.ends_with(wanted);
-            let Some(wanted) =
-                mapping.names.iter().map(|name| key(name)).find(|wanted| keys.iter().any(|name| fits(wanted, name)))
-            else {
-                continue;
-            };
-            if drivers.stand_ins.iter().any(|(control, _)| *control == mapping.stands_for) {
-                continue;
-            }
-            let follows =
-                if mapping.follows.0.is_empty() { vec![(mapping.stands_for, 1.0)] } else { mapping.follows.0.clone() };
-            let matching: Vec<_> = candidates
-                .iter()
-                .zip(&keys)
-                .filter(|(_, name)| {
-                    fits(&wanted, name) || mapping.together && mapping.names.iter().any(|also| fits(&key(also), name))
-                })
-                .map(|(candidate, _)| candidate)
-                .collect();
-            for (_, target, weight) in &matching {
-                drivers
-                    .follows
-                    .entry(*target)
-                    .or_default()
-                    .extend(follows.iter().map(|(control, factor)| (*control, factor * weight)));
-            }
-            drivers.stand_ins.push((mapping.stands_for, matching[0].0.clone()));
+        let keys: Vec<String> = candidates.iter().map(|candidate| key(&candidate.name)).collect();
+        for mapping in &knowledge.shape_names {
+            drivers.stand_in(mapping, &candidates, &keys);
         }
         drivers
+    }
+
+    /// Lets a target follow the controls, unless one of another name does: in its mesh, or for an expression in any.
+    fn drive(&mut self, TargetName { name, target, weight }: &TargetName, controls: Vec<Control>, is_expression: bool) {
+        let is_taken = self.follows.iter().any(|(other, follows)| {
+            (other.mesh == target.mesh || is_expression)
+                && self.names.get(other) != Some(name)
+                && follows.iter().any(|(followed, _)| controls.contains(followed))
+        });
+        if !is_taken {
+            let share = weight / controls.len() as f32;
+            self.follows.insert(*target, controls.iter().map(|control| (*control, share)).collect());
+            self.found.extend(controls);
+        }
+    }
+
+    /// Uses another convention's targets for a shape that nothing gives yet. `keys` has one for each candidate.
+    fn stand_in(&mut self, mapping: &ShapeName, candidates: &[TargetName], keys: &[String]) {
+        let shape = mapping.stands_for;
+        if self.found.contains(&shape) || self.stand_ins.iter().any(|(stood_for, _)| *stood_for == shape) {
+            return;
+        }
+        let fits = |wanted: &str, name: &str| name == wanted || wanted.len() > 6 && name.ends_with(wanted);
+        let present =
+            mapping.names.iter().map(|name| key(name)).filter(|wanted| keys.iter().any(|name| fits(wanted, name)));
+        let used: Vec<String> = present.take(if mapping.together { usize::MAX } else { 1 }).collect();
+        let is_used = |name: &str| used.iter().any(|wanted| fits(wanted, name));
+        let matching: Vec<&TargetName> =
+            candidates.iter().zip(keys).filter(|(_, name)| is_used(name)).map(|(candidate, _)| candidate).collect();
+        let Some(first) = matching.first() else { return };
+        self.stand_ins.push((shape, first.name.clone()));
+        let Controls(given) = &mapping.follows;
+        let follows = if given.is_empty() { &vec![(shape, 1.0)] } else { given };
+        for TargetName { target, weight, .. } in matching {
+            let weighted = follows.iter().map(|(control, factor)| (*control, factor * weight));
+            self.follows.entry(*target).or_default().extend(weighted);
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Finds a bust's bones among a file's nodes, and lowers its arms.
 
-use super::file::{File, index, list, numbers};
+use super::file::{GltfFile, index, list, numbers};
 use super::shapes::key;
 use crate::head::{BONE_COUNT, Bone};
 use crate::knowledge::{BoneName, Joint, Knowledge};
@@ -33,7 +33,7 @@ struct JointFinder<'a> {
 }
 
 impl<'a> JointFinder<'a> {
-    fn new(file: &'a File, knowledge: &'a Knowledge) -> Self {
+    fn new(file: &'a GltfFile, knowledge: &'a Knowledge) -> Self {
         let key_of = |node: &Value| key(node["name"].as_str().filter(|_| node["mesh"].is_null()).unwrap_or(""));
         let keys = list(&file.json["nodes"]).iter().map(key_of).collect();
         Self { extensions: &file.json["extensions"], keys, names: &knowledge.bone_names }
@@ -72,7 +72,7 @@ fn local(node: &Value) -> Mat4 {
 }
 
 impl Skeleton {
-    pub fn read(file: &File, knowledge: &Knowledge) -> Result<Self> {
+    pub fn read(file: &GltfFile, knowledge: &Knowledge) -> Result<Self> {
         let nodes = list(&file.json["nodes"]);
         ensure!(nodes.len() <= NODE_LIMIT, "it has over {NODE_LIMIT} nodes");
         let children =
@@ -82,7 +82,8 @@ impl Skeleton {
             ensure!(parents[child].replace(parent).is_none(), "its node {child} has two parents");
         }
         let mut order: Vec<usize> = (0..nodes.len()).filter(|node| parents[*node].is_none()).collect();
-        let (mut globals, mut next) = (vec![Mat4::IDENTITY; nodes.len()], 0);
+        let mut globals = vec![Mat4::IDENTITY; nodes.len()];
+        let mut next = 0;
         while let Some(&node) = order.get(next) {
             globals[node] = parents[node].map_or(Mat4::IDENTITY, |parent| globals[parent]) * local(&nodes[node]);
             order.extend(children(node));
@@ -91,7 +92,9 @@ impl Skeleton {
         ensure!(order.len() == nodes.len(), "its nodes are each other's parents");
         let roots = list(&file.json["scenes"][index(&file.json["scene"]).unwrap_or(0)]["nodes"]);
         let mut is_shown = vec![roots.is_empty(); nodes.len()];
-        roots.iter().filter_map(index).filter(|root| *root < nodes.len()).for_each(|root| is_shown[root] = true);
+        for root in roots.iter().filter_map(index).filter(|root| *root < nodes.len()) {
+            is_shown[root] = true;
+        }
         order.retain(|node| {
             is_shown[*node] |= parents[*node].is_some_and(|parent| is_shown[parent]);
             is_shown[*node]
@@ -123,7 +126,8 @@ impl Skeleton {
     }
 
     fn lower_arm(&mut self, upper: usize, lower: usize) {
-        let (shoulder, up) = (self.globals[upper].w_axis.truncate(), self.up().unwrap_or(Vec3::Y));
+        let shoulder = self.globals[upper].w_axis.truncate();
+        let up = self.up().unwrap_or(Vec3::Y);
         let Some(arm) =
             (self.globals[lower].w_axis.truncate() - shoulder).try_normalize().filter(|arm| arm.dot(up) > -0.93)
         else {

@@ -25,7 +25,7 @@ use wide::{f32x4, i16x8, i32x8, u8x16};
 
 /// Rows are shared among threads in bands of this many.
 const BAND: usize = 16;
-/// A see_through that lets less than this through hides all behind it.
+/// A layer that lets less than this through hides all behind it.
 const HIDDEN: f32 = 0.05;
 
 pub fn plugin(app: &mut App) {
@@ -77,17 +77,19 @@ fn make_mipmaps(mut commands: Commands, heads: Query<(Entity, &PosedHead), Added
 }
 
 fn paint(
-    (viewpoint, lighting): (Res<Viewpoint>, Res<StageLight>),
+    viewpoint: Res<Viewpoint>,
+    lighting: Res<StageLight>,
     mut frame: ResMut<PaintedFrame>,
     backdrop: Query<&Backdrop>,
     pieces: Query<(&SetPiece, &Transform, &Visibility)>,
     heads: Query<(&PosedHead, &Textures, &Transform, &Visibility)>,
 ) {
     let projector = Projector::new(&viewpoint, *lighting);
-    let mut heads: Vec<_> = heads.iter().filter(|head| head.3 != Visibility::Hidden).collect();
-    heads.sort_by(|a, b| a.2.translation.distance(projector.eye).total_cmp(&b.2.translation.distance(projector.eye)));
+    let mut heads: Vec<_> = heads.iter().filter(|(.., visibility)| *visibility != Visibility::Hidden).collect();
+    let distance = |place: &Transform| place.translation.distance(projector.eye);
+    heads.sort_by(|(_, _, place, _), (_, _, other, _)| distance(place).total_cmp(&distance(other)));
     // The nearest come first, so that what they hide is never shaded.
-    let shown = pieces.iter().filter(|piece| piece.2 != Visibility::Hidden);
+    let shown = pieces.iter().filter(|(.., visibility)| *visibility != Visibility::Hidden);
     let mut placed: Vec<PlacedMesh> =
         shown.map(|(SetPiece(part), place, _)| PlacedMesh { part, posed: None, texture: None, place }).collect();
     for (posed_head, Textures(textures), place, _) in heads {
@@ -116,9 +118,13 @@ fn paint(
         FRAGMENTS.with_borrow_mut(|fragments| {
             fragments.resize(pixels.len(), Fragment::default());
             let mut band = Band { index, width, fragments, nearest: &mut vec![0.0; pixels.len()] };
-            solids.iter().for_each(|mesh| mesh.paint(&mut band));
+            for mesh in &solids {
+                mesh.paint(&mut band);
+            }
             nearness.copy_from_slice(band.nearest);
-            see_through.iter().for_each(|mesh| mesh.paint(&mut band));
+            for mesh in &see_through {
+                mesh.paint(&mut band);
+            }
             super::with_wide_vectors(
                 #[inline(always)]
                 || {
@@ -134,7 +140,7 @@ fn paint(
     frame.picture = Some(picture);
 }
 
-/// Lays the band over the backdrop in `pixels`, and leaves it without see_through for the next.
+/// Lays the band over the backdrop in `pixels`, and clears what is see-through for the next.
 #[inline(always)]
 fn resolve(band: Band, pixels: &mut [[u8; 4]]) {
     for ((pixel, Fragment { solid, see_through }), nearness) in pixels.iter_mut().zip(band.fragments).zip(band.nearest)

@@ -94,16 +94,22 @@ impl<'a> ProjectedMesh<'a> {
             let is_seen = if part.surface.double_sided { area.abs() } else { area } > 1e-4
                 && a.values.gloss.w * b.values.gloss.w * c.values.gloss.w > 0.0;
             if is_seen && top < bottom && first_pixel(low.x, width) < first_pixel(high.x, width) {
-                bands[top / BAND..=(bottom - 1) / BAND].iter_mut().for_each(|band| band.push(*triangle));
+                for band in &mut bands[top / BAND..=(bottom - 1) / BAND] {
+                    band.push(*triangle);
+                }
             }
         };
         if alpha == Alpha::Blend {
             // A file lists its layers from the inside out. The near side's outermost is wanted first.
             let is_near = |triangle: &[u32; 3]| normal(triangle[0] as usize).dot(eye) > -0.1;
             let (near, far): (Vec<_>, Vec<_>) = part.triangles.iter().copied().partition(is_near);
-            near.iter().rev().chain(&far).for_each(&mut sort);
+            for triangle in near.iter().rev().chain(&far) {
+                sort(triangle);
+            }
         } else {
-            part.triangles.iter().for_each(&mut sort);
+            for triangle in &part.triangles {
+                sort(triangle);
+            }
         }
         Self { corners, bands, texture, lamps, finish, alpha }
     }

@@ -28,7 +28,9 @@ pub fn smooth_edges(pixels: &mut [[u8; 4]], nearness: &[f32], width: usize) {
         changes
     };
     let changes: Vec<_> = (1..pixels.len() / width - 1).into_par_iter().map(in_row).collect();
-    changes.into_iter().flatten().for_each(|(at, pixel)| pixels[at] = pixel);
+    for (at, pixel) in changes.into_iter().flatten() {
+        pixels[at] = pixel;
+    }
 }
 
 /// Beyond the picture it is black.
@@ -64,8 +66,10 @@ fn smoothed(pixels: &[[u8; 4]], at: usize, width: usize) -> Option<[u8; 4]> {
         }
         (REACH, false)
     };
-    let (one, another) = (end(-along), end(along));
-    let (nearer, farther) = (one.min(another), one.max(another));
-    let share = if nearer.1 { 0.5 - (nearer.0 as f32 - 0.5) / (nearer.0 + farther.0) as f32 } else { 0.0 };
+    let one = end(-along);
+    let another = end(along);
+    let (nearer, steps_this_way) = one.min(another);
+    let (farther, _) = one.max(another);
+    let share = if steps_this_way { 0.5 - (nearer as f32 - 0.5) / (nearer + farther) as f32 } else { 0.0 };
     Some(pack(unpack(pixels[at]).lerp(unpack(pixels[at.wrapping_add_signed(across)]), share.max(0.12))))
 }

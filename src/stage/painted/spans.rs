@@ -55,8 +55,10 @@ impl<'a> Triangle<'a> {
         let (a, b) = ordered(a, b);
         let (b, c) = ordered(b, c);
         let (a, b) = ordered(a, b);
-        let (to_b, to_c) = (b.at - a.at, c.at - a.at);
-        let (by_b, by_c) = (b.values.plus(&a.values, -1.0), c.values.plus(&a.values, -1.0));
+        let to_b = b.at - a.at;
+        let to_c = c.at - a.at;
+        let by_b = b.values.plus(&a.values, -1.0);
+        let by_c = c.values.plus(&a.values, -1.0);
         let scale = 1.0 / to_b.perp_dot(to_c);
         let none = Values { colour: Vec4::ZERO, gloss: Vec4::ZERO, place: Vec4::ZERO };
         let right = none.plus(&by_b, to_c.y * scale).plus(&by_c, -to_b.y * scale);
@@ -69,9 +71,13 @@ impl<'a> Triangle<'a> {
     pub fn spans(&self, top: usize, rows: usize, width: usize, mut paint: impl FnMut(Range<usize>, &Values)) {
         let (a, b, c) = (self.corners[0].at, self.corners[1].at, self.corners[2].at);
         let row_of = |at: Vec2| first_pixel(at.y, top + rows).max(top);
-        let (first, middle, last) = (row_of(a), row_of(b), row_of(c));
+        let first = row_of(a);
+        let middle = row_of(b);
+        let last = row_of(c);
         let slope = |from: Vec2, to: Vec2| (to.x - from.x) / (to.y - from.y);
-        let (long, upper, lower) = (slope(a, c), slope(a, b), slope(b, c));
+        let long = slope(a, c);
+        let upper = slope(a, b);
+        let lower = slope(b, c);
         for row in first..last {
             let y = row as f32 + 0.5;
             let (from, short) = if row < middle { (a, upper) } else { (b, lower) };

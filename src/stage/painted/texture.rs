@@ -7,7 +7,9 @@ use image::RgbaImage;
 use image::imageops::{FilterType, resize};
 use wide::{i32x8, u8x16, u16x8};
 
-pub struct Mipmaps(Vec<Level>);
+pub struct Mipmaps {
+    levels: Vec<Level>,
+}
 
 pub struct Level {
     /// With the first column and row repeated at the end, so that every texel has neighbours.
@@ -27,17 +29,18 @@ impl Mipmaps {
         } else {
             resize(image, width, height, FilterType::Triangle)
         };
-        Self(halvings(whole).map(Level::new).collect())
+        Self { levels: halvings(whole).map(Level::new).collect() }
     }
 
     /// The level at which a pixel spans about one texel, given how far a step right and a step down move in the texture.
     #[inline(always)]
     pub fn level(&self, right: Vec4, down: Vec4) -> &Level {
-        let scale = self.0[0].scale * (1.0 / 256.0);
-        let (right, down) = ((right * scale).length_squared(), (down * scale).length_squared());
+        let scale = self.levels[0].scale * (1.0 / 256.0);
+        let right = (right * scale).length_squared();
+        let down = (down * scale).length_squared();
         // Seen at a slant, it is kept a little sharper than its longer step would have it.
         let stretch = right.max(down).min(4.0 * right.min(down).max(0.5));
-        &self.0[(((stretch * 1.5) as u32).max(1).ilog2() as usize / 2).min(self.0.len() - 1)]
+        &self.levels[(((stretch * 1.5) as u32).max(1).ilog2() as usize / 2).min(self.levels.len() - 1)]
     }
 }
 
@@ -65,7 +68,8 @@ impl Level {
         let down = u16x8::splat(y as u16 & 255);
         let pair = u16x8::from_u8x16_low(four) * (u16x8::splat(256) - down) + u16x8::from_u8x16_high(four) * down;
         let pair = i32x8::from_u16x8(pair).round_float().to_array();
-        let (left, right) = (Vec4::from_slice(&pair[..4]), Vec4::from_slice(&pair[4..]));
+        let left = Vec4::from_slice(&pair[..4]);
+        let right = Vec4::from_slice(&pair[4..]);
         (left + (right - left) * ((x & 255) as f32 * (1.0 / 256.0))) * (1.0 / 65_280.0)
     }
 }

@@ -79,12 +79,14 @@ fn make_meshes(
 }
 
 fn follow(
-    (viewpoint, lighting): (Res<Viewpoint>, Res<StageLight>),
-    mut camera: Single<(&mut Transform, &mut Projection)>,
+    viewpoint: Res<Viewpoint>,
+    lighting: Res<StageLight>,
+    camera: Single<(&mut Transform, &mut Projection)>,
     mut key: Single<&mut Transform, (With<DirectionalLight>, Without<Projection>)>,
 ) {
-    *camera.0 = viewpoint.lens.transform();
-    *camera.1 = PerspectiveProjection {
+    let (mut transform, mut projection) = camera.into_inner();
+    *transform = viewpoint.lens.transform();
+    *projection = PerspectiveProjection {
         fov: viewpoint.lens.field,
         aspect_ratio: viewpoint.aspect(),
         near: NEAREST,

@@ -67,7 +67,8 @@ fn sounds(word: &str, knowledge: &Knowledge) -> Vec<String> {
     let letters: String =
         word.nfd().filter(|c| c.is_alphanumeric() && !unicode_normalization::char::is_combining_mark(*c)).collect();
     let marked = format!("^{letters}$");
-    let (mut rest, mut sounds) = (marked.as_str(), Vec::new());
+    let mut rest = marked.as_str();
+    let mut sounds = Vec::new();
     while let Some(letter) = rest.chars().next() {
         let spelling = knowledge
             .spellings
@@ -78,8 +79,8 @@ fn sounds(word: &str, knowledge: &Knowledge) -> Vec<String> {
             Some(Saying(_, said)) => sounds.extend(said.split_whitespace().map(str::to_owned)),
             // A letter of another script moves the mouth in a way of its own.
             None if letter.is_alphanumeric() => {
-                let (consonant, vowel) =
-                    (["t", "m", "k", "s", "l"][letter as usize % 5], ["a", "i", "o", "e"][letter as usize % 4]);
+                let consonant = ["t", "m", "k", "s", "l"][letter as usize % 5];
+                let vowel = ["a", "i", "o", "e"][letter as usize % 4];
                 sounds.extend((letter >= FIRST_SYLLABIC || sounds.len() % 2 == 0).then(|| consonant.to_owned()));
                 sounds.extend((letter >= FIRST_SYLLABIC || sounds.len() % 2 == 1).then(|| vowel.to_owned()));
             }

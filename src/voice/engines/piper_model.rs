@@ -205,7 +205,8 @@ impl PiperSpeaker<'_> {
             phone_seconds.len() == phone_frames.len(),
             "this voice has changed since the take was made: clear the speech cache"
         );
-        let (mut due, mut given) = (0.0, 0.0);
+        let mut due = 0.0;
+        let mut given = 0.0;
         let fit = |(owner, frames): (&usize, &f32)| {
             due += frames / phone_frames[*owner].max(1.0) * phone_seconds[*owner] * self.frames_a_second();
             // A token with no frame at all would drop its sound.
