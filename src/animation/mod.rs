@@ -29,6 +29,12 @@ pub struct Animator {
     shots: Vec<Cue>,
 }
 
+/// What an actor's layers add up to, before anything is held in range.
+pub struct Layered {
+    pub pose: Pose,
+    pub blink: f32,
+}
+
 /// One actor's part of the take, indexed by time.
 #[derive(Default)]
 struct Track {
@@ -71,13 +77,16 @@ impl Animator {
         Self { shots: take.cues.iter().filter(|cue| cue.channel() == Channel::Camera).cloned().collect(), take, tracks }
     }
 
-    /// The layers, from the bottom: clips, breath and sway, gaze, lips, the director's keys, and lids.
+    /// The layers, held within each control's range, with the lids moved last.
     pub fn pose(&self, actor: &str, time: f64) -> Pose {
-        let (Some(track), Some(scene)) =
-            (self.tracks.get(actor), self.take.scenes.get(self.take.scene_at(Millis::from_seconds(time))))
-        else {
-            return Pose::default();
-        };
+        self.layers(actor, time)
+            .map_or_else(Pose::default, |Layered { pose, blink }| gaze::move_lids(pose.clamped(), blink))
+    }
+
+    /// From the bottom: clips, breath and sway, gaze, lips, and the director's keys.
+    pub fn layers(&self, actor: &str, time: f64) -> Option<Layered> {
+        let track = self.tracks.get(actor)?;
+        let scene = self.take.scenes.get(self.take.scene_at(Millis::from_seconds(time)))?;
         let cues = track.clips.get(&(time as i64)).into_iter().flatten().map(|index| &self.take.cues[*index]);
         let playing = cues
             .filter(|cue| (scene.start..scene.end).contains(&cue.start))
@@ -91,7 +100,7 @@ impl Animator {
             let (value, share) = keyed(keys, time);
             pose[*control] = mix(pose[*control], value, share);
         }
-        gaze::move_lids(pose.clamped(), blink)
+        Some(Layered { pose, blink })
     }
 }
 

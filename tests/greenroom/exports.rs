@@ -1,6 +1,7 @@
 //! Files for other tools.
 
 use crate::support::*;
+use gltf::animation::util::ReadOutputs;
 use greenroom::internal::*;
 use serde_json::Value;
 
@@ -86,12 +87,30 @@ fn the_glb_animates_weights_joints_and_a_camera() {
         assert!(
             moved.iter().any(|node| node.camera().is_some()) && moved.iter().any(|node| node.name() == Some("Head"))
         );
-        let jaws =
-            glb.animations().next().unwrap().channels().filter(|channel| channel.target().node().mesh().is_some());
-        assert!(
-            highest(jaws.map(|channel| channel.sampler().output().max().unwrap()[0].as_f64().unwrap() as f32)) > 0.3
-        );
     }
+}
+
+#[test]
+fn the_glbs_jaw_is_the_poses_in_every_frame() {
+    let sandbox = Sandbox::with("ADA\nFather parked the car.\n\nBEN\nNo.\n");
+    let glb = gltf::Gltf::from_slice(&export(&sandbox, "a.glb", "--fps 20 --actor ada")).unwrap();
+    let mut channels = glb.animations().next().unwrap().channels();
+    let skin = channels.find(|channel| channel.target().node().name() == Some("ADA skin")).unwrap();
+    let extras: Value =
+        serde_json::from_str(skin.target().node().mesh().unwrap().extras().as_ref().unwrap().get()).unwrap();
+    let names = extras["targetNames"].as_array().unwrap();
+    let jaw = names.iter().position(|name| name == "jawOpen").unwrap();
+    let reader = skin.reader(|_| glb.blob.as_deref());
+    let Some(ReadOutputs::MorphTargetWeights(weights)) = reader.read_outputs() else { panic!("no weights") };
+    let written: Vec<f32> = weights.into_f32().skip(jaw).step_by(names.len()).collect();
+
+    let animator = Animator::new(sandbox.open("a.fountain").take().unwrap().into());
+    let times: Vec<f32> = reader.read_inputs().unwrap().collect();
+    assert_eq!(written.len(), times.len());
+    for (weight, time) in written.iter().zip(times) {
+        assert!((weight - animator.pose("ADA", time.into())[Control::JawOpen]).abs() < 1e-3, "at {time} s");
+    }
+    assert!(highest(written.into_iter()) > 0.2, "the jaw never opens");
 }
 
 #[test]

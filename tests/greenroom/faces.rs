@@ -42,6 +42,12 @@ fn blink_rates_and_gaze_shares_lie_near_the_published_figures() {
 
 #[test]
 fn poses_are_finite_in_range_continuous_and_never_dead() {
+    // Layers that pull the same way may pass the end of a range by this share of it. Clips pile up on a few controls.
+    let overshoot = |control| match control {
+        Chest | NeckForward | Pupil | Flush => 1.0,
+        shape if Control::shapes().contains(&shape) => 0.05,
+        _ => 0.25,
+    };
     for (name, seed) in SCENES.into_iter().zip(1..) {
         let options = Options { seed: Some(seed), ..Sandbox::new().options() };
         let take = Production::open(&project("scenes").join(name), options).unwrap().take().unwrap();
@@ -53,9 +59,13 @@ fn poses_are_finite_in_range_continuous_and_never_dead() {
                 let next = pose(time + 0.002);
                 let later = pose(time + 0.4);
                 assert_ne!(now, later);
+                let layered = animator.layers(&mark.actor, time).unwrap().pose;
                 for &control in Control::VARIANTS {
                     let (low, high) = control.range();
-                    assert!((low..=high).contains(&now[control]));
+                    // The pose itself is clamped, and would hide a layer that had run wild.
+                    let room = overshoot(control) * (high - low);
+                    let sum = layered[control];
+                    assert!((low - room..=high + room).contains(&sum), "{name}: {control} is {sum} at {time}");
                     assert!(
                         (next[control] - now[control]).abs() < 0.12 * (high - low),
                         "{name}: {control} of {} jumps at {time}",

@@ -4,9 +4,11 @@
 
 use crate::support::*;
 use greenroom::internal::*;
+use regex::Regex;
 use serde_json::Value;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
+use std::sync::LazyLock;
 use std::time::{Instant, SystemTime};
 
 const SPLINTERS: &[&str] = &[
@@ -83,8 +85,30 @@ fn mutate(seed: &str, chance: &mut Chance) -> Vec<u8> {
     bytes
 }
 
-/// `attempt` says whether the input was accepted.
-fn fuzz(name: &str, rounds: usize, make: impl Fn(&mut Chance) -> Vec<u8>, attempt: impl Fn(&[u8], bool) -> bool) {
+/// Changes only what a RON or XML script says, and its numbers, so that its syntax mostly survives.
+fn mutate_content(seed: &str, chance: &mut Chance) -> Vec<u8> {
+    // Text in quotes or between tags that has a space in it, and so is no keyword; or a number.
+    static CONTENT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"[ (\[]"([^"\n]+ [^"\n]+)"|>([^<>\n]*\w[^<>\n]*)<|\b0\.(\d+)"#).unwrap());
+    let mut text = seed.to_owned();
+    for _ in 0..*chance.pick(&[1, 2, 3, 6]) {
+        let spans: Vec<_> =
+            CONTENT.captures_iter(&text).filter_map(|found| Some(found.iter().flatten().nth(1)?.range())).collect();
+        let span = chance.pick(&spans).clone();
+        let old = &text[span.clone()];
+        let new = if old.bytes().all(|byte| byte.is_ascii_digit()) {
+            chance.pick(&["0", "0001", "5", "99999"]).to_string()
+        } else {
+            let is_syntax = |c: char| "\"\\<&".contains(c) || c.is_control();
+            String::from_utf8_lossy(&mutate(old, chance)).replace(is_syntax, " ")
+        };
+        text.replace_range(span, &new);
+    }
+    text.into_bytes()
+}
+
+/// `attempt` says whether an input got to the end. Returns the share that did.
+fn fuzz(name: &str, rounds: usize, make: impl Fn(&mut Chance) -> Vec<u8>, attempt: impl Fn(&[u8]) -> bool) -> f32 {
     let seconds = std::env::var("GREENROOM_FUZZ_SECONDS").ok().map(|seconds| seconds.parse::<u64>().unwrap());
     let seed = seconds.map_or(0, |_| SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs());
     let mut chance = Chance::new(seed, &[name]);
@@ -93,75 +117,93 @@ fn fuzz(name: &str, rounds: usize, make: impl Fn(&mut Chance) -> Vec<u8>, attemp
     let mut accepted = 0;
     while seconds.map_or(tried < rounds, |seconds| began.elapsed().as_secs() < seconds) {
         let input = make(&mut chance);
-        match catch_unwind(AssertUnwindSafe(|| attempt(&input, accepted % 16 == 0))) {
-            Ok(is_accepted) => (tried, accepted) = (tried + 1, accepted + usize::from(is_accepted)),
-            Err(_) => {
-                let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-                panic!("{} fails; it is kept: {:?}", kept.display(), std::fs::write(&kept, input));
-            }
-        }
+        let Ok(is_accepted) = catch_unwind(AssertUnwindSafe(|| attempt(&input))) else {
+            let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+            panic!("{} fails; it is kept: {:?}", kept.display(), std::fs::write(&kept, input));
+        };
+        tried += 1;
+        accepted += usize::from(is_accepted);
     }
     println!("{name}: {tried} inputs, {accepted} accepted");
     assert!(accepted > 0, "no input reached past the first check");
+    accepted as f32 / tried as f32
 }
 
-fn performs(mut production: Production) {
-    let Ok(take) = production.take() else { return };
+/// Says whether there was a take to check.
+fn performs(mut production: Production) -> bool {
+    let Ok(take) = production.take() else { return false };
     let animator = Animator::new(take.clone().into());
     assert!(take.cues.iter().all(|cue| cue.start <= cue.end && cue.end <= take.duration));
     for line in &take.lines {
         assert!(line.start < line.end && line.words.len() == line.read.text.split(' ').count());
-        assert!(animator.pose(&line.read.speaker, line.start.seconds())[Control::JawOpen].is_finite());
-        assert!(animator.camera(line.start.seconds(), 1.5, None).position.is_finite());
+        for time in [line.start.seconds(), line.start.seconds().midpoint(line.end.seconds())] {
+            // A finished pose is finite whatever went into it, so it is the layers that are checked.
+            let layered = animator.layers(&line.read.speaker, time).unwrap();
+            assert!(layered.blink.is_finite());
+            for control in Control::VARIANTS {
+                assert!(layered.pose[*control].is_finite(), "{control} at {time} s");
+            }
+            assert!(animator.camera(time, 1.5, None).position.is_finite());
+        }
     }
     serde_json::from_str::<Take>(&json(&take)).unwrap();
+    true
 }
 
-fn fuzz_script(name: &str, seeds: &[&str]) {
+/// Every script that can be read is rehearsed.
+fn fuzz_script(name: &str, make: impl Fn(&mut Chance) -> Vec<u8>) {
     let sandbox = Sandbox::new();
-    fuzz(
-        name,
-        400,
-        |chance| mutate(chance.pick::<&str>(seeds), chance),
-        |bytes, in_depth| {
-            let Ok(source) = Source::decode(Path::new(name), bytes) else { return false };
-            let read =
-                Script::parse(source.clone()).and_then(|script| Reading::new(&script, &KNOWLEDGE, &Reader::keywords()));
-            match &read {
-                Ok(reading) => assert!(reading.warnings.iter().all(|warning| !warning.as_warning().is_empty())),
-                Err(error) => assert!(!error.to_string().is_empty()),
+    let rehearsed_share = fuzz(name, 400, make, |bytes| {
+        let Ok(source) = Source::decode(Path::new(name), bytes) else { return false };
+        match Production::from_text(name, &source.text, sandbox.options()) {
+            Ok(production) => {
+                assert!(production.reading.warnings.iter().all(|warning| !warning.as_warning().is_empty()));
+                performs(production)
             }
-            if read.is_ok() && in_depth {
-                performs(Production::from_text(name, &source.text, sandbox.options()).unwrap());
+            Err(error) => {
+                assert!(!error.to_string().is_empty());
+                false
             }
-            read.is_ok()
-        },
-    );
+        }
+    });
+    assert!(rehearsed_share > 0.5, "only {rehearsed_share} of the scripts reached the rehearsal");
+}
+
+/// Most changes to the bytes of RON or XML break its syntax, and would try the parser alone.
+fn fuzz_structured_script(name: &str, seeds: &[&str]) {
+    fuzz_script(name, |chance| {
+        let seed = *chance.pick(seeds);
+        if chance.happens(0.35) { mutate(seed, chance) } else { mutate_content(seed, chance) }
+    });
 }
 
 #[test]
 fn fountain_and_transcripts() {
     let transcript =
         "Ada: It cost $4.50 on the 3rd, Dr. Low.\nBen (softly): At 9:05?\n[The phone rings.]\nAda: Ask Henry VIII.\n";
-    fuzz_script(
-        "fuzz.fountain",
-        &[include_str!("../fixtures/syntax.fountain"), include_str!("../../scenes/demo.fountain"), transcript],
-    );
+    let seeds = [include_str!("../fixtures/syntax.fountain"), include_str!("../../scenes/demo.fountain"), transcript];
+    fuzz_script("fuzz.fountain", |chance| mutate(chance.pick::<&str>(&seeds), chance));
 }
 
 #[test]
 fn final_draft_and_thesis_xml() {
-    fuzz_script("fuzz.xml", &[include_str!("../fixtures/syntax.fdx"), include_str!("../fixtures/thesis.xml")]);
+    fuzz_structured_script(
+        "fuzz.xml",
+        &[include_str!("../fixtures/syntax.fdx"), include_str!("../fixtures/thesis.xml")],
+    );
 }
 
 #[test]
 fn bml() {
-    fuzz_script("fuzz.bml", &[include_str!("../fixtures/greeting.bml")]);
+    fuzz_structured_script("fuzz.bml", &[include_str!("../fixtures/greeting.bml")]);
 }
 
 #[test]
 fn ron_scenes() {
-    fuzz_script("fuzz.ron", &[include_str!("../../scenes/prank.ron"), include_str!("../fixtures/format-1/scene.ron")]);
+    fuzz_structured_script(
+        "fuzz.ron",
+        &[include_str!("../../scenes/prank.ron"), include_str!("../fixtures/format-1/scene.ron")],
+    );
 }
 
 #[test]
@@ -171,7 +213,7 @@ fn rules() {
         "fuzz.rules",
         2000,
         |chance| mutate(rules, chance),
-        |bytes, _| {
+        |bytes| {
             let beliefs = ["belief(episodic, grasp(self, hold, toy))", "belief(semantic, object(toy, type, fake))"];
             let beliefs = beliefs.into_iter().map(|text| parse_belief(&Source::new("", text)).unwrap()).collect();
             let standpoint = Standpoint {
@@ -199,13 +241,13 @@ fn direction_and_its_notes() {
         ["whenever BEN lies, look away", "you know that she betrayed you", "a bit less angry, and drink from the cup"];
     let make =
         |chance: &mut Chance| mutate(if chance.happens(0.3) { direction } else { chance.pick::<&str>(&notes) }, chance);
-    fuzz("fuzz.direction", 400, make, |bytes, _| {
+    fuzz("fuzz.direction", 400, make, |bytes| {
         let text = String::from_utf8_lossy(bytes);
         if text.len() < direction.len() / 2 {
             return understand(&text, Some(1), Some("ADA"), &reading, &KNOWLEDGE).is_ok();
         }
         sandbox.write("scene.direction.ron", bytes);
-        Direction::load(&scene).and_then(|_| Production::open(&scene, sandbox.options())).map(performs).is_ok()
+        Direction::load(&scene).and_then(|_| Production::open(&scene, sandbox.options())).is_ok_and(performs)
     });
 }
 
@@ -232,7 +274,7 @@ fn heads() {
         }
         bytes.take().unwrap_or(document.to_string().into_bytes())
     };
-    fuzz("fuzz.gltf", 3000, make, |bytes, _| {
+    fuzz("fuzz.gltf", 3000, make, |bytes| {
         let Ok(head) = Head::from_bytes(bytes, None, &KNOWLEDGE) else { return false };
         let mut deformed = Deformed::new(&head);
         let mut pose = Pose::default();

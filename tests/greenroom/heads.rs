@@ -118,6 +118,18 @@ fn arkit_names_match_in_any_case_prefix_or_side_spelling() {
 }
 
 #[test]
+fn a_users_knowledge_names_a_bone() {
+    let mut glb = Glb::new();
+    glb.each("nodes").find(|node| node["name"] == "Head").unwrap()["name"] = json!("Figur:Kopf");
+    glb.push("nodes", json!({ "name": "Forehead" }));
+    let sandbox = Sandbox::new();
+    sandbox.write("a.glb", glb.bytes());
+    sandbox.write("mine/bones.ron", r#"(format: 1, bone_names: [(joint: head, endings: ["KOPF"])])"#);
+    assert_says(sandbox.run("head inspect a.glb"), &["Missing joints: head"]);
+    assert_says(sandbox.run("head inspect a.glb --knowledge mine"), &["Missing joints: none"]);
+}
+
+#[test]
 fn any_unit_and_facing_is_brought_to_the_same_place() {
     for (scale, rotation) in [(100.0, [0.0, 1.0, 0.0, 0.0]), (10.0, [FRAC_1_SQRT_2, 0.0, 0.0, FRAC_1_SQRT_2])] {
         let mut glb = Glb::new();

@@ -88,7 +88,7 @@ fn every_container_size_and_rate_is_recorded() {
 }
 
 #[test]
-fn subtitles_quality_and_place_change_the_picture() {
+fn subtitles_and_place_change_the_picture() {
     let sandbox = Sandbox::with(SHORT);
     sandbox.write("night.fountain", SHORT.replace("INT. HALL - DAY", "EXT. STREET - NIGHT"));
     let still = |script: &str, flags: &str| {
@@ -99,6 +99,22 @@ fn subtitles_quality_and_place_change_the_picture() {
     let captioned = still("a", "--quality draft --subtitles");
     let upper = 320 * 140 * 3;
     assert!(plain[..upper] == captioned[..upper] && plain[upper..] != captioned[upper..]);
-    assert!((1.0..300.0).contains(&difference(&plain, &still("a", "--quality full"))));
+
     assert!(difference(&plain, &still("night", "")) > 300.0);
+}
+
+#[test]
+fn both_renderers_draw_the_same_picture() {
+    /// Mean squares, in levels of 255. Only `full` has shadows and multisampling, so the two are not equal.
+    const ALIKE: std::ops::Range<f32> = 1.0..35.0;
+    let sandbox = Sandbox::with(SHORT);
+    let still = |quality: &str| {
+        sandbox.run(&format!("still a.fountain {PLAIN} --size 320x180 --at 1.2 -o a.png --quality {quality}"));
+        picture(&sandbox, "a.png")
+    };
+    let draft = still("draft");
+    let full = still("full");
+    assert!(ALIKE.contains(&difference(&draft, &full)), "{}", difference(&draft, &full));
+    let dimmer: Vec<u8> = full.iter().map(|level| level - level / 16).collect();
+    assert!(!ALIKE.contains(&difference(&draft, &dimmer)), "the bound would miss a change of a sixteenth in the light");
 }
