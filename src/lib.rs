@@ -46,7 +46,7 @@ pub mod internal {
     };
     pub use crate::rehearsal::{Rehearsal, Stepped};
     pub use crate::script::{Presence, Script};
-    pub use crate::stage::{PosedHead, Quality, StageActor, StageMaterial, View, mesh_of};
+    pub use crate::stage::{Quality, StageMaterial, View};
     pub use crate::storage::{Cache, Folders, Hub, Source};
     pub use crate::take::{Beat, Cue, CueKind, Take, Whereabouts};
     pub use crate::vocabulary::*;

@@ -1,9 +1,10 @@
-//! Recording and drawing, and Bevy's own material as a baseline.
+//! Recording and drawing, with Bevy's renderer as a baseline.
 
 use crate::scratch::*;
+use crate::small_material;
 use anyhow::{Context, Result};
-use bevy::prelude::*;
-use bevy::render::mesh::morph::{MeshMorphWeights, MorphAttributes, MorphTargetImage};
+use bevy::prelude::default;
+
 use greenroom::internal::{Film, Quality, *};
 use std::sync::Arc;
 use std::time::Instant;
@@ -44,75 +45,10 @@ pub fn draw(scratch: &Scratch) -> Result<()> {
     figure("all the demo's shots, draft", format!("{:.1} fps", rate(&mut studio, &take, take.duration.seconds())?));
     let mut studio = open(&mut production, Quality::Full)?.0;
     figure("the two-shot, full", format!("{:.1} fps", rate(&mut studio, &take, 0.5)?));
-    let theirs = baseline(&mut studio, &take)?;
-    figure(
-        "the two-shot with StandardMaterial and morph targets",
-        format!("{theirs:.1} fps ({:.1}× slower)", ours / theirs),
-    );
-
+    small_material::dress(&mut studio)?;
+    let theirs = median((0..3).map(|_| rate(&mut studio, &take, 2.5)).collect::<Result<_>>()?);
+    figure("the two-shot with a small Bevy material", format!("{theirs:.1} fps ({:.1}× slower)", ours / theirs));
     Ok(())
-}
-
-/// The same meshes, textures and weights. It has no shadows, no multisampling and no moving joints, which favours it.
-fn baseline(studio: &mut Studio, take: &Arc<Take>) -> Result<f64> {
-    const FRAMES: u32 = 12;
-    studio.expose(0.0)?.develop()?;
-    let world = studio.app.world_mut();
-    let mut morphed = Vec::new();
-    *world.query::<&mut Msaa>().single_mut(world) = Msaa::Off;
-    world.query::<&mut DirectionalLight>().single_mut(world).shadows_enabled = false;
-    let twins: Vec<_> = world
-        .query::<(Entity, &StageActor, &PosedHead, &Children)>()
-        .iter(world)
-        .map(|(entity, twin, worn, parts)| (entity, twin.0.clone(), worn.head.clone(), parts.to_vec()))
-        .collect();
-    for (twin, name, head, entities) in twins {
-        world.entity_mut(twin).remove::<PosedHead>();
-        for (part, entity) in head.parts.iter().zip(entities).filter(|(part, _)| !part.targets.is_empty()) {
-            let dense = part.targets.iter().map(|target| {
-                let mut deltas = vec![MorphAttributes::default(); part.positions.len()];
-                target.deltas.iter().for_each(|(index, delta)| deltas[*index as usize].position = *delta);
-                deltas.into_iter()
-            });
-            let targets = world.add_asset(MorphTargetImage::new(dense, part.positions.len(), default())?.0);
-            let mesh = world.add_asset(mesh_of(part).with_morph_targets(targets));
-            world.entity_mut(entity).insert(Mesh3d(mesh));
-            morphed.push((entity, name.clone(), part.targets.clone()));
-        }
-    }
-    let drawn: Vec<_> = world
-        .query::<(Entity, &MeshMaterial3d<StageMaterial>)>()
-        .iter(world)
-        .map(|(entity, material)| (entity, material.0.clone()))
-        .collect();
-    for (entity, handle) in drawn {
-        let ours = world.resource::<Assets<StageMaterial>>().get(&handle).context("a material is gone")?;
-        let theirs = StandardMaterial {
-            base_color_texture: ours.picture.clone(),
-            alpha_mode: ours.alpha_mode(),
-            cull_mode: None,
-            ..default()
-        };
-        let theirs = MeshMaterial3d::<StandardMaterial>(world.add_asset(theirs));
-        world.entity_mut(entity).remove::<MeshMaterial3d<StageMaterial>>().insert(theirs);
-    }
-    let animator = Animator::new(take.clone());
-    let mut began = Instant::now();
-    for frame in 0..FRAMES + 2 {
-        let time = f64::from(frame) / 24.0;
-        for (entity, name, targets) in &morphed {
-            let pose = animator.pose(name, time);
-            studio
-                .app
-                .world_mut()
-                .entity_mut(*entity)
-                .insert(MeshMorphWeights::new(targets.iter().map(|target| target.weight(&pose)).collect())?);
-        }
-        studio.expose(time)?.develop()?;
-        // The first two compile shaders.
-        began = if frame < 2 { Instant::now() } else { began };
-    }
-    Ok(f64::from(FRAMES) / began.elapsed().as_secs_f64())
 }
 
 pub fn crowd(scratch: &Scratch) -> Result<()> {

@@ -6,6 +6,7 @@ mod drawing;
 mod reading;
 mod rehearsing;
 mod scratch;
+mod small_material;
 mod taste;
 mod understanding;
 mod voices;

@@ -7,30 +7,63 @@ use greenroom::internal::{ActionQuality::*, *};
 const VERDICTS: usize = 30;
 const SEEDS: u64 = 5;
 
-type Taste = (&'static str, fn(&Action, Role) -> bool);
+struct HiddenTaste {
+    name: &'static str,
+    approves: fn(&Action, Role) -> bool,
+}
 
 fn is(action: &Action, quality: ActionQuality) -> bool {
     action.qualities.contains(&quality)
 }
 
-/// The actors are told only which beats were liked. The last four tastes are not one of the qualities that they weigh.
-const TASTES: [Taste; 10] = [
-    ("warm", |action, _| is(action, Warm)),
-    ("cold", |action, _| is(action, Cold)),
-    ("big", |action, _| is(action, Big)),
-    ("turned away", |action, _| is(action, Away)),
-    ("quick", |action, _| is(action, Quick)),
-    ("playful", |action, _| is(action, Playful)),
-    ("small and slow", |action, _| is(action, Small) && is(action, Slow)),
-    ("earnest and towards the other", |action, _| is(action, Earnest) && is(action, Toward)),
-    ("never looking away", |action, _| {
-        !action.steps.iter().any(|step| matches!(step.look, Some(Sight::Away | Sight::Down | Sight::Up)))
-    }),
-    ("big speakers and small listeners", |action, role| is(action, if role == Role::Speaker { Big } else { Small })),
+/// The learner weighs an action's name, qualities, clips and displays, and whether it masks or looks away.
+const WITHIN_ITS_FEATURES: [HiddenTaste; 9] = [
+    HiddenTaste { name: "warm", approves: |action, _| is(action, Warm) },
+    HiddenTaste { name: "cold", approves: |action, _| is(action, Cold) },
+    HiddenTaste { name: "big", approves: |action, _| is(action, Big) },
+    HiddenTaste { name: "turned away", approves: |action, _| is(action, Away) },
+    HiddenTaste { name: "quick", approves: |action, _| is(action, Quick) },
+    HiddenTaste { name: "playful", approves: |action, _| is(action, Playful) },
+    HiddenTaste { name: "small and slow", approves: |action, _| is(action, Small) && is(action, Slow) },
+    HiddenTaste {
+        name: "earnest and towards the other",
+        approves: |action, _| is(action, Earnest) && is(action, Toward),
+    },
+    HiddenTaste {
+        name: "never looking away",
+        approves: |action, _| {
+            !action.steps.iter().any(|step| matches!(step.look, Some(Sight::Away | Sight::Down | Sight::Up)))
+        },
+    },
 ];
 
-/// The share approved: untrained, trained, and if any action that the rules offer were chosen at random.
-fn trial(scratch: &Scratch, approves: fn(&Action, Role) -> bool, seed: u64) -> Result<[f64; 3]> {
+/// It has no feature for the actor's role, nor for the number, starts or lengths of an action's steps.
+const OUTSIDE_ITS_FEATURES: [HiddenTaste; 4] = [
+    HiddenTaste {
+        name: "big speakers and small listeners",
+        approves: |action, role| is(action, if role == Role::Speaker { Big } else { Small }),
+    },
+    HiddenTaste { name: "at most two movements", approves: |action, _| action.steps.len() <= 2 },
+    HiddenTaste {
+        name: "movements that start together",
+        approves: |action, _| action.steps.iter().all(|step| step.at == 0.0),
+    },
+    HiddenTaste {
+        name: "something held for two seconds",
+        approves: |action, _| action.steps.iter().any(|step| step.hold.is_some_and(|seconds| seconds >= 2.0)),
+    },
+];
+
+/// Shares of the unseen scene's beats.
+struct Approval {
+    untrained: f64,
+    trained: f64,
+    /// If any action that the rules offer were chosen at random.
+    random: f64,
+}
+
+/// The actors are told only which beats were liked.
+fn trial(scratch: &Scratch, approves: fn(&Action, Role) -> bool, seed: u64) -> Result<Approval> {
     let open = |text| Production::from_text("a.fountain", text, Options { seed: Some(seed), ..scratch.plain() });
     let mut training = open(include_str!("../taste-training.fountain"))?;
     let mut unseen = open(include_str!("../taste-unseen.fountain"))?;
@@ -55,21 +88,30 @@ fn trial(scratch: &Scratch, approves: fn(&Action, Role) -> bool, seed: u64) -> R
             .collect();
         offered.iter().filter(|rule| likes(&rule.does[0], beat.role)).count() as f64 / offered.len() as f64
     };
-    Ok([mean(&untrained, &approval), mean(&unseen.take()?, &approval), mean(&untrained, &by_chance)])
+    Ok(Approval {
+        untrained: mean(&untrained, &approval),
+        trained: mean(&unseen.take()?, &approval),
+        random: mean(&untrained, &by_chance),
+    })
+}
+
+fn report(what: &str, trials: &[Approval]) {
+    let percent = |share: fn(&Approval) -> f64| trials.iter().map(share).sum::<f64>() * 100.0 / trials.len() as f64;
+    let trained = percent(|trial| trial.trained);
+    let untrained = percent(|trial| trial.untrained);
+    let random = percent(|trial| trial.random);
+    figure(what, format!("{trained:.1}% approved; untrained {untrained:.1}%; random {random:.1}%"));
 }
 
 pub fn run(scratch: &Scratch) -> Result<()> {
-    let report = |what: &str, trials: &[[f64; 3]]| {
-        let [untrained, trained, random] =
-            [0, 1, 2].map(|index| trials.iter().map(|trial| trial[index]).sum::<f64>() * 100.0 / trials.len() as f64);
-        figure(what, format!("{trained:.1}% approved; untrained {untrained:.1}%; random {random:.1}%"));
-    };
-    let mut all = Vec::new();
-    for (name, approves) in TASTES {
-        let trials = (0..SEEDS).map(|seed| trial(scratch, approves, seed)).collect::<Result<Vec<_>>>()?;
-        report(name, &trials);
-        all.extend(trials);
+    for (kind, tastes) in [("within", &WITHIN_ITS_FEATURES[..]), ("outside", &OUTSIDE_ITS_FEATURES[..])] {
+        let mut all = Vec::new();
+        for taste in tastes {
+            let trials = (0..SEEDS).map(|seed| trial(scratch, taste.approves, seed)).collect::<Result<Vec<_>>>()?;
+            report(taste.name, &trials);
+            all.extend(trials);
+        }
+        report(&format!("all {} tastes {kind} the learner's features", tastes.len()), &all);
     }
-    report("all ten tastes", &all);
     Ok(())
 }

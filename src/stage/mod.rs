@@ -11,12 +11,12 @@ mod shaded;
 mod subtitles;
 mod vectors;
 
-pub use actors::{PosedHead, StageActor};
+pub use actors::PosedHead;
 pub use adapter::{Quality, find_adapter, has_display};
 pub use head_cache::HeadCache;
 pub use painted::{PaintedFrame, Painting};
 pub use set::light_the_set;
-pub use shaded::{StageMaterial, mesh_of};
+pub use shaded::StageMaterial;
 pub use subtitles::{Subtitle, Subtitler, subtitle_spans};
 
 use crate::animation::{Animator, Lens};

@@ -49,7 +49,7 @@ pub struct StageMaterial {
     cutoff: f32,
     #[texture(1)]
     #[sampler(2)]
-    pub picture: Option<Handle<Image>>,
+    picture: Option<Handle<Image>>,
     variant: Variant,
     alpha: Alpha,
     /// Among the see-through parts of one head, the higher is drawn later.

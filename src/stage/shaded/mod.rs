@@ -33,7 +33,7 @@ pub fn plugin(app: &mut App) {
     app.world_mut().spawn((camera, Msaa::Sample4, Tonemapping::None, DebandDither::Disabled, ClusterConfig::None));
 }
 
-pub fn mesh_of(part: &MeshPart) -> Mesh {
+fn mesh_of(part: &MeshPart) -> Mesh {
     let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, part.positions.clone())
         .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, part.normals.clone())
