@@ -25,6 +25,7 @@ HIDDEN_WIDTH = 192
 # With each paragraph between them, another paragraph counts this much less in a line's context.
 FADING = 0.85
 DROPOUT = 0.1
+TOKEN_DROPOUT = 0.06
 HEAD_DROPOUT = 0.25
 # Sentences are encoded in groups of about one length, so that little is padding.
 GROUP = 24
@@ -86,6 +87,9 @@ class TunedEncoder(nn.Module):
         states = states + self.base["embeddings.position_embeddings.weight"][:length]
         states = states + self.base["embeddings.token_type_embeddings.weight"][0]
         states = functional.dropout(self.normalise(states, "embeddings.LayerNorm"), DROPOUT, self.training)
+        if self.training:
+            # Blanking some tokens keeps the network from learning lines by heart.
+            states = states * (torch.rand(count, length, 1) > TOKEN_DROPOUT)
         padding = (tokens == 0)[:, None, None, :] * -1e4
         for layer in (f"encoder.layer.{number}" for number in range(LAYERS)):
             query, key, value = (

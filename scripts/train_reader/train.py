@@ -19,18 +19,28 @@ PROJECT = Path(__file__).resolve().parents[2]
 # The program downloads this file, and adds the changes to the matrices where they lie in it.
 ONNX_ENCODER = ("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx")
 SOURCES = ["scenes", "examples", "xed", "goemotions"]
-EPOCHS = 5
-SCENES_A_STEP = 3
-EXAMPLES_A_STEP = 14
-PUBLIC_LINES_A_STEP = 10
+EPOCHS = 3
+SCENES_A_STEP = 4
+EXAMPLES_A_STEP = 10
+PUBLIC_LINES_A_STEP = 6
 WARM_UP_BATCH = 96
 ENCODER_RATE = 1.2e-3
 HEADS_RATE = 2.5e-3
 WEIGHT_DECAY = 0.05
 # How often the network is told the scene's theme, as it is when a writer states one.
 THEME_GIVEN = 0.4
-# What each loss counts for, beside that of the displays.
-LOSS_WEIGHTS = {"act": 0.9, "felt": 0.4, "ironic": 0.3, "tone": 0.4, "stress": 0.15, "turn": 0.3, "scene": 0.12}
+# What each loss counts for.
+LOSS_WEIGHTS = {
+    "each": 0.5,
+    "best first": 0.1,
+    "act": 0.9,
+    "felt": 0.4,
+    "ironic": 0.3,
+    "tone": 0.4,
+    "stress": 0.15,
+    "turn": 0.3,
+    "scene": 0.2,
+}
 TONE_OF_DISPLAY = {
     "happiness": "joy",
     "contempt": "disgust",
@@ -94,7 +104,8 @@ class Reader(nn.Module):
         """Each output says how likely its label is to be acceptable, and the best label should come first."""
         marks = self.marks(group, answers)
         each = functional.binary_cross_entropy_with_logits(outputs, marks, reduction="none").sum(-1).mean()
-        return 0.4 * each + 0.25 * self.choice_loss(outputs, group, [answer[:1] for answer in answers])
+        best_first = self.choice_loss(outputs, group, [answer[:1] for answer in answers])
+        return LOSS_WEIGHTS["each"] * each + LOSS_WEIGHTS["best first"] * best_first
 
     def tone_loss(self, vectors: Tensor, sources: list[str], tones: list[list[str]]) -> Tensor:
         bias = self.tone_bias[[SOURCES.index(source) for source in sources]]
@@ -233,7 +244,7 @@ def main() -> None:
     reader = Reader(labels_of(scenes))
     if arguments.warm_start and arguments.warm_start.exists():
         warmed = torch.load(arguments.warm_start)
-        reader.load_state_dict({name: value for name, value in warmed.items() if "tone" in name or "encoder" in name}, False)
+        reader.load_state_dict(warmed)
     else:
         warm_up(reader, public)
         if arguments.warm_start:

@@ -146,7 +146,7 @@ impl Stirring<'_> {
             felt.stir(emotion, object.appeal.abs() * OBJECT_APPEAL);
         }
         let stake = impact.touches.map_or(1.0, |desire| LEAST_STAKE + desires.strength(experience.fitting(desire)));
-        self.feel(&felt, APPRAISAL_FORCE * stake * experience.force, "appraisal");
+        self.come_to_feel(&felt, APPRAISAL_FORCE * stake * experience.force, "appraisal");
     }
 
     /// An old grudge flares, news surprises, and the doer is liked more or less from now on.
@@ -232,7 +232,7 @@ impl Stirring<'_> {
         };
         let Some(source) = self.experience.other_name().or(self.experience.object_name()).cloned() else { return };
         let raised = Feelings::only(hope_or_fear(prospect.desirability), prospect.desirability.abs());
-        self.feel(&raised, PROSPECT_FORCE * self.experience.force, "a prospect");
+        self.come_to_feel(&raised, PROSPECT_FORCE * self.experience.force, "a prospect");
         let expectations = &mut self.emotions.expectations;
         expectations.retain(|open| open.source != source || open.prospect.desirability * prospect.desirability < 0.0);
         expectations.push(Expectation { source, prospect: prospect.clone(), beats_left: PROSPECT_BEATS });

@@ -30,6 +30,10 @@ const LEAST_CARRIED_OVER: f32 = 0.25;
 /// How much a lingering and a fresh feeling each count in what is uppermost.
 const LINGERING_WEIGHT: f32 = 0.5;
 const FRESH_WEIGHT: f32 = 0.7;
+/// What the part of a feeling that the situation keeps alive counts for on top.
+const STANDING_WEIGHT: f32 = 0.25;
+/// With a standing feeling as strong as this, mere interest no longer shows.
+const PREOCCUPYING: f32 = 0.45;
 /// How much the uppermost feelings and the mood each count in the temper of the moment.
 const FEELINGS_IN_TEMPER: f32 = 1.25;
 const MOOD_IN_TEMPER: f32 = 0.2;
@@ -70,7 +74,7 @@ pub struct Emotions {
     pub mood: Mood,
     resting: Mood,
     /// What the scene's situation keeps alive.
-    standing: Feelings,
+    pub standing: Feelings,
     /// The feeling that the character keeps from the others in this scene.
     pub hidden: Option<Emotion>,
     pub expectations: Vec<Expectation>,
@@ -187,10 +191,16 @@ impl Emotions {
         self.fresh.stir(emotion, level);
     }
 
+    /// How far the situation has taken the actor over, from 0 to 1.
+    pub fn preoccupation(&self) -> f32 {
+        ease(0.0, PREOCCUPYING, self.standing.peak())
+    }
+
     /// What is uppermost: the lingering feelings, with the fresh ones on top.
     pub fn uppermost(&self) -> Feelings {
         let weighed = |(emotion, level): (Emotion, f32)| {
-            (emotion, (LINGERING_WEIGHT * level + FRESH_WEIGHT * self.fresh.get(emotion)).min(1.0))
+            let lingering = LINGERING_WEIGHT * level + STANDING_WEIGHT * level.min(self.standing.get(emotion));
+            (emotion, (lingering + FRESH_WEIGHT * self.fresh.get(emotion)).min(1.0))
         };
         self.felt.iter().map(weighed).collect()
     }
@@ -215,6 +225,17 @@ pub struct Stirring<'a> {
 }
 
 impl Stirring<'_> {
+    /// Stirs emotions that the actor comes to by itself. Small pleasures hardly reach somebody in trouble.
+    pub fn come_to_feel(&mut self, feelings: &Feelings, force: f32, cause: &str) {
+        let is_pleasant = |emotion| self.knowledge.emotion(emotion).mood.pleasure() > 0.0;
+        let is_in_trouble = self.emotions.standing.strongest().is_some_and(|(emotion, _)| !is_pleasant(emotion));
+        let muffling = if is_in_trouble { self.emotions.preoccupation() } else { 0.0 };
+        let mut reaching = feelings.clone();
+        reaching
+            .scale(|emotion| if is_pleasant(emotion) { mix(1.0, feelings.get(emotion).abs(), muffling) } else { 1.0 });
+        self.feel(&reaching, force, cause);
+    }
+
     /// Stirs several emotions, and notes why.
     pub fn feel(&mut self, feelings: &Feelings, force: f32, cause: &str) {
         let is_felt = |(_, level): &(Emotion, f32)| level.abs() >= FAINTEST_FEELING;

@@ -21,6 +21,8 @@ const GUESSED_STRENGTH: f32 = 0.28;
 const SURE_STRENGTH: f32 = 0.62;
 /// An actor's own display overrules a mere guess if it is stronger than this.
 const OVERRULES_A_GUESS: f32 = 0.5;
+/// A standing feeling needs only this to show through a line that was guessed to be plain.
+const COLOURS_A_PLAIN_LINE: f32 = 0.2;
 /// A masked display leaks if it would have been stronger than this.
 const LEAKS_ABOVE: f32 = 0.25;
 /// A kept beat's face is put back if it has drifted further than this.
@@ -49,6 +51,7 @@ pub fn displays_of(emotions: &Emotions, showing: f32, knowledge: &Knowledge) -> 
             displays.set(display, displays.get(display).hypot(level * share));
         }
     }
+    displays.scale(|display| if display == Display::Interest { 1.0 - emotions.preoccupation() } else { 1.0 });
     let ranked = displays.ranked().into_iter().filter(|(display, _)| *display != Display::Neutral);
     let mut shown = Weights::default();
     for ((display, level), share) in ranked.zip([1.0, SECOND_DISPLAY]) {
@@ -107,10 +110,13 @@ impl Face {
     fn play_as_read(&mut self, playing: &ReadPlaying, emotions: &Emotions, knowledge: &Knowledge) {
         let certainty = ease(GUESS, CERTAINTY, playing.sure);
         let own = self.display();
-        if own != playing.shows && certainty < 1.0 && self.displays.peak() > mix(OVERRULES_A_GUESS, 1.0, certainty) {
+        let is_behind_it = |emotion| knowledge.display_of(emotion) == Some(own);
+        let is_standing = emotions.standing.strongest().is_some_and(|(emotion, _)| is_behind_it(emotion));
+        let is_plain = matches!(playing.shows, Display::Neutral | Display::Interest);
+        let overrules = if is_plain && is_standing { COLOURS_A_PLAIN_LINE } else { OVERRULES_A_GUESS };
+        if own != playing.shows && certainty < 1.0 && self.displays.peak() > mix(overrules, 1.0, certainty.powi(2)) {
             return;
         }
-        let is_behind_it = |emotion| knowledge.display_of(emotion) == Some(own);
         let is_hidden =
             emotions.hidden.into_iter().chain(playing.feels.strongest().map(|(emotion, _)| emotion)).any(is_behind_it);
         let is_mask = own != playing.shows && is_hidden && self.displays.peak() > LEAKS_ABOVE;

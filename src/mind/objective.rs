@@ -64,7 +64,11 @@ impl Pursuit {
             "the last tactic has failed; "
         } else if objective.advanced_by.contains(&act) && news >= 0.0 {
             let level = if act == Act::Inform && news == 0.0 { SLIGHT_SATISFACTION } else { PROGRESS_SATISFACTION };
-            stirring.feel(&Feelings::only(Emotion::Satisfaction, level), weight, "a step towards the objective");
+            stirring.come_to_feel(
+                &Feelings::only(Emotion::Satisfaction, level),
+                weight,
+                "a step towards the objective",
+            );
             "it is working; "
         } else {
             ""

@@ -98,7 +98,7 @@ impl Stirring<'_> {
         let force =
             self.experience.force * if self.experience.read_playing().is_some() { BESIDE_A_READING } else { 1.0 };
         let cause = format!("emotion memory {} (distance {:.2})", memory.id, fit.distance);
-        self.feel(&memory.feels, force * MEMORY_FORCE, &cause);
+        self.come_to_feel(&memory.feels, force * MEMORY_FORCE, &cause);
         for (display, level) in memory.shows.iter() {
             self.emotions.startle.stir(display, level * force);
         }

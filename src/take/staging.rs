@@ -12,9 +12,9 @@ use std::collections::BTreeMap;
 pub const TABLE_TOP: f32 = -0.42;
 /// Where a held prop is, from its holder's eyes, until actors have arms.
 const HAND: Vec3 = Vec3::new(0.0, -0.34, 0.2);
-/// A walk longer than this swings out behind the others, by this much.
+/// A walk longer than this swings out to a lane behind the front row.
 const LONG_WALK_METRES: f32 = 0.6;
-const PASSING_BEHIND_METRES: f32 = 0.45;
+const LANE_Z_METRES: f32 = -0.55;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct StagedScene {
@@ -218,7 +218,8 @@ impl Move {
         let destination = Vec3::from(self.to.position);
         let mut position = origin.lerp(destination, share);
         if (destination.x - origin.x).abs() > LONG_WALK_METRES {
-            position.z -= PASSING_BEHIND_METRES * (share * std::f32::consts::PI).sin().max(0.0).sqrt();
+            let swing = (share * std::f32::consts::PI).sin().max(0.0).sqrt();
+            position.z = mix(position.z, position.z.min(LANE_Z_METRES), swing);
         }
         Location { position: position.into(), facing: mix(from.facing, self.to.facing, share), ..self.to }
     }

@@ -110,3 +110,13 @@ fn the_neural_reader_reads_a_line_by_the_scene_around_it() {
     assert_eq!(beat(&glad, 2, "ADA").display, Display::Happiness);
     assert_ne!(bereaved.scenes[0].circumstances.theme, glad.scenes[0].circumstances.theme);
 }
+
+#[test]
+fn the_bereaved_do_not_brighten_at_a_nod_or_a_question() {
+    let lines = ["Is it tomorrow? [[act: ask]]", "Yes. [[act: agree]]", "At ten? [[act: ask]]", "Yes. [[act: agree]]"];
+    let speeches: String =
+        ["ADA", "BEN"].iter().cycle().zip(lines).map(|(who, line)| format!("{who}\n{line}\n\n")).collect();
+    let take = play(&format!("INT. HALL - DAY [[theme: grief]]\n\n{speeches}"));
+    let displays: Vec<Display> = take.beats.iter().map(|beat| beat.display).collect();
+    assert_eq!(displays, [Display::Sadness; 8]);
+}
