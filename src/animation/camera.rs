@@ -37,7 +37,8 @@ impl Animator {
             return Lens::on(Vec3::ZERO, 0.0, 0.0, 3.0, 1.0);
         };
         let on_set = |name: &String| scene.mark(name).filter(|mark| !mark.seen.is_empty());
-        let (subject, other) = (on_set(&shot.actor), shot.other.as_ref().and_then(|name| scene.mark(name)));
+        let subject = on_set(&shot.actor);
+        let other = shot.other.as_ref().and_then(|name| scene.mark(name));
         let mut lens = match (
             if let CueKind::Shot(framing) = shot.kind { framing } else { Framing::Establishing },
             subject,
@@ -107,7 +108,8 @@ fn single(
     };
     let height = height * (0.85 / aspect).max(1.0);
     let hides = |yaw: f32, mark: &&Mark| {
-        let (view, from) = (Quat::from_rotation_y(yaw.to_radians()) * Vec3::Z, (eyes_of(mark) - eyes).with_y(0.0));
+        let view = Quat::from_rotation_y(yaw.to_radians()) * Vec3::Z;
+        let from = (eyes_of(mark) - eyes).with_y(0.0);
         mark.actor != subject.actor
             && !mark.seen.is_empty()
             && from.dot(view) > 0.1

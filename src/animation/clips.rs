@@ -24,7 +24,11 @@ fn curve(keys: &[f32], progress: f32) -> f32 {
     let key = |offset: isize| {
         keys.get((at as isize + offset).clamp(0, (keys.len() as isize - 1).max(0)) as usize).copied().unwrap_or(0.0)
     };
-    let (a, b, c, d, x) = (key(-1), key(0), key(1), key(2), at.fract());
+    let a = key(-1);
+    let b = key(0);
+    let c = key(1);
+    let d = key(2);
+    let x = at.fract();
     b + 0.5 * x * (c - a + x * (2.0 * a - 5.0 * b + 4.0 * c - d + x * (3.0 * (b - c) + d - a)))
 }
 
@@ -40,7 +44,8 @@ fn envelope(cue: &Cue, clip: &Clip, elapsed: f32) -> f32 {
 }
 
 fn add_clip(pose: &mut Pose, cue: &Cue, clip: &Clip, time: f64, stream: u64) -> f32 {
-    let (elapsed, effort) = ((time - cue.start.seconds()) as f32, cue.effort);
+    let elapsed = (time - cue.start.seconds()) as f32;
+    let effort = cue.effort;
     let size = 1.0 + 0.25 * effort.weight - 0.15 * effort.flow;
     let luck = scatter(stream, cue.start.0);
     // No face is even, and one that is put on is less so.
@@ -85,9 +90,13 @@ thread_local! {
 
 /// The pose of all the playing clips, and apart from it how far the eyes are shut.
 pub fn blend<'a>(playing: impl Iterator<Item = (&'a Cue, &'a Clip)>, time: f64, stream: u64) -> (Pose, f32) {
-    let (mut pose, mut blink, mut shape, mut shaping) = (Pose::default(), 0.0f32, [0.0; 3], 0.0);
+    let mut pose = Pose::default();
+    let mut blink = 0.0f32;
+    let mut shape = [0.0; 3];
+    let mut shaping = 0.0;
     // Within a layer, the larger movement of a control stands; so one display follows another without doubling.
-    let (mut displays, mut held) = ([Pose::default(); 2], [Pose::default(); 2]);
+    let mut displays = [Pose::default(); 2];
+    let mut held = [Pose::default(); 2];
     for (cue, clip) in playing.filter(|(cue, _)| cue.start.seconds() <= time) {
         let mut own = Pose::default();
         let presence = add_clip(&mut own, cue, clip, time, stream);

@@ -57,7 +57,8 @@ pub fn add(pose: &mut Pose, looks: &[GazeShift], scene_start: Millis, time: f64,
     let looks = &looks[looks.partition_point(|look| look.start.seconds() < time - SETTLED).saturating_sub(1)..];
     let GazeShift { mut eyes, mut head, mut torso, .. } = looks.first().copied().unwrap_or_default();
     for [from, to] in looks.array_windows() {
-        let (elapsed, degrees) = ((time - to.start.seconds()) as f32, from.eyes.distance(to.eyes));
+        let elapsed = (time - to.start.seconds()) as f32;
+        let degrees = from.eyes.distance(to.eyes);
         // A saccade lasts 25 ms and 2.4 ms a degree.
         eyes += (to.eyes - from.eyes) * ease(0.0, 0.025 + 0.0024 * degrees, elapsed);
         let turned = ease(0.04, 0.04 + (0.36 + 0.005 * degrees) * to.pace, elapsed);
@@ -82,7 +83,8 @@ pub fn add(pose: &mut Pose, looks: &[GazeShift], scene_start: Millis, time: f64,
 
 /// Sets the look shapes from the eyes' angles, and lays the blink over all that would hold the lids open.
 pub fn move_lids(mut pose: Pose, blink: f32) -> Pose {
-    let (left, up) = (pose[EyeYaw] / 32.0, pose[EyePitch] / 25.0);
+    let left = pose[EyeYaw] / 32.0;
+    let up = pose[EyePitch] / 25.0;
     let sides = [
         (EyeBlinkLeft, [EyeLookOutLeft, EyeLookInLeft, EyeLookUpLeft, EyeLookDownLeft], [EyeWideLeft, EyeSquintLeft]),
         (

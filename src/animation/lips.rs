@@ -48,8 +48,8 @@ pub fn sounds(phonemes: &[Phoneme], visemes: &[Viseme]) -> Vec<Sound> {
             .filter_map(|symbol| viseme_of(visemes, &symbol.to_string()))
             .filter(|viseme| viseme.jaw.is_some());
         let parts: Vec<usize> = parts.filter_map(number).collect();
-        let (start, step) =
-            (phoneme.start.seconds(), (phoneme.end - phoneme.start).seconds() / parts.len().max(1) as f64);
+        let start = phoneme.start.seconds();
+        let step = (phoneme.end - phoneme.start).seconds() / parts.len().max(1) as f64;
         for (place, viseme) in parts.into_iter().enumerate() {
             let sound = Sound {
                 viseme,
@@ -92,19 +92,25 @@ impl Mouth {
             .iter()
             .take_while(|sound| sound.start < time + 0.5);
         let window = |from: f64, to: f64, reach: f32| ease(reach, 0.0, (from - time).max(time - to) as f32);
-        let (mut mouth, mut jaw, mut jaw_pull, mut lips_pull) = (Self::default(), 0.0, 0.0, 0.0);
+        let mut mouth = Self::default();
+        let mut jaw = 0.0;
+        let mut jaw_pull = 0.0;
+        let mut lips_pull = 0.0;
         for (sound, viseme) in near.clone().map(|sound| (sound, &visemes[sound.viseme])) {
-            let (lead, middle) = (sound.start - 0.025, sound.end - 0.035);
+            let lead = sound.start - 0.025;
+            let middle = sound.end - 0.035;
             let pull = window(lead, middle.max(lead), if viseme.rounded { ROUNDING } else { ONSET }).powi(3)
                 * if viseme.vowel { 1.0 } else { 0.45 };
-            (jaw, jaw_pull) = (jaw + viseme.jaw.unwrap_or(0.0) * sound.size * pull, jaw_pull + pull);
+            jaw += viseme.jaw.unwrap_or(0.0) * sound.size * pull;
+            jaw_pull += pull;
             if let Some(lips) = &viseme.lips {
                 // Sounds made with the tongue alone take their neighbours' lips, so lips reach further than the jaw.
                 let pull = window(lead, middle.max(lead), if viseme.rounded { ROUNDING + 0.04 } else { ONSET + 0.02 })
                     .powi(2)
                     * if viseme.rounded { 1.3 } else { 1.0 };
                 lips.0.iter().for_each(|(control, value)| mouth.shape[*control] += value * pull * sound.size.sqrt());
-                (lips_pull, mouth.rounding) = (lips_pull + pull, mouth.rounding + pull * f32::from(viseme.rounded));
+                lips_pull += pull;
+                mouth.rounding += pull * f32::from(viseme.rounded);
             }
             mouth.activity = mouth.activity.max(window(sound.start, sound.end, 0.45));
         }

@@ -67,7 +67,8 @@ pub fn contact_sheet(studio: &mut Studio, head: Arc<Head>, knowledge: &Knowledge
     );
     let mut subtitler = Subtitler::default();
     for (index, (cell, picture)) in (0..).zip(cells.iter().zip(pictures)) {
-        let (x, y) = (i64::from(index % COLUMNS * width), i64::from(index / COLUMNS * height));
+        let x = i64::from(index % COLUMNS * width);
+        let y = i64::from(index / COLUMNS * height);
         image::imageops::replace(&mut sheet, &picture, x, y);
         if labelled {
             image::imageops::overlay(&mut sheet, &subtitler.draw(&cell.label, width, height as f32 * 0.045), x, y);

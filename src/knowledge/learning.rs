@@ -109,7 +109,8 @@ impl Taste {
         if self.verdicts.is_empty() {
             return 0.5;
         }
-        let (mut approved, mut support) = (0.0, 0.0);
+        let mut approved = 0.0;
+        let mut support = 0.0;
         for verdict in self.verdicts.iter().filter(|verdict| verdict.rule == rule) {
             let likeness = if verdict.role == role && verdict.act == act { 1.0 } else { 0.5 };
             support += likeness;

@@ -16,12 +16,15 @@ pub struct Token {
 }
 
 pub fn tokens(text: &str) -> Vec<Token> {
-    let (mut tokens, mut opens_sentence, mut opens_clause) = (Vec::new(), true, true);
+    let mut tokens = Vec::new();
+    let mut opens_sentence = true;
+    let mut opens_clause = true;
     for (word, written) in text.split_whitespace().enumerate() {
         opens_clause |= written.starts_with('(');
         for text in plain_words(written) {
             tokens.push(Token { text, word, opens_sentence, opens_clause });
-            (opens_sentence, opens_clause) = (false, false);
+            opens_sentence = false;
+            opens_clause = false;
         }
         let ending = written.trim_end_matches(['"', '”', '’', '\'', ')']);
         opens_sentence |= ending.ends_with(['.', '!', '?', '…', '—']) || ending.ends_with("--");

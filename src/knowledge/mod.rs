@@ -133,7 +133,8 @@ impl Knowledge {
         Self::order_lore(&mut merged)?;
         let checker = validation::Checker { merged: &merged, sources: &sources };
         checker.check_names()?;
-        let (repertoire, own_thoughts) = (checker.repertoire()?, checker.own_thoughts()?);
+        let repertoire = checker.repertoire()?;
+        let own_thoughts = checker.own_thoughts()?;
         let matchers = || Matchers {
             keywords: Matcher::new(merged.keywords.iter().map(|entry| &entry.words)),
             phrases: Matcher::new(merged.phrases.iter().map(|entry| &entry.words)),

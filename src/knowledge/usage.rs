@@ -47,7 +47,8 @@ fn lift(count: f32, some: f32, share: f32, smoothing: f32) -> f32 {
 /// Naive Bayes, without the prior.
 fn joint_lift<K: Ord + Copy>(witnesses: Vec<&Weights<K>>, all: &Weights<K>, smoothing: f32) -> Weights<K> {
     let trust = TRUST / (witnesses.len() as f32 / MOST_WITNESSES).max(1.0);
-    let (shares, mut evidence) = (all.normalised(), Weights::default());
+    let shares = all.normalised();
+    let mut evidence = Weights::default();
     for witness in witnesses {
         let lines = witness.total();
         shares

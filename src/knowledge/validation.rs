@@ -80,7 +80,8 @@ impl Checker<'_> {
     pub fn repertoire(&self) -> Result<BTreeMap<String, Action>, Problem> {
         let written: BTreeMap<_, _> = self.merged.actions.iter().map(|action| (&action.name, action)).collect();
         let complete = |action: &Action| {
-            let (mut whole, mut ancestor) = (action.clone(), action);
+            let mut whole = action.clone();
+            let mut ancestor = action;
             while let Some(parent) = ancestor.parent.as_ref().and_then(|name| written.get(name)) {
                 if whole.families.contains(&parent.name) {
                     let message = format!("`{}` descends from itself", parent.name);

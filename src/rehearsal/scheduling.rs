@@ -23,7 +23,8 @@ impl Network {
 
     /// Adds a constraint, unless it contradicts those before it.
     fn after(&mut self, earlier: usize, later: usize, gap: Millis) -> bool {
-        let (mut pushes, mut moved) = (VecDeque::from([(later, self.times[earlier] + gap)]), Vec::new());
+        let mut pushes = VecDeque::from([(later, self.times[earlier] + gap)]);
+        let mut moved = Vec::new();
         while let Some((node, time)) = pushes.pop_front() {
             if time <= self.times[node] {
                 continue;

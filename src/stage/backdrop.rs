@@ -131,8 +131,8 @@ impl Decor {
 
     pub fn paint(&self) -> RgbaImage {
         const BLUR: f32 = 0.05;
-        let (width, height) =
-            ((2.0 * HALF_LENGTH * TEXELS_A_METRE) as usize, (2.0 * HALF_HEIGHT * TEXELS_A_METRE) as usize);
+        let width = (2.0 * HALF_LENGTH * TEXELS_A_METRE) as usize;
+        let height = (2.0 * HALF_HEIGHT * TEXELS_A_METRE) as usize;
         let copies = self.copies();
         let mut image = RgbaImage::new(width as u32, height as u32);
         image.par_chunks_mut(width * 4).enumerate().for_each(|(row, texels)| {

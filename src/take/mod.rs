@@ -129,7 +129,8 @@ impl Line {
         start: Millis,
         prosody: Prosody,
     ) -> Option<Self> {
-        let (read, presence) = (LineRead::of(scene.scene, moment)?, moment.line()?.speech.presence);
+        let read = LineRead::of(scene.scene, moment)?;
+        let presence = moment.line()?.speech.presence;
         let seen = scene.mark(&read.speaker).filter(|mark| !mark.seen.is_empty());
         let pan = seen.map_or(0.0, |mark| rounded((mark.position[0] * 0.6).clamp(-0.5, 0.5)));
         let (Delivery { phonemes, utterances, words, length, .. }, anchor) = (delivery, moment.anchor.clone());

@@ -36,7 +36,8 @@ impl<K: Ord + Copy> Weights<K> {
 
     /// Adds evidence without passing 1. A negative degree takes that share away.
     pub fn stir(&mut self, key: K, degree: f32) {
-        let (held, degree) = (self.get(key), degree.clamp(-1.0, 1.0));
+        let held = self.get(key);
+        let degree = degree.clamp(-1.0, 1.0);
         if degree > 0.0 {
             self.set(key, super::fuzzy_or(held, degree));
         } else if held > 0.0 {

@@ -81,11 +81,13 @@ impl<'a> ProjectedMesh<'a> {
         };
         let corners: Vec<Corner> = (0..part.positions.len()).into_par_iter().with_min_len(2048).map(corner).collect();
 
-        let (width, height) = (projector.size.x as usize, projector.size.y as usize);
+        let width = projector.size.x as usize;
+        let height = projector.size.y as usize;
         let mut bands = vec![Vec::new(); height.div_ceil(BAND)];
         let mut sort = |triangle: &[u32; 3]| {
-            let (a, b, c) =
-                (&corners[triangle[0] as usize], &corners[triangle[1] as usize], &corners[triangle[2] as usize]);
+            let a = &corners[triangle[0] as usize];
+            let b = &corners[triangle[1] as usize];
+            let c = &corners[triangle[2] as usize];
             let area = (c.at - a.at).perp_dot(b.at - a.at);
             let low = a.at.min(b.at).min(c.at);
             let high = a.at.max(b.at).max(c.at);

@@ -69,7 +69,9 @@ impl<'a> Triangle<'a> {
     /// Neighbours work out their shared edge alike, so no pixel is missed or painted twice.
     #[inline(always)]
     pub fn spans(&self, top: usize, rows: usize, width: usize, mut paint: impl FnMut(Range<usize>, &Values)) {
-        let (a, b, c) = (self.corners[0].at, self.corners[1].at, self.corners[2].at);
+        let a = self.corners[0].at;
+        let b = self.corners[1].at;
+        let c = self.corners[2].at;
         let row_of = |at: Vec2| first_pixel(at.y, top + rows).max(top);
         let first = row_of(a);
         let middle = row_of(b);

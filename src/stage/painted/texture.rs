@@ -23,7 +23,8 @@ pub struct Level {
 
 impl Mipmaps {
     pub fn new(image: &RgbaImage) -> Self {
-        let (width, height) = (image.width().next_power_of_two(), image.height().next_power_of_two());
+        let width = image.width().next_power_of_two();
+        let height = image.height().next_power_of_two();
         let whole = if image.dimensions() == (width, height) {
             image.clone()
         } else {
@@ -46,7 +47,8 @@ impl Mipmaps {
 
 impl Level {
     fn new(image: RgbaImage) -> Self {
-        let (width, height) = (image.width() as usize, image.height() as usize);
+        let width = image.width() as usize;
+        let height = image.height() as usize;
         let rows = image.chunks(width * 4).cycle().take(height + 1);
         Self {
             texels: rows.flat_map(|row| [row, &row[..4]]).collect::<Vec<_>>().concat(),
@@ -60,7 +62,8 @@ impl Level {
     #[inline(always)]
     pub fn sample(&self, place: Vec4) -> Vec4 {
         let at = place * self.scale + (ROUNDER - 128.0);
-        let (x, y) = (at.x.to_bits() as usize, at.y.to_bits() as usize);
+        let x = at.x.to_bits() as usize;
+        let y = at.y.to_bits() as usize;
         let first = (y >> 8 & self.last[1]) * self.stride + (x >> 8 & self.last[0]) * 4;
         let two =
             |first: usize| self.texels[first..].first_chunk().map_or(0, |bytes| u128::from(u64::from_le_bytes(*bytes)));
