@@ -42,7 +42,7 @@ pub mod internal {
     pub use crate::overlay::{Mix, OverlayState, Reply, WorkerMessage, carry_out, show};
     pub use crate::production::{BeatNumber, Options, Production, SavedDirection, sample_at};
     pub use crate::reading::{
-        Annotator, LineAnnotation, ReadScene, Reader, ReaderKind, Reading, SceneAnnotation, SceneText,
+        Annotator, Deed, LineAnnotation, ReadScene, Reader, ReaderKind, Reading, SceneAnnotation, SceneText,
     };
     pub use crate::rehearsal::{Rehearsal, Stepped};
     pub use crate::script::{Presence, Script};

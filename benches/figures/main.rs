@@ -2,6 +2,9 @@
 
 #[path = "../../tests/greenroom/acoustics.rs"]
 mod acoustics;
+#[path = "../../tests/greenroom/action_marking.rs"]
+mod action_marking;
+mod actions;
 mod drawing;
 mod reading;
 mod rehearsing;
@@ -17,7 +20,7 @@ use scratch::Scratch;
 
 type Section = (&'static str, fn(&Scratch) -> Result<()>);
 
-const SECTIONS: [Section; 10] = [
+const SECTIONS: [Section; 11] = [
     ("record", drawing::record),
     ("draw", drawing::draw),
     ("crowd", drawing::crowd),
@@ -26,6 +29,7 @@ const SECTIONS: [Section; 10] = [
     ("voices", voices::run),
     ("reading", reading::run),
     ("scenes", understanding::run),
+    ("actions", actions::run),
     ("taste", taste::run),
     ("long", drawing::long),
 ];

@@ -1,7 +1,7 @@
 //! `check`: how a script was read. A question mark follows whatever was guessed.
 
 use crate::production::Production;
-use crate::reading::{Happening, Moment, SceneReading};
+use crate::reading::{Deed, Happening, Moment, SceneReading};
 use crate::take::LineRead;
 use crate::vocabulary::*;
 use anyhow::Result;
@@ -17,8 +17,17 @@ pub fn json(production: &Production) -> Result<String> {
         characters: Vec<&'a String>,
         warnings: Vec<String>,
         lines: Vec<LineRead>,
+        deeds: Vec<Deed>,
+        unplayed: Vec<Unplayed<'a>>,
+    }
+    #[derive(serde::Serialize)]
+    struct Unplayed<'a> {
+        scene: usize,
+        text: &'a str,
     }
     let reading = &production.reading;
+    let mut deeds = reading.deeds(&production.knowledge);
+    deeds.retain(|deed| production.options.scene.is_none_or(|only| only == deed.scene));
     let checked = Checked {
         scenes: reading.scenes.len(),
         characters: reading.cast.iter().map(|part| &part.name).collect(),
@@ -30,6 +39,10 @@ pub fn json(production: &Production) -> Result<String> {
             .collect(),
         lines: scenes(production)
             .flat_map(|scene| scene.moments.iter().filter_map(|moment| LineRead::of(scene.number, moment)))
+            .collect(),
+        deeds,
+        unplayed: scenes(production)
+            .flat_map(|scene| scene.unplayed.iter().map(|text| Unplayed { scene: scene.number, text }))
             .collect(),
     };
     Ok(serde_json::to_string_pretty(&checked)? + "\n")
@@ -56,6 +69,9 @@ pub fn report(production: &Production) -> String {
         counted(reading.warnings.len() + lost.len(), "warning"),
     ]
     .join(", ");
+    let unplayed: usize = reading.scenes.iter().map(|scene| scene.unplayed.len()).sum();
+    let counts =
+        if unplayed == 0 { counts } else { format!("{counts}, {} of action not played", counted(unplayed, "piece")) };
     let mut lines = vec![format!(
         "{}: {counts}. A ? marks what the {} reader guessed.\n",
         script.title,
@@ -92,6 +108,7 @@ pub fn report(production: &Production) -> String {
             )
         }));
         lines.extend(scene.moments.iter().map(describe));
+        lines.extend(scene.unplayed.iter().map(|text| format!("  not played: {text}")));
     }
     lines.join("\n") + "\n"
 }
@@ -130,11 +147,9 @@ fn describe(moment: &Moment) -> String {
                 .clone()
                 .or(moment.meaning.looks.map(|sight| format!("look {sight}")))
                 .unwrap_or("react".to_owned());
-            format!(
-                "{agents}: {}{}",
-                spaced(deed),
-                moment.object.as_ref().map(|object| format!(" ({object})")).unwrap_or_default()
-            )
+            let object = moment.object.as_ref().map(|object| format!(" ({object})")).unwrap_or_default();
+            let to = if deed == "give" && !targets.is_empty() { format!(" to {targets}") } else { String::new() };
+            format!("{agents}: {}{object}{to}", spaced(deed))
         }
     };
     format!("       ({})  {played}", moment.text)

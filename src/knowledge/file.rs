@@ -36,6 +36,10 @@ macro_rules! sections {
 sections! {
     keywords: Keywords;
     phrases: Phrase;
+    word_lists: WordList;
+    irregular_verbs: String;
+    verb_senses: VerbSense;
+    deed_names: DeedName;
     descriptions: Description;
     settings: Setting;
     senses: Sense;

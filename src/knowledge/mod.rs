@@ -3,8 +3,10 @@
 mod acting_rules;
 mod bones;
 mod file;
+mod frames;
 mod language;
 mod learning;
+mod lexicon;
 mod matcher;
 mod movement;
 mod objects;
@@ -19,11 +21,17 @@ mod validation;
 pub use acting_rules::*;
 pub use bones::{BoneName, Joint};
 pub use file::KnowledgeFile;
+pub use frames::{Filler, Frame};
 pub use language::*;
 pub use learning::*;
+pub use lexicon::{
+    DeedName, Inflection, Lexicon, Mover, Nuance, VerbForm, VerbSense, WordClass, WordClasses, WordList,
+    inflection_by_ending, present_tense,
+};
 pub use matcher::*;
 pub use movement::*;
 pub use objects::*;
+pub use phrasebook::Understood;
 pub use physical::{Consumption, Dependency, Fact, Facts, Primitive};
 pub use psychology::*;
 pub use rule_language::*;
@@ -58,6 +66,7 @@ pub struct Knowledge {
     pub repertoire: BTreeMap<String, Action>,
     pub own_thoughts: BTreeMap<String, Vec<Thought>>,
     pub matchers: Matchers,
+    pub lexicon: Lexicon,
     pub usage: Usage,
     /// How many of the examples are built in. They come first.
     built_in_examples: usize,
@@ -135,6 +144,7 @@ impl Knowledge {
         checker.check_names()?;
         let repertoire = checker.repertoire()?;
         let own_thoughts = checker.own_thoughts()?;
+        let lexicon = checker.lexicon()?;
         let matchers = || Matchers {
             keywords: Matcher::new(merged.keywords.iter().map(|entry| &entry.words)),
             phrases: Matcher::new(merged.phrases.iter().map(|entry| &entry.words)),
@@ -144,7 +154,7 @@ impl Knowledge {
             objectives: Matcher::new(merged.objectives.iter().map(|entry| &entry.words)),
         };
         let (usage, matchers) = rayon::join(|| Usage::new(&merged.examples), matchers);
-        Ok(Self { usage, merged, repertoire, own_thoughts, matchers, built_in_examples })
+        Ok(Self { usage, merged, repertoire, own_thoughts, matchers, lexicon, built_in_examples })
     }
 
     lore! {

@@ -61,6 +61,8 @@ impl Checker<'_> {
             let answers = phrase.asks.iter().flat_map(|question| &question.answers).map(|answer| &answer.1);
             answers.chain([&phrase.means]).flat_map(|meaning| &meaning.does).try_for_each(|name| self.action(name))?;
         }
+        merged.verb_senses.iter().flat_map(|sense| &sense.means.does).try_for_each(|name| self.action(name))?;
+        merged.deed_names.iter().flat_map(|deed| &deed.actions).try_for_each(|name| self.action(name))?;
         for object in &merged.objects {
             object.affords.iter().try_for_each(|affordance| self.action(&affordance.action))?;
             object.events.iter().flat_map(|event| &event.deed).try_for_each(|name| self.action(name))?;
@@ -74,6 +76,10 @@ impl Checker<'_> {
             .iter()
             .flat_map(|pattern| pattern.posture.iter().chain(&pattern.head))
             .try_for_each(|name| self.clip(name))
+    }
+
+    pub fn lexicon(&self) -> Result<Lexicon, Problem> {
+        Lexicon::new(self.merged).map_err(|(text, (message, advice))| self.problem(text, message, advice))
     }
 
     /// Every action, with what it inherits filled in.

@@ -6,7 +6,7 @@ use super::progress::Progress;
 use super::scene::SceneContext;
 use super::{Happening, LineReading, Moment, ReadPlaying, SceneReading, Subtext};
 use crate::knowledge::{Context, Meaning, Token, tokens};
-use crate::script::{Presence, Speech, Unit};
+use crate::script::{Speech, Unit};
 use crate::vocabulary::*;
 use anyhow::Result;
 
@@ -29,7 +29,7 @@ impl SceneContext<'_> {
         progress: &mut Progress,
     ) -> Result<()> {
         let speaker = &speech.speaker;
-        bring_on(unit, speech, progress);
+        progress.join(speaker);
         let text = speech.text();
         let words = tokens(&text);
         let (mut meaning, turns) = self.asides_of(speech);
@@ -72,9 +72,7 @@ impl SceneContext<'_> {
             acts,
             meaning,
         };
-        progress.add(moment);
-        progress.speakers.push(speaker.clone());
-        progress.subject.clear();
+        self.add_line(moment, progress);
         Ok(())
     }
 
@@ -189,22 +187,6 @@ impl SceneContext<'_> {
         }
         first
     }
-}
-
-/// Whoever speaks on screen is there, and comes back if they had left.
-fn bring_on(unit: &Unit, speech: &Speech, progress: &mut Progress) {
-    let speaker = &speech.speaker;
-    if speech.presence != Presence::OnScreen {
-        progress.join(speaker);
-        return;
-    }
-    if progress.away.contains(speaker) {
-        let text = format!("{speaker} returns");
-        let anchor = Anchor { speaker: String::new(), text: normalised(&text), ..unit.anchor.clone() };
-        let entrance = Moment::wordless(anchor, text, Happening::Enter, Act::Inform);
-        progress.add(Moment { agents: vec![speaker.clone()], ..entrance });
-    }
-    progress.notice(speaker);
 }
 
 /// A reader's addressees replace those that were inferred, but not those that the writer names.

@@ -1,10 +1,10 @@
 //! Reads a script as actors would: who is who, what each line does and to whom, and what happens between lines.
 
+mod action;
 mod addressees;
 mod analysis;
 mod annotation;
 mod casting;
-mod deeds;
 mod embeddings;
 mod encoder;
 mod keywords;
@@ -20,6 +20,7 @@ mod reader;
 mod scene;
 mod score;
 
+pub use action::Deed;
 pub use analysis::objective_in;
 pub use annotation::{Annotator, LineAnnotation, ReadScene, SceneAnnotation, SceneText};
 pub use encoder::{ENCODER, ENCODER_FILE};
@@ -84,6 +85,8 @@ pub struct SceneReading {
     pub opening: opening::Opening,
     pub aims: BTreeMap<String, Aim>,
     pub moments: Vec<Moment>,
+    /// The sentences and clauses of its action lines that nobody plays.
+    pub unplayed: Vec<String>,
 }
 
 /// What a character wants from a scene, and what stands in the way.

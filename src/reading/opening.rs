@@ -116,7 +116,7 @@ fn is_described_before(object: &str, moment: &Moment, written: &Scene, knowledge
     for unit in written.units.iter().take_while(|unit| unit.anchor != moment.anchor) {
         let Content::Action(text) = &unit.content else { continue };
         let text = normalised(text);
-        match text.split_once(&moment.anchor.text).filter(|_| moment.line().is_none()) {
+        match text.split_once(&normalised(&moment.text)).filter(|_| moment.line().is_none()) {
             Some((before, _)) => return names_it(before),
             None if names_it(&text) => return true,
             None => {}

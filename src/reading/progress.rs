@@ -1,10 +1,14 @@
 //! What is known of a scene while it is read: who is there, and what is on the set.
 
+use super::action::Discourse;
 use super::{Happening, Moment, SceneReading};
 use crate::knowledge::Knowledge;
-use crate::script::Prop;
+use crate::script::{Presence, Prop};
 use crate::storage::Problem;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Deeds put no more things than this on one set.
+const PROP_LIMIT: usize = 64;
 
 /// The scene as far as it has been read.
 #[derive(Default)]
@@ -12,13 +16,15 @@ pub(super) struct Progress {
     pub scene: SceneReading,
     pub away: BTreeSet<String>,
     pub seen: BTreeSet<String>,
+    /// Those who have been taken to be there, though the script has not shown them.
+    presumed: BTreeSet<String>,
     /// Everybody who speaks in the scene.
     pub expected: Vec<String>,
     /// The speakers so far, in order.
     pub speakers: Vec<String>,
-    /// Whom a pronoun most likely means.
-    pub subject: Vec<String>,
-    pub last_object: Option<String>,
+    pub discourse: Discourse,
+    /// How many wordless moments each text has anchored.
+    occurrences: BTreeMap<String, u32>,
     pub warnings: Vec<Problem>,
 }
 
@@ -40,14 +46,33 @@ impl Progress {
         self.seen.insert(name.clone());
     }
 
+    /// Whether the script has shown somebody to be there, and not had them leave.
+    pub fn is_there(&self, name: &String) -> bool {
+        self.seen.contains(name) && !self.away.contains(name) && !self.presumed.contains(name)
+    }
+
+    /// Somebody is about to be given a part in a moment by guesswork, which an entrance of theirs will undo.
+    pub fn presume(&mut self, name: &String) {
+        if !self.seen.contains(name) {
+            self.presumed.insert(name.clone());
+        }
+    }
+
+    pub fn confirm(&mut self, name: &String) {
+        self.presumed.remove(name);
+    }
+
+    pub fn has_room_for(&self, object: &str) -> bool {
+        self.scene.props.len() < PROP_LIMIT || self.scene.props.iter().any(|prop| prop.object == object)
+    }
+
     /// Puts an object on the set, and returns its name there: "the camera" is the trick camera, if that is what there is.
     pub fn place(&mut self, object: &str, knowledge: &Knowledge) -> String {
         let is_it = |prop: &&Prop| prop.object == object || prop.object.ends_with(&format!("_{object}"));
-        let name = self.scene.props.iter().find(is_it).map(|prop| prop.object.clone()).unwrap_or_else(|| {
+        self.scene.props.iter().find(is_it).map(|prop| prop.object.clone()).unwrap_or_else(|| {
             let object = knowledge.object(object).map_or(object, |known| &known.name).to_owned();
             self.scene.props.push_mut(Prop { object, ..Prop::default() }).object.clone()
-        });
-        self.last_object.insert(name).clone()
+        })
     }
 
     pub fn hand(&mut self, object: &str, holder: Option<&String>) {
@@ -56,36 +81,60 @@ impl Progress {
     }
 
     pub fn add(&mut self, mut moment: Moment) {
-        match moment.kind {
+        match &moment.kind {
             Happening::Enter => {
-                for name in moment.agents.clone() {
-                    let unseen = !self.seen.contains(&name);
-                    self.notice(&name);
-                    if !self.away.remove(&name) && unseen {
-                        self.scene.latecomers.insert(name);
-                    }
+                for name in &moment.agents {
+                    self.enter(name);
                 }
             }
             Happening::Exit => {
                 moment.agents.retain(|name| !self.away.contains(name));
-                moment.agents.iter().for_each(|name| self.notice(name));
-                self.away.extend(moment.agents.iter().cloned());
+                if moment.agents.is_empty() {
+                    return;
+                }
+                for name in &moment.agents {
+                    self.notice(name);
+                    self.confirm(name);
+                    self.away.insert(name.clone());
+                }
             }
-            Happening::Line(_) => {}
-            _ => {
+            Happening::Line(line) => {
+                if line.speech.presence == Presence::OnScreen {
+                    self.confirm(&line.speech.speaker);
+                }
+            }
+            Happening::Deed | Happening::Event(_) => {
                 let had_agents = !moment.agents.is_empty();
                 moment.agents.retain(|name| !self.away.contains(name));
                 moment.targets.retain(|name| !self.away.contains(name));
-                moment.agents.iter().chain(&moment.targets).for_each(|name| self.notice(name));
                 if had_agents && moment.agents.is_empty() && matches!(moment.kind, Happening::Deed) {
                     return;
+                }
+                for name in moment.agents.iter().chain(&moment.targets) {
+                    self.notice(name);
                 }
             }
         }
         if moment.line().is_none() {
-            let alike = |other: &&Moment| other.anchor.speaker.is_empty() && other.anchor.text == moment.anchor.text;
-            moment.anchor.occurrence = self.scene.moments.iter().filter(alike).count() as u32;
+            let earlier = self.occurrences.entry(moment.anchor.text.clone()).or_default();
+            moment.anchor.occurrence = *earlier;
+            *earlier += 1;
         }
         self.scene.moments.push(moment);
+    }
+
+    /// Whoever enters, and has not left, was not there before.
+    fn enter(&mut self, name: &String) {
+        let was_presumed = self.presumed.remove(name);
+        if was_presumed {
+            for earlier in self.scene.moments.iter_mut().filter(|moment| moment.line().is_none()) {
+                earlier.agents.retain(|agent| agent != name);
+                earlier.targets.retain(|target| target != name);
+            }
+        }
+        if !self.away.remove(name) && (was_presumed || !self.seen.contains(name)) {
+            self.scene.latecomers.insert(name.clone());
+        }
+        self.notice(name);
     }
 }

@@ -1,6 +1,8 @@
 //! Every test, in one binary, since each binary links Bevy.
 
 mod acoustics;
+mod action_lines;
+mod action_marking;
 mod bml;
 mod bodies;
 mod casting;

@@ -1,0 +1,28 @@
+//! The actions of the repertoire whose consequences the grammar follows.
+
+pub const SIT: &str = "sit";
+pub const STAND: &str = "stand";
+pub const APPROACH: &str = "approach";
+/// An approach to scenery, which the set does not have.
+pub const CROSS: &str = "cross_the_room";
+pub const STEP_BACK: &str = "step_back";
+pub const POINT: &str = "point";
+pub const PICK_UP: &str = "pick_up";
+pub const PUT_DOWN: &str = "put_down";
+pub const GIVE: &str = "give";
+pub const TAKE_OUT: &str = "take_out";
+pub const PUT_AWAY: &str = "put_away";
+pub const HOLD: &str = "hold";
+pub const DRINK: &str = "sip_drink";
+pub const EAT: &str = "eat_food";
+pub const READ: &str = "read_object";
+pub const LOOK_AT: &str = "look_at";
+pub const EYE_OBJECT: &str = "eye_object";
+
+/// Those that settle who has a thing.
+pub const HANDLINGS: [&str; 6] = [PICK_UP, PUT_DOWN, GIVE, TAKE_OUT, PUT_AWAY, HOLD];
+
+/// Whether an action moves a body or a thing, so that it is either done or not.
+pub fn is_bodily(action: &str) -> bool {
+    HANDLINGS.contains(&action) || [SIT, STAND, APPROACH, CROSS, STEP_BACK, POINT].contains(&action)
+}

@@ -1,0 +1,144 @@
+//! Groups words into noun phrases, verbs and the links between them, in runs that punctuation and conjunctions part.
+
+use super::nouns::{Noun, Position, adjoining, noun_at};
+use super::verbs::{Tense, Verb};
+use super::words::{Pause, Word};
+use crate::knowledge::{Inflection, WordClass};
+use std::ops::Range;
+
+/// "after" opens a clause if a verb comes within this many words.
+const SUBJECT_WORDS: usize = 4;
+
+/// What stands before a run.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Opener {
+    /// The start of the sentence, a dash or a semicolon.
+    Stop,
+    Comma,
+    /// "and", "or".
+    And,
+    /// "then", "but".
+    Then,
+    /// "as", "while".
+    Subordinate,
+    /// "as if", "unless".
+    Supposed,
+    /// "who".
+    Relative,
+}
+
+#[derive(Debug, Clone)]
+pub enum Chunk {
+    Noun(Box<Noun>),
+    Verb(Verb),
+    /// A preposition or a particle.
+    Link(Word),
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub opener: Opener,
+    pub follows_comma: bool,
+    pub tokens: Range<usize>,
+    pub chunks: Vec<Chunk>,
+}
+
+pub struct Chunker<'a> {
+    pub words: &'a [Word],
+    pub at: usize,
+    pub run: Run,
+    pub position: Position,
+    /// How the sentence's last finite verb was inflected: one that is joined to it agrees with it.
+    pub agreement: Option<Inflection>,
+    pub has_subject: bool,
+}
+
+pub fn runs(words: &[Word]) -> Vec<Run> {
+    let empty = |opener| Run { opener, follows_comma: false, tokens: 0..0, chunks: Vec::new() };
+    let mut chunker = Chunker {
+        words,
+        at: 0,
+        run: empty(Opener::Stop),
+        position: Position::default(),
+        agreement: None,
+        has_subject: false,
+    };
+    let mut runs = Vec::new();
+    while let Some(word) = words.get(chunker.at) {
+        let conjunction = chunker.conjunction();
+        if (word.pause != Pause::None || conjunction.is_some()) && !chunker.run.chunks.is_empty() {
+            let opener = if word.pause == Pause::Stop { Opener::Stop } else { Opener::Comma };
+            let next =
+                Run { follows_comma: word.pause != Pause::None, tokens: chunker.run.tokens.end..0, ..empty(opener) };
+            runs.push(std::mem::replace(&mut chunker.run, next));
+            chunker.position = Position::default();
+        }
+        match conjunction {
+            Some(opener) => {
+                chunker.run.opener = opener;
+                chunker.at += 1;
+            }
+            None => chunker.take_chunk(),
+        }
+        chunker.run.tokens.end = words[chunker.at - 1].tokens.end;
+    }
+    runs.extend(Some(chunker.run).filter(|run| !run.chunks.is_empty()));
+    runs
+}
+
+fn is_surely_finite(word: &Word) -> bool {
+    word.is_auxiliary() || word.inflection() == Some(Inflection::Present) && !word.is_noun()
+}
+
+impl Chunker<'_> {
+    fn conjunction(&self) -> Option<Opener> {
+        let word = &self.words[self.at];
+        let ahead = || (1..=SUBJECT_WORDS).map_while(|step| adjoining(self.words, self.at + step));
+        let has_subject = |(before, word): (&Word, &Word)| before.name.is_some() && word.form.is_some();
+        let opens_clause = || {
+            let same_run = || ahead().take_while(|word| !word.is(WordClass::Joint));
+            same_run().any(|word| is_surely_finite(word) || word.is_among(&["he", "she", "they"]))
+                || same_run().zip(same_run().skip(1)).any(has_subject)
+        };
+        match word.text.as_str() {
+            "and" | "or" => Some(Opener::And),
+            "who" | "which" => Some(Opener::Relative),
+            "that" if self.at > 0 && ahead().next().is_some_and(is_surely_finite) => Some(Opener::Relative),
+            "nor" | "as_if" | "if" | "unless" | "whether" => Some(Opener::Supposed),
+            "like" if opens_clause() => Some(Opener::Supposed),
+            _ if word.is(WordClass::Joint) => Some(Opener::Then),
+            _ if word.is(WordClass::Subordinator) && (!word.is_link() || opens_clause()) => Some(Opener::Subordinate),
+            _ => None,
+        }
+    }
+
+    fn take_chunk(&mut self) {
+        let word = &self.words[self.at];
+        let follows_subject = matches!(self.run.chunks.last(), Some(Chunk::Noun(_))) && !self.position.has_verb;
+        let next = adjoining(self.words, self.at + 1);
+        // "They both laugh", "Ben still waits", "still laughing".
+        let floats = word.is_among(&["both", "all", "each"]) && follows_subject
+            || word.is(WordClass::Manner)
+                && !word.is_among(&["here", "there"])
+                && !self.position.has_verb
+                && next.is_some_and(|next| next.form.is_some());
+        if let Some((verb, end)) = self.verb_group() {
+            if verb.tense == Tense::Finite {
+                self.agreement = Some(verb.form.inflection);
+            }
+            self.position = Position { has_verb: true, is_perceived: verb.form.classes.has(WordClass::Perceiving) };
+            self.run.chunks.push(Chunk::Verb(verb));
+            self.at = end;
+        } else if word.is_link() {
+            self.run.chunks.push(Chunk::Link(word.clone()));
+            self.at += 1;
+        } else if floats || word.is(WordClass::Denial) && !word.is(WordClass::Determiner) || word.is(WordClass::Modal) {
+            self.at += 1;
+        } else {
+            let (noun, end) = noun_at(self.words, self.at, self.position);
+            self.has_subject |= noun.is_somebody();
+            self.run.chunks.push(Chunk::Noun(Box::new(noun)));
+            self.at = end;
+        }
+    }
+}

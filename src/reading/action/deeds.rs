@@ -1,0 +1,192 @@
+//! Makes a deed of a clause whose verb has a sense: who does it, with what, and to whom.
+
+use super::clauses::{Clause, Mood, Nouns, Part};
+use super::drafts::Draft;
+use super::nouns::Noun;
+use super::senses::Fit;
+use super::things::thing_named;
+use super::verbs::{Tense, Verb};
+use super::{SentenceReader, actions};
+use crate::knowledge::{Filler, Meaning, Mover, Nuance, WordClass};
+use crate::vocabulary::Sight;
+
+const MEANS_OF_AIMING: [&str; 12] =
+    ["look", "glance", "stare", "glare", "finger", "thumb", "step", "steps", "pace", "way", "distance", "gap"];
+
+/// A clause in the active voice.
+pub struct Statement<'c> {
+    pub clause: &'c Clause,
+    pub verb: &'c str,
+    pub subject: Vec<String>,
+    pub parts: Vec<Part>,
+    /// Whether a description of the subject follows: "Ada stands, arms folded".
+    pub is_described: bool,
+}
+
+impl Statement<'_> {
+    pub fn is_passive(&self) -> bool {
+        self.clause.verb.as_ref().is_some_and(|verb| verb.is_passive)
+    }
+}
+
+/// The nouns after a preposition.
+pub fn governed(parts: &[Part], prepositions: &[&str]) -> Option<(usize, Nouns)> {
+    parts.windows(2).enumerate().find_map(|(at, pair)| match pair {
+        [Part::Link(link), Part::Nouns(nouns)] if link.is_among(prepositions) => Some((at, nouns.clone())),
+        _ => None,
+    })
+}
+
+impl<'a> SentenceReader<'a> {
+    /// "Ben is handed a glass by Ada" is "Ada hands Ben a glass", and "Ben close behind" has the verb "be".
+    pub(super) fn statement<'c>(&self, clause: &'c Clause, subject: &[String], next: Option<&Clause>) -> Statement<'c> {
+        let is_described =
+            next.is_some_and(|next| next.verb.as_ref().is_none_or(|verb| verb.tense == Tense::Participle));
+        let verb = clause.verb.as_ref().map_or("be", |verb| &verb.form.verb);
+        let mut statement =
+            Statement { clause, verb, subject: subject.to_vec(), parts: clause.parts.clone(), is_described };
+        if statement.is_passive() {
+            statement.subject.clear();
+            if let Some((at, agents)) = governed(&clause.parts, &["by"]) {
+                statement.subject = self.people_of(&agents);
+                statement.parts.drain(at..at + 2);
+            }
+            if !clause.subject.is_empty() {
+                statement.parts.insert(0, Part::Nouns(clause.subject.clone()));
+            }
+        }
+        statement
+    }
+
+    pub(super) fn add_deed(&mut self, statement: &Statement, fit: &Fit, is_familiar: bool) {
+        let others = self.people_of(&fit.nouns(|filler| *filler == Filler::Person));
+        let agents = match fit.sense.mover {
+            Mover::Subject if !fit.sense.subjects.is_empty() => self.embodied_in(statement.clause),
+            Mover::Subject => statement.subject.clone(),
+            Mover::Object => others.clone(),
+            Mover::Both => [statement.subject.clone(), others.clone()].concat(),
+        };
+        let Some(meaning) = self.meaning_of(statement, fit, &agents) else { return };
+        let token = statement.clause.verb.as_ref().map_or(statement.clause.tokens.start, |verb| verb.token);
+        let draft = Draft { agents, meaning, token, is_familiar, ..Draft::default() };
+        match (draft.meaning.moves, draft.meaning.does.as_deref()) {
+            (Some(movement), _) => self.add_move(statement, fit, movement, draft),
+            (_, Some(actions::LOOK_AT | actions::APPROACH | actions::POINT)) => self.add_aimed(fit, draft),
+            (_, Some(action)) if actions::HANDLINGS.contains(&action) => {
+                self.add_handling(statement, fit, others, draft)
+            }
+            _ => {
+                let targets = if fit.sense.mover == Mover::Subject { others } else { Vec::new() };
+                let object = self.object_of(statement.clause, &draft);
+                self.add(Draft { targets, object, ..draft });
+            }
+        }
+    }
+
+    /// Whose eyes or tears a clause is about.
+    fn embodied_in(&self, clause: &Clause) -> Vec<String> {
+        let bodies = clause.objects().filter(|noun| self.nouns[*noun].is(WordClass::Body));
+        let mut owners = clause.subject.iter().copied().chain(bodies).map(|noun| self.owners_of(noun));
+        owners.find(|owners| !owners.is_empty()).unwrap_or_else(|| self.progress.discourse.subject.clone())
+    }
+
+    /// What the sense comes to here. Nothing, if it is not done now.
+    fn meaning_of(&mut self, statement: &Statement, fit: &Fit, agents: &[String]) -> Option<Meaning> {
+        let knowledge = self.context.knowledge;
+        let verb = statement.clause.verb.as_ref();
+        let mut meaning = fit.sense.means.clone();
+        let has_begun = !self.progress.speakers.is_empty();
+        match fit.sense.nuance {
+            Some(Nuance::Following) => {
+                let movement = self.progress.discourse.last_move.as_ref().and_then(|last| last.moves);
+                if let Some(movement) = movement {
+                    meaning = Meaning { moves: Some(movement), ..Meaning::default() };
+                }
+            }
+            Some(Nuance::Echo) => meaning = self.progress.discourse.last_deed.clone()?,
+            Some(nuance @ (Nuance::State | Nuance::Posture))
+                if nuance == Nuance::State || self.is_a_state(statement, &meaning, agents, has_begun) =>
+            {
+                self.find_seated(statement, &meaning, agents);
+                return None;
+            }
+            _ => {}
+        }
+        let is_bodily = meaning.moves.is_some() || meaning.does.as_deref().is_some_and(actions::is_bodily);
+        let is_done = match statement.clause.mood {
+            Mood::Done => true,
+            Mood::Begun => !is_bodily,
+            Mood::Purposed => meaning.moves.is_none(),
+            Mood::Undone => false,
+        };
+        // "has left" and "has put it down" are news in the middle of a scene, and history as it opens.
+        let is_over = verb.is_some_and(|verb| verb.tense == Tense::Perfect) && !(has_begun && is_bodily);
+        // "is putting stickers on the furniture" is what somebody is busy with.
+        let is_a_chore = verb.is_some_and(|verb| verb.is_ongoing)
+            && !has_begun
+            && matches!(meaning.does.as_deref(), Some(actions::PICK_UP | actions::PUT_DOWN | actions::PUT_AWAY));
+        if !is_done || is_a_chore || is_over || meaning == Meaning::default() {
+            return None;
+        }
+        let senses = knowledge.lexicon.entries(statement.verb).iter().map(|entry| &knowledge.verb_senses[entry.sense]);
+        for colouring in senses.filter(|sense| sense.frames.is_empty()) {
+            meaning.absorb(&colouring.means);
+        }
+        Some(meaning)
+    }
+
+    fn is_a_state(&self, statement: &Statement, meaning: &Meaning, agents: &[String], has_begun: bool) -> bool {
+        let discourse = &self.progress.discourse;
+        let is_new = |name: &String| !self.is_on_stage(name) && !discourse.glimpsed.contains(name);
+        let is_placed = !statement.parts.is_empty()
+            || statement.is_described
+            || statement.clause.verb.as_ref().is_some_and(|verb| verb.tense == Tense::Participle);
+        let sits = meaning.does.as_deref() == Some(actions::SIT);
+        statement.clause.verb.as_ref().is_some_and(|verb: &Verb| verb.is_ongoing)
+            || is_placed && !has_begun && agents.iter().any(is_new)
+            || !statement.parts.is_empty() && sits && agents.iter().all(|name| discourse.seated.contains(name))
+    }
+
+    fn find_seated(&mut self, statement: &Statement, meaning: &Meaning, agents: &[String]) {
+        if meaning.does.as_deref() != Some(actions::SIT) || statement.clause.mood != Mood::Done {
+            return;
+        }
+        self.progress.discourse.seated.extend(agents.iter().cloned());
+    }
+
+    /// A look, an approach or a pointing is aimed at a person, a prop or a part of the scenery.
+    fn add_aimed(&mut self, fit: &Fit, mut draft: Draft) {
+        // In "throws a glance at her" and "jabs a finger at it", the last noun is the aim.
+        let is_an_aim = |noun: &Noun| !noun.head.is_among(&MEANS_OF_AIMING);
+        let aim = fit.filled.iter().rfind(|(_, nouns)| is_an_aim(&self.nouns[nouns[0]]));
+        let is_a_look = draft.meaning.does.as_deref() == Some(actions::LOOK_AT);
+        if let Some((_, nouns)) = aim {
+            let noun = &self.nouns[nouns[0]];
+            draft.targets = if noun.is(WordClass::Body) { self.owners_of(nouns[0]) } else { self.people_of(nouns) };
+            draft.targets.retain(|name| !draft.agents.contains(name));
+            let is_a_thing = noun.head.text == "them" && !self.is_a(&Filler::Person, nouns[0], &[], &[]);
+            if is_a_thing {
+                draft.targets.clear();
+            }
+            if draft.targets.is_empty() && !noun.is(WordClass::Body) && noun.head.text != "each_other" {
+                let by_noun = || (!noun.is_pronoun()).then(|| thing_named(&noun.head.text, self.context.knowledge));
+                draft.object = self.thing_of(nouns[0]).cloned().or_else(by_noun);
+            }
+        }
+        if aim.is_none() && !draft.does(actions::POINT) {
+            draft.targets.extend(self.people().other_than(&draft.agents));
+            draft.is_target_guessed = true;
+        }
+        if let Some(object) = draft.object.as_ref().filter(|_| is_a_look) {
+            let is_in_sight = self.is_on_set(object);
+            draft.meaning.looks = Some(if is_in_sight { Sight::Object } else { Sight::Away });
+            draft.meaning.does = Some(if is_in_sight { actions::EYE_OBJECT } else { actions::LOOK_AT }.to_owned());
+        }
+        if draft.does(actions::APPROACH)
+            && draft.object.as_ref().is_some_and(|thing| !self.is_on_set(thing) || !thing.can_be_held)
+        {
+            draft.meaning.does = Some(actions::CROSS.to_owned());
+        }
+        self.add(draft);
+    }
+}

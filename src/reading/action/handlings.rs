@@ -1,0 +1,80 @@
+//! Which thing a deed is done with, and who gets it.
+
+use super::clauses::Clause;
+use super::deeds::Statement;
+use super::discourse::Thing;
+use super::drafts::Draft;
+use super::senses::Fit;
+use super::things::thing_named;
+use super::{SentenceReader, actions};
+use crate::knowledge::{Filler, WordClass};
+
+/// What somebody drinks from, where the script does not say.
+const USUAL_VESSEL: &str = "cup";
+
+impl SentenceReader<'_> {
+    pub(super) fn add_handling(
+        &mut self,
+        statement: &Statement,
+        fit: &Fit,
+        mut targets: Vec<String>,
+        mut draft: Draft,
+    ) {
+        let can_be_held = |noun: &usize| self.thing_of(*noun).is_some_and(|thing| thing.can_be_held);
+        let named = fit.filled.iter().find(|(filler, nouns)| **filler != Filler::Person && can_be_held(&nouns[0]));
+        let mut things: Vec<Thing> = match named {
+            Some((_, nouns)) => {
+                nouns.iter().filter(|noun| can_be_held(noun)).filter_map(|noun| self.thing_of(*noun).cloned()).collect()
+            }
+            None => self.object_of(statement.clause, &draft).into_iter().collect(),
+        };
+        things.dedup_by(|a, b| a.name == b.name);
+        if draft.meaning.does.as_deref() == Some(actions::GIVE) {
+            if draft.agents.is_empty() && statement.is_passive() {
+                // "Ben is handed a glass", by nobody whom we see.
+                draft.agents = std::mem::take(&mut targets);
+                draft.meaning.does = Some(actions::PICK_UP.to_owned());
+            } else if fit.nouns(|filler| *filler == Filler::Person).is_empty() {
+                targets.extend(self.people().other_than(&draft.agents));
+                draft.is_target_guessed = true;
+            }
+        }
+        for thing in things {
+            self.add(Draft { targets: targets.clone(), object: Some(thing), ..draft.clone() });
+        }
+    }
+
+    /// The thing of a deed whose frame names none: one that the clause mentions, or that the deed implies.
+    pub(super) fn object_of(&self, clause: &Clause, draft: &Draft) -> Option<Thing> {
+        let discourse = &self.progress.discourse;
+        let mentioned = || clause.objects().filter_map(|noun| self.thing_of(noun));
+        let held = draft.agents.first().and_then(|name| discourse.held.get(name));
+        let implied = |class: WordClass| {
+            let at_hand = held.into_iter().chain(discourse.things.first());
+            let remembered = discourse.things.iter().find(|thing| thing.classes.has(class));
+            let named = clause.direct_object().and_then(|noun| self.thing_of(noun)).filter(|thing| thing.can_be_held);
+            let named = named.or_else(|| mentioned().find(|thing| thing.may_be(class)));
+            named.or(at_hand.into_iter().find(|thing| thing.may_be(class))).or(remembered).cloned()
+        };
+        match draft.meaning.does.as_deref() {
+            Some(actions::DRINK) => {
+                let vessel = implied(WordClass::Drink).filter(|thing| thing.name != "drink");
+                vessel.or_else(|| Some(thing_named(USUAL_VESSEL, self.context.knowledge)))
+            }
+            Some(actions::EAT) => implied(WordClass::Food),
+            Some(actions::READ) => {
+                implied(WordClass::Paper).or_else(|| mentioned().find(|thing| thing.is_known_prop).cloned())
+            }
+            Some(actions::PICK_UP | actions::GIVE | actions::PUT_DOWN) => {
+                held.or(discourse.things.first()).filter(|thing| thing.can_be_held).cloned()
+            }
+            Some(action) if actions::is_bodily(action) => None,
+            Some(action) if self.needs_object(action) => {
+                mentioned().find(|thing| thing.can_be_held || self.is_on_set(thing)).cloned()
+            }
+            _ => mentioned()
+                .find(|thing| self.context.knowledge.object(&thing.name).is_some() && self.is_on_set(thing))
+                .cloned(),
+        }
+    }
+}

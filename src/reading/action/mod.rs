@@ -1,0 +1,136 @@
+//! Reads action by its grammar: who does what to whom, with which thing, and what befalls the objects.
+//!
+//! A sentence goes from `words` to `chunks` to `clauses`. Each clause's nouns get their `referents`, and its verb one
+//! of its `senses`, which makes it one of the `deeds`. The phrasebook's `phrases` add feelings and faces.
+
+mod actions;
+mod asides;
+mod chunks;
+mod clauses;
+mod deeds;
+mod discourse;
+mod drafts;
+mod events;
+mod handlings;
+mod listing;
+mod moments;
+mod moves;
+mod nouns;
+mod people;
+mod phrases;
+mod referents;
+mod senses;
+mod sentences;
+mod subjects;
+mod things;
+mod verbs;
+mod words;
+
+pub(super) use discourse::Discourse;
+pub use listing::Deed;
+
+use super::progress::Progress;
+use super::scene::SceneContext;
+use crate::knowledge::{Context, Hit, Meaning, Token, Understood};
+use clauses::{Clause, Parse};
+use drafts::Draft;
+use nouns::Noun;
+use referents::Referent;
+use senses::Fit;
+
+/// One sentence, as far as it has been read.
+struct SentenceReader<'a> {
+    context: &'a SceneContext<'a>,
+    progress: &'a mut Progress,
+    tokens: &'a [Token],
+    nouns: Vec<Noun>,
+    /// For each noun, once its clause has been reached.
+    referents: Vec<Option<Referent>>,
+    /// The phrases by which the library knows its objects.
+    named_objects: Vec<Hit>,
+    /// Whether an earlier sentence of the same action line leads up to it.
+    follows_action: bool,
+    drafts: Vec<Draft>,
+}
+
+impl<'a> SentenceReader<'a> {
+    fn new(
+        text: &str,
+        tokens: &'a [Token],
+        context: &'a SceneContext,
+        progress: &'a mut Progress,
+    ) -> (Self, Vec<Clause>) {
+        let mentions = context.names.find(text, tokens);
+        let words = words::words_of(text, tokens, &mentions, &context.knowledge.lexicon);
+        let Parse { nouns, mut clauses } = clauses::parse(&chunks::runs(&words));
+        if text.ends_with('?') {
+            for clause in &mut clauses {
+                clause.mood = clauses::Mood::Undone;
+            }
+        }
+        let reader = Self {
+            context,
+            progress,
+            tokens,
+            referents: vec![None; nouns.len()],
+            nouns,
+            named_objects: context.knowledge.matchers.objects.find(tokens),
+            follows_action: false,
+            drafts: Vec::new(),
+        };
+        (reader, clauses)
+    }
+
+    /// Drafts the deeds of each clause. Returns, for each, whether anything came of it.
+    fn read(&mut self, clauses: &[Clause], context: Context) -> Vec<bool> {
+        let phrases = self.phrases(clauses, context);
+        let mut are_played = Vec::new();
+        for (index, clause) in clauses.iter().enumerate() {
+            are_played.push(self.read_clause(clause, clauses.get(index + 1), &phrases));
+        }
+        for clause in clauses {
+            self.glimpse(clause);
+        }
+        // "Ada hands it to Cleo. She reads it."
+        let given = self.drafts.last().filter(|last| last.does(actions::GIVE));
+        if let Some(receiver) = given.and_then(|given| given.targets.first()).cloned() {
+            self.recall(&receiver);
+        }
+        are_played
+    }
+
+    fn read_clause(&mut self, clause: &Clause, next: Option<&Clause>, phrases: &[Understood]) -> bool {
+        let verb_token = clause.verb.as_ref().map(|verb| verb.token);
+        let covers_verb = |found: &Understood| verb_token.is_some_and(|token| found.tokens.contains(&token));
+        let subject = self.resolve(clause);
+        let statement = self.statement(clause, &subject, next);
+        let is_outranked = |fit: &Fit| phrases.iter().any(|found| covers_verb(found) && phrases::outranks(found, fit));
+        let fit = self.sense_of(&statement).filter(|fit| !is_outranked(fit));
+
+        let is_own = |found: &&Understood| {
+            found.tokens.start >= clause.tokens.start && next.is_none_or(|next| found.tokens.start < next.tokens.start)
+        };
+        let is_replaced = |found: &&Understood| {
+            let overlaps = |fit: &Fit| covers_verb(found) || fit.tokens.iter().any(|at| found.tokens.contains(at));
+            phrases::is_a_deed(found) && fit.as_ref().is_some_and(overlaps)
+        };
+        let (replaced, kept): (Vec<&Understood>, Vec<_>) = phrases.iter().filter(is_own).partition(is_replaced);
+        let (before, after) = kept.split_at(kept.partition_point(|found| Some(found.tokens.end) <= verb_token));
+        for found in before {
+            self.add_phrase(found, clause, next, &subject);
+        }
+        if let Some(fit) = &fit {
+            self.add_deed(&statement, fit, !replaced.is_empty());
+        }
+        for found in after {
+            self.add_phrase(found, clause, next, &subject);
+        }
+        self.watch_the_door(clause);
+
+        // A pronoun may have been found to mean somebody else.
+        let subject = if clause.subject.is_empty() { subject } else { self.people_of(&clause.subject) };
+        self.remember(clause, &subject);
+        let has_meaning = fit.is_some_and(|fit| fit.sense.means != Meaning::default());
+        has_meaning || !kept.is_empty() || phrases.iter().any(covers_verb)
+    }
+}

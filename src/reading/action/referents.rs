@@ -1,0 +1,158 @@
+//! Gives each noun of a clause its people or its thing, and keeps them in mind for the pronouns to come.
+
+use super::SentenceReader;
+use super::clauses::{Clause, Part};
+use super::discourse::{Somebody, Thing};
+use super::people::People;
+use super::things::thing_meant_by;
+use super::verbs::Tense;
+use crate::knowledge::{WordClass, WordClasses};
+
+#[derive(Debug, Clone, Default)]
+pub struct Referent {
+    pub people: Vec<String>,
+    /// "them" may be people and things alike, until a verb decides.
+    pub thing: Option<Thing>,
+    pub owners: Vec<String>,
+}
+
+impl Clause {
+    /// The nouns after its verb.
+    pub fn objects(&self) -> impl DoubleEndedIterator<Item = usize> {
+        self.parts.iter().flat_map(|part| if let Part::Nouns(nouns) = part { &nouns[..] } else { &[] }).copied()
+    }
+
+    /// The first noun after its verb, unless a preposition governs it.
+    pub fn direct_object(&self) -> Option<usize> {
+        let is_skipped = |part: &&Part| match part {
+            Part::Link(link) => link.is(WordClass::Particle) && !link.is_among(&["in", "on"]),
+            Part::Manner(_) => true,
+            Part::Nouns(_) => false,
+        };
+        match self.parts.iter().find(|part| !is_skipped(part))? {
+            Part::Nouns(nouns) => nouns.first().copied(),
+            _ => None,
+        }
+    }
+}
+
+impl SentenceReader<'_> {
+    pub(super) fn people(&self) -> People<'_> {
+        People { context: self.context, progress: self.progress }
+    }
+
+    pub(super) fn people_of(&self, nouns: &[usize]) -> Vec<String> {
+        let mut people: Vec<String> = Vec::new();
+        for name in nouns.iter().filter_map(|noun| self.referents[*noun].as_ref()).flat_map(|it| &it.people) {
+            if !people.contains(name) {
+                people.push(name.clone());
+            }
+        }
+        people
+    }
+
+    pub(super) fn thing_of(&self, noun: usize) -> Option<&Thing> {
+        self.referents[noun].as_ref()?.thing.as_ref()
+    }
+
+    pub(super) fn owners_of(&self, noun: usize) -> Vec<String> {
+        self.referents[noun].as_ref().map(|referent| referent.owners.clone()).unwrap_or_default()
+    }
+
+    /// Resolves a clause's nouns, and returns the people who are its subject.
+    pub(super) fn resolve(&mut self, clause: &Clause) -> Vec<String> {
+        for noun in &clause.host {
+            self.resolve_noun(*noun, &[]);
+        }
+        let host = self.people_of(&clause.host);
+        let is_described = clause.verb.as_ref().is_none_or(|verb| verb.tense != Tense::Finite);
+        for noun in &clause.subject {
+            self.resolve_noun(*noun, if is_described { &host } else { &[] });
+        }
+        let subject = match &clause.subject[..] {
+            [] => self.progress.discourse.subject.clone(),
+            nouns => self.people_of(nouns),
+        };
+        for noun in clause.objects() {
+            self.resolve_noun(noun, &subject);
+        }
+        subject
+    }
+
+    fn resolve_noun(&mut self, index: usize, subject: &[String]) {
+        if self.referents[index].is_some() {
+            return;
+        }
+        let noun = &self.nouns[index];
+        let name = noun.head.name.clone();
+        let people = self.people();
+        let referent = Referent {
+            people: people.meant_by(noun, subject),
+            thing: thing_meant_by(noun, &self.named_objects, &self.progress.discourse, self.context.knowledge),
+            owners: noun.owner.as_ref().map_or(Vec::new(), |owner| people.owner(owner, subject, false)),
+        };
+        if !noun.head.is_plural && (noun.is_named() || noun.is_role()) {
+            for role in
+                noun.description.iter().chain([&noun.head]).filter(|word| word.classes.meets(WordClasses::PEOPLE))
+            {
+                self.progress.discourse.roles.insert(role.text.clone(), referent.people.first().cloned());
+            }
+        }
+        // "Ada and her brother": the second is found by way of the first.
+        self.referents[index] = Some(referent);
+        if let Some(name) = name {
+            self.recall(&name);
+        }
+    }
+
+    pub(super) fn recall(&mut self, name: &str) {
+        let sex = self.people().sex_of(name);
+        self.progress.discourse.recall_person(Somebody { name: Some(name.to_owned()), sex });
+    }
+
+    /// A clause's subject is the likeliest "she", and its direct object the likeliest "it".
+    pub(super) fn remember(&mut self, clause: &Clause, subject: &[String]) {
+        let is_prop = |noun: &usize| self.thing_of(*noun).is_some_and(|thing| thing.is_known_prop);
+        let indirect: Vec<usize> =
+            clause.objects().rev().filter(|noun| is_prop(noun) && !self.nouns[*noun].is(WordClass::Clothes)).collect();
+        let given = clause.direct_object().filter(|noun| self.nouns[*noun].is_somebody()).and(clause.objects().nth(1));
+        let given = given.filter(|noun| self.thing_of(*noun).is_some_and(|thing| thing.can_be_held));
+        let inanimate =
+            clause.subject.iter().copied().filter(|noun| is_prop(noun) || self.nouns[*noun].is(WordClass::Animal));
+        let inanimate: Vec<usize> = inanimate.collect();
+        let by_pronoun: Vec<usize> = clause.objects().filter(|noun| self.nouns[*noun].head.text == "it").collect();
+        for noun in indirect.into_iter().chain(inanimate).chain(given).chain(clause.direct_object()).chain(by_pronoun) {
+            if let Some(thing) = self.thing_of(noun).filter(|thing| thing.is_memorable()).cloned() {
+                self.progress.discourse.recall_thing(thing);
+            }
+        }
+        for noun in clause.objects().rev() {
+            match &self.people_of(&[noun])[..] {
+                [] => {}
+                [name] => self.recall(name),
+                several => self.progress.discourse.group = several.to_vec(),
+            }
+        }
+        let first = clause.subject.first().map(|noun| (*noun, &self.nouns[*noun]));
+        let owners = first.filter(|(_, noun)| noun.is(WordClass::Body)).map(|(index, _)| self.owners_of(index));
+        let about = owners.unwrap_or(subject.to_vec());
+        if let Some((_, stranger)) = first.filter(|(_, noun)| about.is_empty() && noun.is_role()) {
+            let sex = self.people().described(stranger).look.sex;
+            self.progress.discourse.recall_person(Somebody { name: None, sex });
+            self.progress.discourse.subject.clear();
+        }
+        // "They" makes none of them a likelier "he".
+        if about.len() <= clause.subject.len().max(1) {
+            for name in about.iter().rev() {
+                self.recall(name);
+            }
+        }
+        let discourse = &mut self.progress.discourse;
+        if clause.subject.len() > 1 && about.len() > 1 {
+            discourse.group.clone_from(&about);
+        }
+        if !about.is_empty() {
+            discourse.subject = about;
+        }
+    }
+}

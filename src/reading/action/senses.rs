@@ -1,0 +1,189 @@
+//! Chooses the sense of a verb, by the frame that best fits what follows it.
+
+use super::SentenceReader;
+use super::clauses::{Nouns, Part};
+use super::deeds::Statement;
+use super::nouns::Noun;
+use super::words::Word;
+use crate::knowledge::{Filler, Frame, Mover, Nuance, VerbSense, WordClass, WordClasses};
+use crate::vocabulary::plain_words;
+
+const REFLEXIVES: [&str; 4] = ["himself", "herself", "themselves", "themself"];
+
+/// A frame that fits, and what filled it.
+#[derive(Debug, Clone)]
+pub struct Fit<'a> {
+    pub sense: &'a VerbSense,
+    pub filled: Vec<(&'a Filler, Nouns)>,
+    /// The tokens of its links and of its nouns' heads.
+    pub tokens: Vec<usize>,
+    /// How many places it has, with the verb.
+    pub length: usize,
+    precision: u32,
+}
+
+impl Fit<'_> {
+    pub fn nouns(&self, wanted: impl Fn(&Filler) -> bool) -> Nouns {
+        self.filled.iter().find(|(filler, _)| wanted(filler)).map(|(_, nouns)| nouns.clone()).unwrap_or_default()
+    }
+}
+
+impl<'a> SentenceReader<'a> {
+    /// Of equal fits the later wins, so that a user's knowledge has the last word.
+    pub(super) fn sense_of(&self, statement: &Statement) -> Option<Fit<'a>> {
+        let Statement { verb, parts, subject, .. } = statement;
+        let knowledge = self.context.knowledge;
+        let frames = knowledge
+            .lexicon
+            .entries(verb)
+            .iter()
+            .flat_map(|entry| entry.frames.iter().map(move |frame| (&knowledge.verb_senses[entry.sense], frame)));
+        let fits = frames.filter_map(|(sense, frame)| self.fit(sense, frame, parts, subject));
+        let has_subject = |noun: &str| statement.clause.subject.iter().any(|it| self.nouns[*it].head.text == noun);
+        let fits = fits.filter(|fit| match fit.sense.subjects.as_str() {
+            "" => !subject.is_empty() || fit.sense.mover != Mover::Subject || statement.is_passive(),
+            subjects => subjects.split_whitespace().any(has_subject),
+        });
+        // With no verb, "just off nights" is no exit.
+        let fits = fits.filter(|fit| statement.clause.verb.is_some() || fit.sense.nuance.is_some());
+        fits.filter(|fit| self.suits_whereabouts(fit, statement)).max_by_key(|fit| fit.precision)
+    }
+
+    /// "Steps through the door" is an entrance or an exit, according to where its subject was.
+    fn suits_whereabouts(&self, fit: &Fit, statement: &Statement) -> bool {
+        let Statement { verb, subject, .. } = statement;
+        let object = self.people_of(&fit.nouns(|filler| *filler == Filler::Person));
+        let movers = if fit.sense.mover == Mover::Object { &object } else { subject };
+        let is_there = movers.iter().any(|name| self.is_on_stage(name));
+        // As a scene opens, whoever stands in the doorway is simply found there.
+        let is_at_rest = self.context.knowledge.lexicon.classes(verb).has(WordClass::Resting);
+
+        match fit.sense.nuance {
+            Some(Nuance::Sighting) => !is_there && (self.has_begun() || !is_at_rest),
+            Some(Nuance::Arrival) => self.is_newcomer(statement, movers) && (self.has_begun() || !is_at_rest),
+            // Whoever comes in and shuts the door behind them stays.
+            Some(Nuance::Parting) => {
+                is_there
+                    && !movers
+                        .iter()
+                        .any(|name| self.progress.discourse.arrived.contains(name) && fit.sense.means.moves.is_some())
+            }
+            _ => true,
+        }
+    }
+
+    fn fit(&self, sense: &'a VerbSense, frame: &'a Frame, parts: &[Part], subject: &[String]) -> Option<Fit<'a>> {
+        let mut fit =
+            Fit { sense, filled: Vec::new(), tokens: Vec::new(), length: frame.places.len() + 1, precision: 0 };
+        self.fill(&frame.places, parts, 0, subject, &mut fit).then_some(fit)
+    }
+
+    /// Fills `places` from `parts[next..]`. Phrases that a frame does not ask for may come between, but no object.
+    fn fill(
+        &self,
+        places: &'a [Vec<Filler>],
+        parts: &[Part],
+        next: usize,
+        subject: &[String],
+        fit: &mut Fit<'a>,
+    ) -> bool {
+        let Some((choices, later)) = places.split_first() else {
+            // "a stone the size of a plum" is one object.
+            let is_object = |nouns: &Nouns| !self.nouns[nouns[0]].head.is_among(&["size", "way", "colour", "color"]);
+            return !matches!(parts.get(next), Some(Part::Nouns(nouns)) if is_object(nouns));
+        };
+        if choices.contains(&Filler::End) && next == parts.len() {
+            fit.precision += Filler::End.precision();
+            return true;
+        }
+        let mut has_passed_link = false;
+        for (at, part) in parts.iter().enumerate().skip(next) {
+            let takes = |filler: &&Filler| match part {
+                Part::Link(word) | Part::Manner(word) => match filler {
+                    Filler::Word(text) => *text == word.text,
+                    Filler::Any => matches!(part, Part::Manner(_)) && at > 0 && matches!(parts[at - 1], Part::Link(_)),
+                    _ => false,
+                },
+                Part::Nouns(nouns) => !has_passed_link && self.is_a(filler, nouns[0], &parts[..at], subject),
+            };
+            if let Some(filler) = choices.iter().filter(takes).max_by_key(|filler| filler.precision())
+                && self.fill(later, parts, at + 1, subject, fit)
+            {
+                fit.precision += filler.precision();
+                match part {
+                    Part::Link(word) | Part::Manner(word) => fit.tokens.push(word.tokens.start),
+                    Part::Nouns(nouns) => {
+                        fit.tokens.push(self.nouns[nouns[0]].head.tokens.start);
+                        fit.filled.insert(0, (filler, nouns.clone()));
+                    }
+                }
+                return true;
+            }
+            match part {
+                Part::Nouns(_) if !has_passed_link => return false,
+                // In "stands with his hands up", the particle is not the verb's.
+                Part::Link(link) if link.text == "with" && later.is_empty() => return false,
+                Part::Link(_) => has_passed_link = true,
+                _ => {}
+            }
+        }
+        false
+    }
+
+    pub(super) fn is_a(&self, filler: &Filler, index: usize, before: &[Part], subject: &[String]) -> bool {
+        let noun = &self.nouns[index];
+        let thing = self.thing_of(index);
+        let is_oneself = noun.head.is_among(&REFLEXIVES);
+        match filler {
+            Filler::Word(text) => {
+                let singular = || self.context.knowledge.lexicon.singular(&noun.head.text);
+                let is_indefinite =
+                    noun.determiner.as_deref().is_some_and(|word| ["a", "an", "another"].contains(&word));
+                let text = text.strip_prefix("a_").filter(|_| is_indefinite).unwrap_or(text);
+                noun.head.text == *text || singular().is_some_and(|singular| singular == *text)
+            }
+            Filler::Class(WordClass::Abstract) if !noun.head.is_noun() => {
+                thing.is_some_and(|it| !it.can_be_held && !noun.is_pronoun())
+            }
+            Filler::Class(class) => {
+                noun.is(*class) || noun.is_pronoun() && thing.is_some_and(|it| it.classes.has(*class))
+            }
+            Filler::Person => {
+                let is_latest =
+                    |name: &String| self.progress.discourse.things.first().is_some_and(|it| it.name == *name);
+                let means_things = before.is_empty() && thing.is_some_and(|thing| is_latest(&thing.name));
+                !means_things
+                    && (noun.is_somebody() || noun.head.text == "each_other" || !self.people_of(&[index]).is_empty())
+            }
+            Filler::Oneself => is_oneself,
+            Filler::Thing => thing.is_some_and(|thing| thing.can_be_held),
+            Filler::Here => self.is_here(noun, before.last(), subject),
+            Filler::Any => !is_oneself,
+            Filler::End => false,
+        }
+    }
+
+    /// Somebody who is here can only go into another place, and somebody who is not can only come out of one.
+    fn is_here(&self, place: &Noun, link: Option<&Part>, subject: &[String]) -> bool {
+        let heading = plain_words(&self.progress.scene.heading);
+        let is_in_heading = |word: &Word| heading.contains(&word.text);
+        if place.head.text == "room" {
+            let is_another = |word: &Word| {
+                word.is_noun() || word.is_among(&["next", "other", "back", "living", "dining", "waiting", "spare"])
+            };
+            if place.owner.is_none() && place.description.iter().all(|word| is_in_heading(word) || !is_another(word)) {
+                return true;
+            }
+        } else if !place.head.classes.meets(WordClasses::of(&[WordClass::Room, WordClass::Outdoors])) {
+            return false;
+        } else if is_in_heading(&place.head) {
+            return true;
+        }
+        let is_absent = !subject.iter().any(|name| self.is_on_stage(name));
+        match link {
+            Some(Part::Link(link)) if !link.is_among(&["out_of", "from", "out"]) => is_absent,
+            None => is_absent,
+            _ => !is_absent,
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! What a noun phrase means, if it is a thing, and whether that can be a prop.
+
+use super::discourse::{Discourse, Thing};
+use super::nouns::Noun;
+use crate::knowledge::{Hit, Knowledge, Object, WordClass, WordClasses, tokens};
+
+/// An unlisted noun that ends so is taken to be an abstraction.
+const ABSTRACT_ENDINGS: [&str; 14] =
+    ["tion", "sion", "ness", "ment", "ity", "ance", "ence", "ship", "hood", "ism", "ing", "tude", "acy", "self"];
+
+/// `named` are the phrases of the sentence by which the library knows its objects.
+pub fn thing_meant_by(noun: &Noun, named: &[Hit], discourse: &Discourse, knowledge: &Knowledge) -> Option<Thing> {
+    let recent = |fits: fn(&&Thing) -> bool| discourse.things.iter().find(fits).cloned();
+    match noun.head.text.as_str() {
+        "it" => return recent(|thing| !thing.is_plural).or_else(|| recent(|_| true)),
+        "them" | "both" | "these" | "those" => return recent(|thing| thing.is_plural && thing.can_be_held),
+        "one" | "another" | "some" | "hers" | "his" | "own" => return recent(|thing| thing.can_be_held),
+        "something" => return Some(Thing { can_be_held: true, ..thing_named("something", knowledge) }),
+        _ if noun.is_named() || noun.is_pronoun() || noun.is_role() => return None,
+        _ => {}
+    }
+    let head = &noun.head;
+    let by_phrase = named.iter().find(|hit| hit.tokens.contains(&(head.tokens.end - 1)));
+    let object = by_phrase.map(|hit| &knowledge.objects[hit.entry]).or_else(|| library_object(&head.text, knowledge));
+    let is_known_prop = object.map_or(head.classes.meets(WordClasses::PROPS), |object| !object.model.is_empty());
+    // "gives a wave" and "takes his turn" name deeds.
+    let names_a_deed = head.form.is_some() && noun.determiner.as_deref() != Some("the");
+    let is_abstract = ABSTRACT_ENDINGS.iter().any(|ending| head.text.trim_end_matches('s').ends_with(ending));
+    let is_number = head.text.starts_with(|letter: char| letter.is_numeric());
+    if noun.is(WordClass::Worn) && noun.owner.is_some() {
+        return None;
+    }
+    Some(Thing {
+        name: object.map_or(head.text.replace('-', "_"), |object| object.name.clone()),
+        classes: head.classes,
+        is_plural: head.looks_plural(),
+        can_be_held: is_known_prop || !(head.is_noun() || names_a_deed || is_abstract || is_number),
+        is_known_prop,
+    })
+}
+
+/// A thing that is known by its name alone.
+pub fn thing_named(name: &str, knowledge: &Knowledge) -> Thing {
+    let object = library_object(name, knowledge);
+    let classes = knowledge.lexicon.classes(name);
+    let is_prop = object.map_or(classes.meets(WordClasses::PROPS), |object| !object.model.is_empty());
+    Thing {
+        name: object.map_or(name, |object| &object.name).to_owned(),
+        classes,
+        is_plural: knowledge.lexicon.singular(name).is_some(),
+        can_be_held: is_prop,
+        is_known_prop: is_prop,
+    }
+}
+
+/// The library lists most nouns with an article, so that a passing remark puts nothing on the set.
+fn library_object<'a>(noun: &str, knowledge: &'a Knowledge) -> Option<&'a Object> {
+    let singular = knowledge.lexicon.singular(noun).unwrap_or(noun.to_owned());
+    let phrases = tokens(&format!("The {noun}. A {singular}. An {singular}. Her {singular}. The {singular}s."));
+    let hit = knowledge.matchers.objects.find(&phrases).into_iter().next();
+    hit.map(|hit| &knowledge.objects[hit.entry]).or_else(|| knowledge.object(noun))
+}
+
+impl Thing {
+    /// Whether a later "it" can mean it: "holds out his hand, and she takes it".
+    pub fn is_memorable(&self) -> bool {
+        self.can_be_held && self.name != "something"
+            || self.classes.meets(WordClasses::SCENERY)
+            || self.name == "hand"
+            || self.name == "arm"
+    }
+
+    /// Whether it is of this class, or might be for all that the lexicon knows.
+    pub fn may_be(&self, class: WordClass) -> bool {
+        self.classes.has(class) || self.can_be_held && !self.classes.meets(WordClasses::NOUNS)
+    }
+}
