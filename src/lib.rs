@@ -40,9 +40,10 @@ pub mod internal {
     };
     pub use crate::mind::{Mind, Standpoint, weigh_intentions};
     pub use crate::overlay::{Mix, OverlayState, Reply, WorkerMessage, carry_out, show};
-    pub use crate::production::{BeatNumber, Options, Production, SavedDirection, sample_at};
+    pub use crate::production::{BeatNumber, Options, Production, SavedDirection, sample_at, store_reading};
     pub use crate::reading::{
-        Annotator, Deed, LineAnnotation, ReadScene, Reader, ReaderKind, Reading, SceneAnnotation, SceneText,
+        Annotator, Asked, AttachedReading, Deed, FreshReading, Known, LineAnnotation, ReadScene, Reader, ReaderKind,
+        Reading, SceneAnnotation, SceneText, StoredReading, find_quoted, quote_word, understand_reply,
     };
     pub use crate::rehearsal::{Rehearsal, Stepped};
     pub use crate::script::{Presence, Script};

@@ -88,6 +88,14 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Store how a script is read in NAME.reading.ron, for you to correct
+    Read {
+        #[command(flatten)]
+        script: ScriptArgs,
+        /// Read the scenes that have not changed too. Your corrections are kept
+        #[arg(long)]
+        again: bool,
+    },
     /// Say why each actor did what it did
     Explain {
         #[command(flatten)]
@@ -132,10 +140,10 @@ pub struct ScriptArgs {
     /// [default: piper, or else the next that is available]
     #[arg(long)]
     voice: Option<VoiceEngine>,
-    /// [default: neural, or else keywords]
+    /// llm sends the script to GREENROOM_LLM_URL [default: the stored reading, or else neural, or else keywords]
     #[arg(long)]
     reader: Option<ReaderKind>,
-    /// Never download
+    /// Never download, or send the script anywhere
     #[arg(long)]
     offline: bool,
     /// A character's head, from a GLB, glTF or VRM file

@@ -72,11 +72,8 @@ pub fn report(production: &Production) -> String {
     let unplayed: usize = reading.scenes.iter().map(|scene| scene.unplayed.len()).sum();
     let counts =
         if unplayed == 0 { counts } else { format!("{counts}, {} of action not played", counted(unplayed, "piece")) };
-    let mut lines = vec![format!(
-        "{}: {counts}. A ? marks what the {} reader guessed.\n",
-        script.title,
-        production.reader().kind()
-    )];
+    let mut lines =
+        vec![format!("{}: {counts}. A ? marks what the {} reader guessed.\n", script.title, production.reader_kind())];
     for part in &reading.cast {
         let written = &part.written;
         let kin = part.relations.iter().map(|(other, relation)| format!("; {other} is their {}", relation.kin));

@@ -9,8 +9,9 @@ mod heads;
 
 use crate::capture::{Film, record, still};
 use crate::export::{check_extension, export, png};
-use crate::production::{Options, Production};
+use crate::production::{Options, Production, store_reading};
 use crate::storage::{extension_of, progress_bar, remove_unfinished_outputs, write_atomically};
+use crate::vocabulary::counted;
 use anyhow::{Result, ensure};
 use arguments::{Cli, Command, ScriptArgs};
 use clap::{CommandFactory, Parser};
@@ -142,6 +143,7 @@ fn run(command: Option<Command>) -> Result<String> {
             check::json(&Production::open(&script.script, script.options())?)
         }
         Some(Command::Check { script, .. }) => Ok(check::report(&Production::open(&script.script, script.options())?)),
+        Some(Command::Read { script, again }) => read(&script, again),
         Some(Command::Explain { script, place, actor }) => {
             directing::explain(script.open()?, place.place(), actor.as_deref())
         }
@@ -158,6 +160,14 @@ fn run(command: Option<Command>) -> Result<String> {
             Ok(String::from_utf8(script)?)
         }
     }
+}
+
+fn read(script: &ScriptArgs, again: bool) -> Result<String> {
+    let report = store_reading(&script.script, &script.options(), again)?;
+    let counts = format!("{} read, {} kept\n", counted(report.scenes_read, "scene"), report.scenes_kept);
+    let file =
+        if report.was_written { wrote(&report.path) } else { format!("{} is up to date\n", report.path.display()) };
+    Ok(counts + &file)
 }
 
 fn film(mut production: Production, film: &Film, output: &Path) -> Result<String> {

@@ -2,12 +2,10 @@
 
 use super::Entry;
 use crate::reading::{Reading, SceneReading};
-use crate::vocabulary::Anchor;
+use crate::vocabulary::{Anchor, LEAST_LIKENESS, likeness};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// How alike a reworded line must be to keep its direction.
-const LEAST_LIKENESS: f64 = 0.62;
 const LANDMARK_LETTERS: usize = 32;
 
 /// What lay around a moment when it was directed, and tells it from others like it after an edit.
@@ -29,10 +27,6 @@ pub struct Attachments<'a> {
     exact: BTreeMap<&'a Anchor, Position>,
 }
 
-fn likeness(a: &Anchor, b: &Anchor) -> f64 {
-    strsim::sorensen_dice(&a.text, &b.text).max(strsim::normalized_levenshtein(&a.text, &b.text))
-}
-
 fn is_in_same_scene(a: &Anchor, b: &Anchor) -> bool {
     a.scene == b.scene && a.visit == b.visit
 }
@@ -49,7 +43,9 @@ impl<'a> Attachments<'a> {
         let neighbours = || self.exact.keys().filter(|other| is_in_same_scene(other, anchor));
         let longest = neighbours().map(|other| &other.text).max_by_key(|text| text.len());
         let is_alike = |other: &&&Anchor| {
-            **other != anchor && other.speaker == anchor.speaker && likeness(other, anchor) >= LEAST_LIKENESS
+            **other != anchor
+                && other.speaker == anchor.speaker
+                && likeness(&other.text, &anchor.text) >= LEAST_LIKENESS
         };
         let mut lookalikes: Vec<String> = neighbours().filter(is_alike).map(|other| other.text.clone()).collect();
         lookalikes.dedup();
@@ -77,7 +73,7 @@ impl<'a> Attachments<'a> {
     pub fn locate(&self, anchor: &Anchor, around: &Surroundings) -> Option<Position> {
         let anchor = &self.recounted(anchor, around);
         let score = |other: &Anchor| {
-            let (at_home, words) = (is_in_same_scene(other, anchor), likeness(other, anchor));
+            let (at_home, words) = (is_in_same_scene(other, anchor), likeness(&other.text, &anchor.text));
             // "Yes." in another scene is another line; a long line there has been moved.
             let may_have_moved = words > 0.9 && anchor.text.len() > 15 || self.scene_by_heading(anchor).is_none();
             let was_there = around.lookalikes.contains(&other.text) && (at_home || other.text != anchor.text);

@@ -27,7 +27,7 @@ pub(super) struct Rehearsed {
 }
 
 impl Screenplay {
-    /// A script in any format that the command reads. The direction file beside it is played too.
+    /// A script in any format that the command reads. The direction and the stored reading beside it are played too.
     pub fn from_file(path: impl Into<PathBuf>) -> Self {
         Self { path: path.into(), text: None, options: Options::default() }
     }
@@ -48,10 +48,10 @@ impl Screenplay {
         self
     }
 
-    /// Needs no model or library: lines are read by keywords, and mouthed without sound.
+    /// Needs no model or library: lines with no stored reading are read by keywords, and all are mouthed without sound.
     pub fn silent(mut self) -> Self {
         self.options.voice = Some(VoiceEngine::None);
-        self.options.reader = Some(ReaderKind::Keywords);
+        self.options.local_reader = Some(ReaderKind::Keywords);
         self
     }
 

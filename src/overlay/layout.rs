@@ -3,7 +3,7 @@
 use super::bars::{top_bar, transport_bar};
 use super::keys::{KEYS, answer_keys, orbit};
 use super::state::{Leaving, OverlayState, Tab};
-use super::{cast_panel, directing, mind_panel, output, rules_panel, script_panel, shaping, timeline};
+use super::{cast_panel, directing, mind_panel, output, reading_panel, rules_panel, script_panel, shaping, timeline};
 use crate::vocabulary::*;
 use egui::{Color32, Context, Rect, RichText, Ui};
 
@@ -78,6 +78,7 @@ fn inspector(ui: &mut Ui, overlay: &mut OverlayState) {
     egui::ScrollArea::vertical().auto_shrink(false).id_salt(overlay.viewing.tab).show(ui, |ui| {
         match (overlay.viewing.tab, overlay.beat()) {
             (Tab::Cast, _) => cast_panel::show(ui, overlay),
+            (Tab::Read, _) => reading_panel::show(ui, overlay),
             (Tab::Rules, _) => rules_panel::show(ui, overlay),
             (Tab::Set, _) => shaping::set(ui, overlay),
             (Tab::Output, _) => output::show(ui, overlay),

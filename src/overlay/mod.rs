@@ -10,6 +10,7 @@ mod layout;
 mod mind_panel;
 mod mix;
 mod output;
+mod reading_panel;
 mod rules_panel;
 mod screen;
 mod script_panel;

@@ -2,8 +2,10 @@
 
 use super::state::OverlayState;
 use super::widgets::{pick, section};
+use super::worker::Snapshot;
 use crate::export::EXTENSIONS;
 use crate::production::Options;
+use crate::reading::{ReaderKind, StoredReading};
 use egui::Ui;
 use std::ffi::OsString;
 use std::io::BufRead;
@@ -58,6 +60,13 @@ fn flags(options: &Options) -> impl Iterator<Item = OsString> {
 /// Set for a run that is to stop, and tidy up, when its standard input closes.
 pub const FOLLOWS_PARENT: &str = "GREENROOM_STOP_WITH_INPUT";
 
+/// A reader that is named replaces stored readings, and a language model sends the script, so neither is named unasked.
+fn reader_to_name(snapshot: &Snapshot) -> Option<ReaderKind> {
+    let is_stored = snapshot.path.as_ref().is_some_and(|script| StoredReading::path(script).exists());
+    let used = Some(snapshot.take.engines.reader).filter(|reader| !is_stored && *reader != ReaderKind::Llm);
+    snapshot.options.reader.or(used)
+}
+
 fn start(overlay: &OverlayState) -> std::io::Result<RunningCommand> {
     let take = &overlay.takes.current.take;
     let output = &overlay.panels.output;
@@ -67,11 +76,8 @@ fn start(overlay: &OverlayState) -> std::io::Result<RunningCommand> {
         .arg(if is_export { "export" } else { "record" })
         .arg(format!("--output={}", output.path))
         .args(flags(&overlay.takes.current.options));
-    command.args([
-        format!("--seed={}", take.seed),
-        format!("--voice={}", take.engines.voice),
-        format!("--reader={}", take.engines.reader),
-    ]);
+    command.args([format!("--seed={}", take.seed), format!("--voice={}", take.engines.voice)]);
+    command.args(reader_to_name(&overlay.takes.current).map(|reader| format!("--reader={reader}")));
     command.args(output.path.ends_with(".csv").then(|| format!("--actor={}", overlay.selection.actor)));
     command
         .args((!is_export).then(|| format!("--size={}", output.size)))

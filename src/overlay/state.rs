@@ -69,7 +69,7 @@ pub struct Viewing {
 
 named! {
     #[derive(Default)]
-    Tab { #[default] Direct, Mind, Feel, Move, Pose, Set, Cast, Rules, Output }
+    Tab { #[default] Direct, Read, Mind, Feel, Move, Pose, Set, Cast, Rules, Output }
 }
 
 pub struct Selection {

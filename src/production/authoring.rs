@@ -2,6 +2,7 @@
 
 use super::{Options, Production, save_actor, user_knowledge};
 use crate::knowledge::{CompanyActor, KnowledgeFile};
+use crate::reading::{ReaderKind, StoredReading};
 use crate::storage::{Source, rewrite_text, write_atomically};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
@@ -25,17 +26,24 @@ impl Production {
         self.path()
             .into_iter()
             .flat_map(|path| {
-                [path.to_owned(), self.script.source.path.clone(), crate::direction::Direction::path(path)]
+                [
+                    path.to_owned(),
+                    self.script.source.path.clone(),
+                    crate::direction::Direction::path(path),
+                    StoredReading::path(path),
+                ]
             })
             .collect()
     }
 
-    /// Reloads if the script or its direction is not as it was read, and says whether it did.
+    /// Reloads if the script, its direction or its stored reading is not as it was read, and says whether it did.
     pub fn reload_if_changed(&mut self) -> Result<bool> {
         let is_as_read = |source: &Source| Source::read(&source.path).is_ok_and(|now| now.text == source.text);
         let is_same = [&self.script.source].into_iter().chain(&self.script.scene_file).all(is_as_read);
         let direction = super::SavedDirection::load(self.path(), &self.options.folders)?.direction;
+        let reading = super::annotating::file_at(self.path().map(StoredReading::path).as_deref())?;
         let is_changed = !is_same
+            || reading.map(|source| source.text) != self.provenance.file
             || direction != crate::direction::Direction { format: direction.format, ..self.saved.direction.clone() };
         is_changed.then(|| self.reload()).transpose().map(|_| is_changed)
     }
@@ -50,7 +58,9 @@ impl Production {
             );
             write_atomically(path, NEW_SCRIPT)?;
         }
-        let other = Self::open(path, Options { scene: None, heads: Vec::new(), ..self.options.clone() })?;
+        // Leave to send one script away is no leave to send another.
+        let reader = self.options.reader.filter(|reader| *reader != ReaderKind::Llm);
+        let other = Self::open(path, Options { scene: None, reader, heads: Vec::new(), ..self.options.clone() })?;
         super::ensure_dialogue(&other.script)?;
         *self = other;
         Ok(())

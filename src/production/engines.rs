@@ -2,24 +2,31 @@
 
 use super::{Options, Production};
 use crate::direction::Direction;
-use crate::reading::{CastMember, Reader, ReaderKind};
+use crate::reading::{CastMember, Reader, ReaderKind, StoredReading};
 use crate::storage::{Hub, warn, within};
 use crate::voice::{Audition, CastVoice, VoiceEngine, Voices, cast_voices};
 use anyhow::{Context, Result};
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 /// The engines, and each character's voice.
 pub type VoiceCasting = (Arc<Voices>, Arc<BTreeMap<String, CastVoice>>);
 
-pub fn reader(options: &Options, direction: &Direction) -> Result<Reader> {
-    if options.reader.or(direction.reader) == Some(ReaderKind::Keywords) {
+/// The reader that runs on this machine. Beside a language model or a stored reading, it reads the rest.
+pub fn reader(options: &Options, script: Option<&Path>, direction: &Direction) -> Result<Reader> {
+    let mut wishes = [options.reader, options.local_reader, direction.reader].into_iter().flatten();
+    if wishes.find(|reader| *reader != ReaderKind::Llm) == Some(ReaderKind::Keywords) {
         return Ok(Reader::keywords());
     }
     let cache = &options.folders.cache;
     match Reader::neural(&Hub::new(cache, options.offline), cache) {
-        Err(error) if options.reader.is_none() => {
-            warn(format!("reading with keywords, since the neural reader is not available: {error:#}"));
+        Err(error) if options.reader != Some(ReaderKind::Neural) => {
+            let has_other =
+                options.reader.is_some() || script.is_some_and(|script| StoredReading::path(script).exists());
+            let what =
+                if has_other { "keywords read notes, and any scene that is left" } else { "reading with keywords" };
+            warn(format!("{what}, since the neural reader is not available: {error:#}"));
             Ok(Reader::keywords())
         }
         opened => opened.context("the neural reader is not available (--reader keywords needs no download)"),

@@ -77,7 +77,8 @@ impl Production {
         let mut after = before.clone();
         change(&mut after);
         if after.direction.cast != self.saved.direction.cast {
-            self.recast(super::read(&self.script, &after.direction, &self.options, &self.knowledge, &self.reader)?);
+            let (reading, provenance) = self.read_again(&after.direction)?;
+            self.recast(reading, provenance);
         }
         let folders = &self.options.folders;
         if let Some(path) = self.path() {

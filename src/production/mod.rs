@@ -1,6 +1,9 @@
 //! One open script with its direction: rehearse it, direct it, teach from it. The command line and the overlay both use this.
 
+mod annotating;
 mod authoring;
+mod consulting;
+mod correcting;
 mod directing;
 mod engines;
 mod explanation;
@@ -10,6 +13,7 @@ mod soundtrack;
 mod teaching;
 mod user_knowledge;
 
+pub use correcting::store_reading;
 pub use directing::BeatNumber;
 pub use explanation::explain;
 pub use history::SavedDirection;
@@ -25,6 +29,7 @@ use crate::storage::{Folders, Source, warn};
 use crate::take::{Performer, Take};
 use crate::vocabulary::*;
 use crate::voice::{CastVoice, VoiceEngine, Voices};
+use annotating::{Annotating, Provenance};
 use anyhow::{Result, ensure};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -39,8 +44,11 @@ pub struct Options {
     pub scene: Option<usize>,
     pub seed: Option<u64>,
     pub voice: Option<VoiceEngine>,
+    /// It reads whatever it has not stored itself, in place of another reader's stored reading.
     pub reader: Option<ReaderKind>,
-    /// Never download.
+    /// It reads only what has no stored reading.
+    pub local_reader: Option<ReaderKind>,
+    /// Never download, or send the script anywhere.
     pub offline: bool,
     /// Characters' names, each with a glTF or VRM file.
     pub heads: Vec<(String, PathBuf)>,
@@ -57,7 +65,9 @@ pub struct Production {
     pub saved: SavedDirection,
     /// The file that the script came from. One given as text has no direction file.
     path: Option<PathBuf>,
+    /// The local reader, which is never a language model.
     reader: Reader,
+    provenance: Provenance,
     cast_voices: Option<engines::VoiceCasting>,
     /// Scenes as they were played, by all that went into them, so that an edit plays again only what it can change.
     played: HashMap<String, Arc<Played>>,
@@ -81,13 +91,14 @@ impl Production {
     fn new(script: Script, path: Option<PathBuf>, options: Options) -> Result<Self> {
         let saved = SavedDirection::load(path.as_deref(), &options.folders)?;
         let knowledge = Arc::new(user_knowledge(&options)?);
-        let reader = engines::reader(&options, &saved.direction)?;
-        let reading = Arc::new(read(&script, &saved.direction, &options, &knowledge, &reader)?);
+        let reader = engines::reader(&options, path.as_deref(), &saved.direction)?;
+        let (reading, provenance) = read(&script, path.as_deref(), &saved.direction, &options, &knowledge, &reader)?;
         Ok(Self {
             options,
             script,
             knowledge,
-            reading,
+            reading: Arc::new(reading),
+            provenance,
             saved,
             path,
             reader,
@@ -107,7 +118,9 @@ impl Production {
 
     /// Reads the script again, with another reader from now on.
     pub fn read_with(&mut self, reader: Reader) -> Result<()> {
-        self.recast(read(&self.script, &self.saved.direction, &self.options, &self.knowledge, &reader)?);
+        let (reading, provenance) =
+            read(&self.script, self.path(), self.direction(), &self.options, &self.knowledge, &reader)?;
+        self.recast(reading, provenance);
         self.reader = reader;
         Ok(())
     }
@@ -122,13 +135,20 @@ impl Production {
         } else {
             self.saved.clone()
         };
-        let reading = read(&script, &saved.direction, &self.options, &knowledge, &self.reader)?;
+        let (reading, provenance) =
+            read(&script, self.path(), &saved.direction, &self.options, &knowledge, &self.reader)?;
         (self.script, self.knowledge, self.saved) = (script, knowledge, saved);
-        self.recast(reading);
+        self.recast(reading, provenance);
         Ok(())
     }
 
-    fn recast(&mut self, reading: Reading) {
+    /// Reads the script that is open again, with its stored reading as that is now.
+    fn read_again(&self, direction: &Direction) -> Result<(Reading, Provenance)> {
+        read(&self.script, self.path(), direction, &self.options, &self.knowledge, &self.reader)
+    }
+
+    fn recast(&mut self, reading: Reading, provenance: Provenance) {
+        self.provenance = provenance;
         (self.reading, self.cast_voices) = (Arc::new(reading), None);
         self.played.clear();
     }
@@ -203,16 +223,31 @@ fn ensure_dialogue(script: &Script) -> Result<()> {
         .map_or(Ok(()), |problem| Err(problem.clone().into()))
 }
 
+fn ensure_scene(script: &Script, options: &Options) -> Result<()> {
+    let count = script.scenes.len();
+    if let Some(scene) = options.scene {
+        ensure!((1..=count).contains(&scene), "there is no scene {scene}: the script's scenes are 1 to {count}");
+    }
+    Ok(())
+}
+
 fn read(
     script: &Script,
+    path: Option<&Path>,
     direction: &Direction,
     options: &Options,
     knowledge: &Knowledge,
     reader: &Reader,
-) -> Result<Reading> {
-    let count = script.scenes.len();
-    if let Some(scene) = options.scene {
-        ensure!((1..=count).contains(&scene), "there is no scene {scene}: the script's scenes are 1 to {count}");
+) -> Result<(Reading, Provenance)> {
+    ensure_scene(script, options)?;
+    let (story, provenance) = Annotating::new(script, path, options, knowledge, reader).read()?;
+    if direction.reader == Some(ReaderKind::Llm)
+        && options.reader.is_none()
+        && !provenance.readers.contains(&ReaderKind::Llm)
+    {
+        warn(
+            "this take was accepted with a language model's reading, which is not here, so it is read locally: put its .reading.ron file beside the script",
+        );
     }
     let mut script = std::borrow::Cow::Borrowed(script);
     for (name, changes) in &direction.cast {
@@ -221,7 +256,7 @@ fn read(
             None => warn(format!("the direction changes {name}, who is not in the script now; it is kept")),
         }
     }
-    let mut reading = Reading::new(&script, knowledge, reader)?;
+    let mut reading = Reading::from_annotations(&script, story, knowledge, reader)?;
     for (name, file) in &options.heads {
         let name = reading.name(name)?.to_owned();
         reading.cast.iter_mut().filter(|part| part.name == name).for_each(|part| part.head = Some(file.clone()));
@@ -229,5 +264,5 @@ fn read(
     for file in reading.cast.iter().filter_map(|part| part.head.as_ref()) {
         ensure!(file.is_file(), "there is no head file {}: check its name and folder", file.display());
     }
-    Ok(reading)
+    Ok((reading, provenance))
 }

@@ -68,7 +68,7 @@ impl Production {
             title: self.script.title.clone(),
             seed: company.seed,
             duration: Millis::ZERO,
-            engines: Engines { voice: company.voices.engine, reader: self.reader.kind() },
+            engines: Engines { voice: company.voices.engine, reader: self.reader_kind() },
             cast: self.reading.cast.iter().map(performer).collect(),
             performance: Performance::default(),
             clips: BTreeMap::new(),

@@ -3,7 +3,7 @@
 use super::addressees::gist;
 use super::mentions::Names;
 use crate::knowledge::{Knowledge, is_default};
-use crate::script::{Content, Scene};
+use crate::script::{Content, Scene, Script};
 use crate::vocabulary::*;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -129,7 +129,12 @@ impl Default for LineAnnotation {
 }
 
 impl SceneText {
-    pub(super) fn of(scene: &Scene, names: &Names) -> Self {
+    pub fn all(script: &Script, _knowledge: &Knowledge) -> Vec<Self> {
+        let names = Names::new(script.cast.iter().map(|(name, _)| name.as_str()));
+        script.scenes.iter().map(|scene| Self::of(scene, &names)).collect()
+    }
+
+    fn of(scene: &Scene, names: &Names) -> Self {
         let mut paragraphs = Vec::new();
         for unit in &scene.units {
             paragraphs.push(match &unit.content {

@@ -10,23 +10,31 @@ mod encoder;
 mod keywords;
 mod kinship;
 mod lines;
+mod llm;
 mod mentions;
 mod neural;
 mod opening;
 mod passage;
 mod people;
 mod progress;
+mod quoting;
 mod reader;
 mod scene;
 mod score;
+mod stored;
 
 pub use action::Deed;
 pub use analysis::objective_in;
-pub use annotation::{Annotator, LineAnnotation, ReadScene, SceneAnnotation, SceneText};
+pub use annotation::{
+    Annotator, CharacterAnnotation, LineAnnotation, ReadScene, SceneAnnotation, SceneText, SpeechText, TurnAnnotation,
+};
 pub use encoder::{ENCODER, ENCODER_FILE};
+pub use llm::{Asked, LanguageModel, Unreadable, understand_reply};
 pub use mentions::pronoun_sex;
 pub use opening::Carried;
+pub use quoting::{find_quoted, quote_word};
 pub use reader::{Reader, ReaderKind};
+pub use stored::{AttachedReading, FreshReading, Known, StoredReading, StoredScene};
 
 use crate::knowledge::{Knowledge, Meaning, MemoryKind};
 use crate::script::{Character, Prop, Script, Speech};
@@ -216,7 +224,25 @@ impl Moment {
 }
 
 impl Reading {
+    /// Reads every scene with the one reader.
     pub fn new(script: &Script, knowledge: &Knowledge, reader: &Reader) -> Result<Self> {
+        let texts = SceneText::all(script, knowledge);
+        reader.annotator.prepare(&texts, knowledge)?;
+        let mut story = Vec::new();
+        for text in texts {
+            let annotation = reader.annotator.annotate(&text, &story, knowledge)?;
+            story.push(ReadScene { text, annotation });
+        }
+        Self::from_annotations(script, story, knowledge, reader)
+    }
+
+    /// `story` has an annotation for each scene. The reader is left only the subtexts that the writer gives.
+    pub fn from_annotations(
+        script: &Script,
+        story: Vec<ReadScene>,
+        knowledge: &Knowledge,
+        reader: &Reader,
+    ) -> Result<Self> {
         let names = mentions::Names::new(script.cast.iter().map(|(name, _)| name.as_str()));
         let passages = passage::Passage::all(script, &names, knowledge);
         let mut reading = Self {
@@ -226,14 +252,11 @@ impl Reading {
             warnings: script.warnings.clone(),
         };
         scene::check_set(script, knowledge, &reading)?;
-        let texts: Vec<SceneText> = script.scenes.iter().map(|scene| SceneText::of(scene, &names)).collect();
-        reader.annotator.prepare(&texts, knowledge)?;
-        for (index, (written, text)) in script.scenes.iter().zip(texts).enumerate() {
-            let annotation = reader.annotator.annotate(&text, &reading.annotations, knowledge)?;
+        for (index, (written, read)) in script.scenes.iter().zip(story).enumerate() {
             let context = scene::SceneContext { script, knowledge, reader, names: &names, reading: &reading };
-            let (scene, warnings) = context.read(index + 1, written, &annotation)?;
+            let (scene, warnings) = context.read(index + 1, written, &read.annotation)?;
             reading.scenes.push(scene);
-            reading.annotations.push(ReadScene { text, annotation });
+            reading.annotations.push(read);
             reading.warnings.extend(warnings);
         }
         reading.warnings.extend(script.missing_files());

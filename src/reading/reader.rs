@@ -12,12 +12,12 @@ use std::path::Path;
 named! {
     /// How scenes are interpreted.
     #[derive(clap::ValueEnum)]
-    ReaderKind { Neural, Keywords }
+    ReaderKind { Neural, Keywords, Llm }
 }
 
 pub struct Reader {
     kind: ReaderKind,
-    pub(super) annotator: Box<dyn Annotator>,
+    pub annotator: Box<dyn Annotator>,
 }
 
 impl Reader {

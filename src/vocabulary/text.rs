@@ -46,3 +46,11 @@ pub fn pascal_case(name: &str) -> String {
     }
     written
 }
+
+/// How alike a reworded line must be to keep its direction, or a correction of its reading.
+pub const LEAST_LIKENESS: f64 = 0.62;
+
+/// How alike two wordings are, from 0 to 1.
+pub fn likeness(a: &str, b: &str) -> f64 {
+    strsim::sorensen_dice(a, b).max(strsim::normalized_levenshtein(a, b))
+}

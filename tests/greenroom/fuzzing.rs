@@ -251,6 +251,67 @@ fn direction_and_its_notes() {
     });
 }
 
+/// The file after every scene has been read again, if the script and the file are valid.
+fn read_again(script: &[u8], stored: &[u8]) -> anyhow::Result<String> {
+    let script = Script::parse(Source::decode(Path::new("a.fountain"), script)?)?;
+    let texts = SceneText::all(&script, &KNOWLEDGE);
+    let known = Known { cast: script.cast.iter().map(|(name, _)| name.clone()).collect(), knowledge: &KNOWLEDGE };
+    let source = Source::decode(Path::new("a.reading.ron"), stored)?;
+    let mut attached = AttachedReading::new(StoredReading::parse(&source, &texts, &known)?, &texts);
+    for (index, text) in texts.iter().enumerate() {
+        let annotation = Reader::keywords().annotator.annotate(text, &[], &KNOWLEDGE)?;
+        attached.renew(index, &FreshReading { reader: ReaderKind::Keywords, annotation, is_patch: false }, &known);
+        assert!(attached.scene(index).unwrap().is_current(text));
+    }
+    attached.stored().to_text()
+}
+
+#[test]
+fn stored_readings_and_edits_to_their_scripts() {
+    let script = format!("{SPAT}\nINT. HALL - DAY\n\nBEN\nNo, no. Not the bus.\n\nADA\nYes.\n");
+    let sandbox = Sandbox::with(&script);
+    store_reading(&sandbox.path("a.fountain"), &sandbox.options(), false).unwrap();
+    let correction = r#"bus.", to: ["ADA"], stress: "no#2", turns: [(at: "Not", shows: fear)], ironic: true,"#;
+    let stored = sandbox.read("a.reading.ron").replace("bus.\",", correction);
+    let make = |chance: &mut Chance| {
+        let texts = if chance.happens(0.5) {
+            [mutate(&script, chance), stored.clone().into_bytes()]
+        } else {
+            [script.clone().into_bytes(), mutate(&stored, chance)]
+        };
+        texts.join(&0)
+    };
+    fuzz("fuzz.reading", 400, make, |bytes| {
+        let (edited, stored) = bytes.split_at(bytes.iter().position(|byte| *byte == 0).unwrap());
+        let Ok(written) = read_again(edited, &stored[1..]).map_err(|error| error.to_string()) else { return false };
+        assert_eq!(read_again(edited, written.as_bytes()).unwrap(), written, "what was written reads back the same");
+        // Opening a production is slow, so a sample is performed.
+        if edited == script.as_bytes() && stored.len() % 4 == 0 {
+            sandbox.write("a.reading.ron", &stored[1..]);
+            performs(sandbox.open("a.fountain"));
+        }
+        true
+    });
+}
+
+#[test]
+fn a_models_replies() {
+    let reading = production("a.fountain", "ADA\nNo, no. Not the bus.\n").reading;
+    let speeches: Vec<_> = reading.annotations[0].text.speeches().collect();
+    let asked = Asked { cast: &["ADA".to_owned(), "BEN".to_owned()], speeches: &speeches, first_number: 1 };
+    let reply = r#"<think>{so}</think> {"theme": "grief", "stakes": "low", "characters": {"ADA": {"wants": "impress"}},
+        "lines": {"1": {"act": "ask", "shows": "fear", "to": ["BEN"], "stress": "no#2", "feels": "joy",
+        "turns": [{"at": "the bus", "shows": "pain"}]}}}"#;
+    let attempt = |bytes: &[u8]| {
+        let Ok(read) = understand_reply(&String::from_utf8_lossy(bytes), &asked, &KNOWLEDGE) else { return false };
+        let line = &read.lines[0];
+        assert!(line.stress.into_iter().chain(line.turns.iter().map(|turn| turn.word)).all(|word| word < 5));
+        assert!(line.to.iter().flatten().chain(read.characters.keys()).all(|name| asked.cast.contains(name)));
+        true
+    };
+    fuzz("fuzz.reply", 3000, |chance| mutate(reply, chance), attempt);
+}
+
 fn leaves<'a>(value: &'a mut Value, found: &mut Vec<&'a mut Value>) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(|item| leaves(item, found)),

@@ -148,6 +148,33 @@ fn verdicts_are_given_compared_undone_and_redone() {
 }
 
 #[test]
+fn the_reading_is_shown_corrected_stored_and_undone() {
+    let mut panels = Panels::open();
+    let open_menu = |panels: &mut Panels, opening: &str| {
+        panels.harness.get_by_label_contains(opening).click();
+        panels.settle();
+    };
+    let shown = |panels: &Panels| beat(panels.take(), 3, "ADA").display;
+    let before = shown(&panels);
+    panels.click(&["Read"]);
+    assert!(["In this scene, BEN", "In this line, ADA", "means to insult"].into_iter().all(|text| panels.shows(text)));
+    open_menu(&mut panels, "shows ");
+    panels.click(&["sadness"]);
+    assert!(before != Display::Sadness && shown(&panels) == Display::Sadness && panels.shows("shows sadness"));
+    open_menu(&mut panels, "stresses ");
+    panels.click(&["“useless”"]);
+    open_menu(&mut panels, "fears ");
+    panels.click(&["rejection"]);
+    open_menu(&mut panels, "is a scene of");
+    panels.click(&["grief"]);
+    assert_says(panels.sandbox.read("a.reading.ron"), &["stress: \"useless\"", "fears: rejection", "theme: grief"]);
+    store_reading(&panels.sandbox.path("a.fountain"), &panels.sandbox.options(), true).unwrap();
+    assert!(json(&panels.sandbox.open("a.fountain").take().unwrap()) == json(panels.take()));
+    panels.click(&["Undo", "Undo", "Undo", "Undo"]);
+    assert!(shown(&panels) == before && !panels.sandbox.path("a.reading.ron").exists());
+}
+
+#[test]
 fn an_alternative_is_picked() {
     let mut panels = Panels::open();
     let other = panels.beat().why.candidates[1].does.clone();
