@@ -35,8 +35,8 @@ pub mod internal {
     pub use crate::direction::{Direction, Entry, Extent, Instruction, Pin, Spot, understand};
     pub use crate::head::{Bone, Deformed, Head, build_glb, ray_hit};
     pub use crate::knowledge::{
-        Action, CompanyActor, Condition, Knowledge, Learning, Quality as ActionQuality, Thought, parse_belief,
-        parse_thoughts, viseme_of,
+        Action, AddressSign, CompanyActor, Condition, Knowledge, Learning, Quality as ActionQuality, Thought,
+        parse_belief, parse_thoughts, viseme_of,
     };
     pub use crate::mind::{Mind, Standpoint, weigh_intentions};
     pub use crate::overlay::{Mix, OverlayState, Reply, WorkerMessage, carry_out, show};

@@ -1,7 +1,7 @@
 //! `check`: how a script was read. A question mark follows whatever was guessed.
 
 use crate::production::Production;
-use crate::reading::{Deed, Happening, Moment, SceneReading};
+use crate::reading::{Age, CastMember, Deed, Happening, Moment, Reading, SceneReading};
 use crate::take::LineRead;
 use crate::vocabulary::*;
 use anyhow::Result;
@@ -10,11 +10,45 @@ fn scenes(production: &Production) -> impl Iterator<Item = &SceneReading> {
     production.reading.scenes.iter().filter(|scene| production.options.scene.is_none_or(|only| only == scene.number))
 }
 
+#[derive(serde::Serialize)]
+struct CastRow<'a> {
+    name: &'a str,
+    sex: Sex,
+    age: u32,
+    scenes: Vec<usize>,
+}
+
+/// One for each age at which the character appears, in the script's order.
+fn cast_rows<'a>(part: &'a CastMember, reading: &Reading) -> Vec<CastRow<'a>> {
+    let row = |age: &Age| CastRow {
+        name: &part.name,
+        sex: part.sex,
+        age: age.years.round() as u32,
+        scenes: reading.scenes_at(part, age),
+    };
+    let mut rows: Vec<CastRow> = part.ages.iter().map(row).filter(|row| !row.scenes.is_empty()).collect();
+    rows.sort_by_key(|row| row.scenes[0]);
+    if rows.is_empty() { vec![row(&part.ages[0])] } else { rows }
+}
+
+fn ages(part: &CastMember, reading: &Reading) -> String {
+    let is_written = |row: &CastRow| part.written.look.age.is_some_and(|years| years.round() as u32 == row.age);
+    let age = |row: &CastRow| marked(row.age, is_written(row));
+    match &cast_rows(part, reading)[..] {
+        [only] => age(only),
+        rows => {
+            let from_scene = rows.iter().map(|row| format!("{} from scene {}", age(row), row.scenes[0]));
+            from_scene.collect::<Vec<_>>().join(" and ")
+        }
+    }
+}
+
 pub fn json(production: &Production) -> Result<String> {
     #[derive(serde::Serialize)]
     struct Checked<'a> {
         scenes: usize,
         characters: Vec<&'a String>,
+        cast: Vec<CastRow<'a>>,
         warnings: Vec<String>,
         lines: Vec<LineRead>,
         deeds: Vec<Deed>,
@@ -31,6 +65,7 @@ pub fn json(production: &Production) -> Result<String> {
     let checked = Checked {
         scenes: reading.scenes.len(),
         characters: reading.cast.iter().map(|part| &part.name).collect(),
+        cast: reading.cast.iter().flat_map(|part| cast_rows(part, reading)).collect(),
         warnings: reading
             .warnings
             .iter()
@@ -78,7 +113,7 @@ pub fn report(production: &Production) -> String {
         let written = &part.written;
         let kin = part.relations.iter().map(|(other, relation)| format!("; {other} is their {}", relation.kin));
         let sex = marked(part.sex, written.look.sex.is_some());
-        let age = marked(part.age, written.look.age.is_some());
+        let age = ages(part, reading);
         lines.push(format!(
             "  {}: {sex}, {age}, played by {}{}",
             part.name,

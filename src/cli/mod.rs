@@ -69,12 +69,7 @@ impl ScriptArgs {
         let target = output.canonicalize().ok();
         let Production { script, reading, .. } = &production;
         let named = script.named_files().map(|name| script.folder.join(name));
-        let inputs: Vec<_> = production
-            .files()
-            .into_iter()
-            .chain(named)
-            .chain(reading.cast.iter().filter_map(|part| part.head.clone()))
-            .collect();
+        let inputs: Vec<_> = production.files().into_iter().chain(named).chain(reading.head_files().cloned()).collect();
         let is_an_input = target.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == target);
         ensure!(
             !is_an_input,

@@ -61,6 +61,10 @@ pub fn apply(direction: &Direction, reading: &Reading, knowledge: &Knowledge) ->
             Instruction::Note { text, answer } => Some(understand(text, *answer, actor, reading, knowledge).ok()?),
             _ => None,
         };
+        let what = match &entry.what {
+            Instruction::Address(name) => Instruction::Address(reading.part(name)?.name.clone()),
+            other => other.clone(),
+        };
         let whole = |scene: usize| ((scene, 0), (scene, usize::MAX));
         let trigger = note.as_ref().and_then(|note| note.whenever.as_ref());
         if entry.extent == Extent::Moment && trigger.is_none() && entry.at.speaker.is_empty() {
@@ -91,7 +95,7 @@ pub fn apply(direction: &Direction, reading: &Reading, knowledge: &Knowledge) ->
                     && trigger.is_none_or(|trigger| trigger.fires(&scene.reading.moments[*m]))
             };
             for moment in (0..scene.reading.moments.len()).filter(reached).collect::<Vec<_>>() {
-                scene.instruct(moment, actor, &entry.what, note.as_ref(), knowledge)?;
+                scene.instruct(moment, actor, &what, note.as_ref(), knowledge)?;
             }
         }
         Some(())

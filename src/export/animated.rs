@@ -3,7 +3,7 @@
 use crate::animation::{Animator, place_actor};
 use crate::head::{Bone, GlbWriter, Head};
 use crate::knowledge::Knowledge;
-use crate::take::Performer;
+use crate::take::{Performer, Take};
 use crate::vocabulary::{FrameRate, Millis, Pose, VariantArray};
 use anyhow::{Result, ensure};
 use bevy::prelude::{Quat, Transform};
@@ -75,9 +75,10 @@ impl<'a> Baker<'a> {
         self.channel(node, Property::Rotation, Interpolation::Step, rotations);
     }
 
-    fn actor(&mut self, name: &str, head: &Head) -> Result<()> {
+    fn actor(&mut self, label: &str, performer: &Performer, head: &Head) -> Result<()> {
+        let name = &performer.name;
         let animator = self.animator;
-        let written = self.writer.head(name, head)?;
+        let written = self.writer.head(label, head)?;
         let poses: Vec<Pose> = self.times.iter().map(|time| animator.pose(name, *time)).collect();
         let skeletons: Vec<_> = poses.iter().map(|pose| head.bones(pose)).collect();
         for (bone, node) in Bone::VARIANTS.iter().zip(written.bones) {
@@ -94,7 +95,8 @@ impl<'a> Baker<'a> {
         }
         self.moves(written.root, |time| {
             let scene = animator.take.staged_at(Millis::from_seconds(time));
-            scene.mark(name).and_then(|mark| place_actor(mark, scene, time)).unwrap_or(OFF_THE_SET)
+            let mark = scene.mark(name).filter(|_| performer.plays(scene.scene));
+            mark.and_then(|mark| place_actor(mark, scene, time)).unwrap_or(OFF_THE_SET)
         });
         Ok(())
     }
@@ -132,20 +134,33 @@ impl<'a> Baker<'a> {
     }
 }
 
+/// Each head with its node's name. A character has one for each age in the take: `PIP`, then `PIP (4)`.
+fn heads_worn(take: &Take, actor: Option<&str>) -> Vec<(String, Performer)> {
+    let mut heads = Vec::new();
+    for performer in take.cast.iter().filter(|performer| actor.is_none_or(|actor| performer.name == actor)) {
+        let is_worn = |age: &Performer| {
+            let scenes = take.scenes.iter().filter(|scene| age.plays(scene.scene));
+            scenes.filter_map(|scene| scene.mark(&age.name)).any(|mark| !mark.seen.is_empty())
+        };
+        let mut ages = performer.at_each_age().into_iter().filter(is_worn);
+        let first = ages.next().or(actor.map(|_| performer.clone()));
+        heads.extend(first.map(|first| (performer.name.clone(), first)));
+        heads.extend(ages.map(|age| (format!("{} ({})", age.name, age.look.age.unwrap_or_default()), age)));
+    }
+    heads
+}
+
 pub fn glb(animator: &Animator, actor: Option<&str>, rate: FrameRate, knowledge: &Knowledge) -> Result<Vec<u8>> {
     let take = &animator.take;
-    let is_seen =
-        |name: &str| take.scenes.iter().filter_map(|scene| scene.mark(name)).any(|mark| !mark.seen.is_empty());
-    let is_wanted = |name: &str| actor.map_or(is_seen(name), |actor| name == actor);
-    let cast: Vec<&Performer> = take.cast.iter().filter(|performer| is_wanted(&performer.name)).collect();
+    let cast = heads_worn(take, actor);
     let frames = rate.frame_at(take.duration.seconds()).max(1);
     ensure!(
         cast.len() * frames as usize <= ACTOR_FRAMES_LIMIT,
         "this GLB would be over 1 GB: export one --scene or one --actor, or lower --fps"
     );
     let mut baker = Baker::new(animator, (0..frames).map(|frame| rate.time_of(frame)).collect());
-    for performer in cast {
-        baker.actor(&performer.name, &Head::of(performer, knowledge)?)?;
+    for (label, performer) in &cast {
+        baker.actor(label, performer, &Head::of(performer, knowledge)?)?;
     }
     baker.camera();
     baker.finish()

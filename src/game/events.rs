@@ -1,6 +1,7 @@
 //! What a performance tells the game.
 
 use super::screenplay::Rehearsed;
+use crate::take::Performer;
 use crate::vocabulary::Millis;
 use bevy::prelude::{Entity, Event};
 use std::ops::Range;
@@ -66,15 +67,22 @@ pub struct Voice {
 }
 
 /// What happens within a span, in order.
-pub fn during(span: Range<Millis>, rehearsed: &Rehearsed, cast: &[Entity]) -> impl Iterator<Item = Happened> {
+pub fn during(
+    span: Range<Millis>,
+    rehearsed: &Rehearsed,
+    cast: &[(Performer, Entity)],
+) -> impl Iterator<Item = Happened> {
     let take = &rehearsed.animator.take;
-    let entity = |name: &str| take.cast.iter().position(|performer| performer.name == name).map(|index| cast[index]);
+    let entity = |name: &str, time: Millis| {
+        let scene = take.staged_at(time).scene;
+        cast.iter().find(|(performer, _)| performer.name == name && performer.plays(scene)).map(|(_, entity)| *entity)
+    };
     let mut events = Vec::new();
     for scene in take.scenes.iter().filter(|scene| span.contains(&scene.start)) {
         events.push((scene.start, Happened::SceneBegan { scene: scene.scene, heading: scene.heading.clone() }));
     }
     for beat in take.beats.iter().filter(|beat| span.contains(&beat.time)) {
-        let Some(actor) = entity(&beat.actor) else { continue };
+        let Some(actor) = entity(&beat.actor, beat.time) else { continue };
         let emotions = beat.emotions.ranked().into_iter().map(|(emotion, level)| (emotion.into(), level)).collect();
         events.push((
             beat.time,
@@ -83,7 +91,7 @@ pub fn during(span: Range<Millis>, rehearsed: &Rehearsed, cast: &[Entity]) -> im
     }
     for (said, voice) in take.lines.iter().zip(&rehearsed.voices) {
         let is_due = span.contains(&said.start) || span.contains(&said.end);
-        let Some(actor) = is_due.then(|| entity(&said.read.speaker)).flatten() else { continue };
+        let Some(actor) = is_due.then(|| entity(&said.read.speaker, said.start)).flatten() else { continue };
         let line = said.read.line;
         let text = said.read.text.clone();
         events.push((said.start, Happened::LineBegan { actor, line, text, voice: voice.clone() }));

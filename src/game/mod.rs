@@ -9,6 +9,7 @@ pub use events::{Happened, StageEvent, Voice};
 pub use screenplay::Screenplay;
 
 use crate::animation::place_actor;
+use crate::take::Performer;
 use crate::vocabulary::Millis;
 use bevy::prelude::*;
 use screenplay::Rehearsed;
@@ -43,14 +44,14 @@ struct Rehearsing {
 #[derive(Component)]
 struct Playing {
     rehearsed: Rehearsed,
-    /// One for each of the take's cast.
-    actors: Vec<Entity>,
+    /// One for each of the take's cast at each of its ages.
+    actors: Vec<(Performer, Entity)>,
 }
 
 fn rehearse(mut commands: Commands, screenplays: Query<(Entity, &Screenplay, Option<&Playing>), Changed<Screenplay>>) {
     for (entity, screenplay, replaced) in &screenplays {
         if let Some(Playing { actors, .. }) = replaced {
-            for actor in actors {
+            for (_, actor) in actors {
                 if let Some(actor) = commands.get_entity(*actor) {
                     actor.despawn_recursive();
                 }
@@ -73,11 +74,14 @@ fn spawn_actors(
         let happened = match thread.join().unwrap_or_else(|_| Err(anyhow::anyhow!("the rehearsal failed"))) {
             Ok(rehearsed) => {
                 let take = &rehearsed.animator.take;
-                let spawn =
-                    |performer| commands.spawn((Actor::new(performer), Transform::default(), Visibility::Hidden)).id();
-                let actors: Vec<_> = take.cast.iter().map(spawn).collect();
+                let mut actors = Vec::new();
+                for performer in take.cast.iter().flat_map(Performer::at_each_age) {
+                    let actor = commands.spawn((Actor::new(&performer), Transform::default(), Visibility::Hidden)).id();
+                    commands.entity(screenplay).add_child(actor);
+                    actors.push((performer, actor));
+                }
                 let seconds = take.duration.seconds();
-                commands.entity(screenplay).add_children(&actors).insert(Playing { rehearsed, actors });
+                commands.entity(screenplay).insert(Playing { rehearsed, actors });
                 Happened::Ready { seconds }
             }
             Err(error) => Happened::Failed { message: format!("{error:#}") },
@@ -102,9 +106,10 @@ fn perform(
 
         let time = playhead.seconds.clamp(0.0, take.duration.seconds());
         let scene = take.staged_at(Millis::from_seconds(time));
-        let mut cast = actors.iter_many_mut(cast);
+        let mut cast = actors.iter_many_mut(cast.iter().map(|(_, entity)| entity));
         while let Some((mut actor, mut transform, mut visibility)) = cast.fetch_next() {
-            let place = scene.mark(actor.name()).and_then(|mark| place_actor(mark, scene, time));
+            let mark = scene.mark(actor.name()).filter(|_| actor.performer.plays(scene.scene));
+            let place = mark.and_then(|mark| place_actor(mark, scene, time));
             visibility.set_if_neq(if place.is_some() { Visibility::Inherited } else { Visibility::Hidden });
             if let Some(place) = place {
                 *transform = place;

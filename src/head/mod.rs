@@ -9,7 +9,7 @@ mod import;
 mod rig;
 mod writing;
 
-pub use build::build_glb;
+pub use build::{aged, build_glb, taking_after};
 pub use deform::{Deformed, PosedPart};
 pub use glb::GlbWriter;
 pub use import::Report;

@@ -41,6 +41,7 @@ sections! {
     verb_senses: VerbSense;
     deed_names: DeedName;
     descriptions: Description;
+    addressing: AddressWeight, by sign;
     settings: Setting;
     senses: Sense;
     acts: ActLore, by act;

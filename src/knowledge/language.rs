@@ -136,6 +136,12 @@ pub struct Description {
     pub personality: Traits,
     /// What somebody is to whoever calls them this ("Mum", "sir"), or has them as this ("her uncle").
     pub kin: Option<Kin>,
+    /// How many generations older that somebody is, if `kin` does not say: 2 for a grandmother, −1 for a niece.
+    pub generations: Option<i8>,
+    /// A step-relation or an in-law, who bears no likeness.
+    pub by_marriage: bool,
+    /// Whoever is described by words with a title answers to any of them: a surgeon to "Doc".
+    pub title: Option<String>,
     /// A first name: it counts in the character's own name only, and yields to any other evidence.
     pub name: bool,
 }

@@ -15,6 +15,10 @@ pub struct Token {
     pub opens_clause: bool,
 }
 
+/// Their full stops end no sentence.
+const SHORT_TITLES: [&str; 14] =
+    ["mr.", "mrs.", "ms.", "dr.", "prof.", "sgt.", "lt.", "capt.", "col.", "cpl.", "pvt.", "det.", "insp.", "rev."];
+
 pub fn tokens(text: &str) -> Vec<Token> {
     let mut tokens = Vec::new();
     let mut opens_sentence = true;
@@ -27,7 +31,8 @@ pub fn tokens(text: &str) -> Vec<Token> {
             opens_clause = false;
         }
         let ending = written.trim_end_matches(['"', '”', '’', '\'', ')']);
-        opens_sentence |= ending.ends_with(['.', '!', '?', '…', '—']) || ending.ends_with("--");
+        let is_a_title = SHORT_TITLES.iter().any(|title| ending.eq_ignore_ascii_case(title));
+        opens_sentence |= !is_a_title && ending.ends_with(['.', '!', '?', '…', '—']) || ending.ends_with("--");
         opens_clause |= opens_sentence || ending.ends_with([',', ';', ':']) || written.ends_with(')');
     }
     tokens

@@ -1,6 +1,7 @@
 //! What actors know. It is data in `knowledge/`, embedded in the binary; users' folders extend it.
 
 mod acting_rules;
+mod addressing;
 mod bones;
 mod file;
 mod frames;
@@ -19,6 +20,7 @@ mod usage;
 mod validation;
 
 pub use acting_rules::*;
+pub use addressing::{AddressSign, AddressWeight};
 pub use bones::{BoneName, Joint};
 pub use file::KnowledgeFile;
 pub use frames::{Filler, Frame};

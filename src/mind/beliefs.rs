@@ -39,11 +39,15 @@ pub struct Beliefs {
     witnessed: VecDeque<(String, Act)>,
 }
 
+fn own_age(persona: &Persona) -> Term {
+    Term::of("agent", &[&"self", &"age", &persona.age])
+}
+
 impl Beliefs {
     pub fn of(part: &CastMember, persona: &Persona, knowledge: &Knowledge) -> Self {
         let mut beliefs: Self = part.beliefs.iter().cloned().collect();
         let mut know = |kind, term| beliefs.hold(kind, term, 1.0, Span::Lasting);
-        know(MemoryKind::Semantic, Term::of("agent", &[&"self", &"age", &persona.age]));
+        know(MemoryKind::Semantic, own_age(persona));
         for fact in &part.written.knows {
             know(MemoryKind::Semantic, Term::of("fact", &[&normalised(fact)]));
         }
@@ -52,6 +56,13 @@ impl Beliefs {
                 know(MemoryKind::Procedural, Term::of("proc", &[&"self", &action.name, &"agent", clip]));
             }
         }
+        beliefs
+    }
+
+    pub fn grown(&self, then: &Persona, now: &Persona) -> Self {
+        let mut beliefs = self.clone();
+        beliefs.held.remove(&(MemoryKind::Semantic, own_age(then)));
+        beliefs.hold(MemoryKind::Semantic, own_age(now), 1.0, Span::Lasting);
         beliefs
     }
 

@@ -136,6 +136,12 @@ impl Mind {
         }
     }
 
+    /// With what the character knew, and thought of others, when it was younger.
+    pub fn remembering(self, younger: &Self) -> Self {
+        let beliefs = younger.beliefs.grown(&younger.persona, &self.persona);
+        Self { beliefs, relations: younger.relations.clone(), ..self }
+    }
+
     /// Spawns the actor for a scene, with fresh Thinkers and whatever else the rehearsal gives it.
     pub fn enter(mut self, scene: &SceneReading, more: impl Bundle, world: &mut World) -> Entity {
         let knowledge = world.resource::<SharedKnowledge>().clone();

@@ -40,6 +40,7 @@ pub struct Profile {
     pub actor: CompanyActor,
     pub traits: Traits,
     pub age: AgeGroup,
+    pub years: u32,
     pub is_minor: bool,
     pub sex: Sex,
     /// The mean of its Effort and Shape.
@@ -62,6 +63,7 @@ impl Persona {
         Self(Arc::new(Profile {
             name: part.name.clone(),
             age: AgeGroup::of(part.age),
+            years: part.age as u32,
             is_minor: part.age < OF_AGE,
             sex: part.sex,
             sense_words: Matcher::new(senses.iter().map(|sense| &sense.words)),

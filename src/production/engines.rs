@@ -2,16 +2,16 @@
 
 use super::{Options, Production};
 use crate::direction::Direction;
-use crate::reading::{CastMember, Reader, ReaderKind, StoredReading};
+use crate::reading::{Reader, ReaderKind, StoredReading};
 use crate::storage::{Hub, warn, within};
-use crate::voice::{Audition, CastVoice, VoiceEngine, Voices, cast_voices};
+use crate::voice::{Audition, CastVoice, VoiceEngine, Voices, cast_ageing_voices};
 use anyhow::{Context, Result};
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-/// The engines, and each character's voice.
-pub type VoiceCasting = (Arc<Voices>, Arc<BTreeMap<String, CastVoice>>);
+/// The engines, and each character's voice at each of its ages.
+pub type VoiceCasting = (Arc<Voices>, Arc<BTreeMap<String, Vec<CastVoice>>>);
 
 /// The reader that runs on this machine. Beside a language model or a stored reading, it reads the rest.
 pub fn reader(options: &Options, script: Option<&Path>, direction: &Direction) -> Result<Reader> {
@@ -35,33 +35,27 @@ pub fn reader(options: &Options, script: Option<&Path>, direction: &Direction) -
 
 pub fn voices(production: &Production) -> Result<VoiceCasting> {
     let Production { options, reading, knowledge, script, .. } = production;
-    let audition = |part: &'_ CastMember| -> Result<_> {
-        let scenes = reading
-            .scenes
-            .iter()
-            .filter(|scene| scene.company.contains(&part.name))
-            .map(|scene| scene.number)
-            .collect();
-        let in_folder = |name: &String| {
-            anyhow::Ok(if name.contains(".onnx") {
-                within(&script.folder, name)?.display().to_string()
-            } else {
-                name.clone()
-            })
-        };
-        Ok((part.written.voice.as_ref().map(in_folder).transpose()?, scenes))
+    let in_folder = |name: &String| {
+        anyhow::Ok(if name.contains(".onnx") {
+            within(&script.folder, name)?.display().to_string()
+        } else {
+            name.clone()
+        })
     };
     let mut roles = Vec::new();
     for part in &reading.cast {
-        let (named, scenes) = audition(part)?;
-        roles.push(Audition {
-            name: &part.name,
-            sex: part.sex,
-            age: part.age,
-            language: &part.language,
-            named,
-            scenes,
-        });
+        let mut ages = Vec::new();
+        for age in &part.ages {
+            ages.push(Audition {
+                name: &part.name,
+                sex: part.sex,
+                age: age.years,
+                language: &part.language,
+                named: age.voice.as_ref().map(in_folder).transpose()?,
+                scenes: reading.scenes_at(part, age).into_iter().collect(),
+            });
+        }
+        roles.push(ages);
     }
     let cast = |engine| {
         let voices = Voices::new(
@@ -70,10 +64,12 @@ pub fn voices(production: &Production) -> Result<VoiceCasting> {
             Hub::new(&options.folders.cache, options.offline),
             &options.folders.cache,
         );
-        let casting = cast_voices(&roles, engine, knowledge);
-        casting
-            .iter()
-            .try_for_each(|(name, voice)| voices.prepare(voice).with_context(|| format!("{name} has no voice")))?;
+        let casting = cast_ageing_voices(&roles, engine, knowledge);
+        for (name, own) in &casting {
+            for voice in own {
+                voices.prepare(voice).with_context(|| format!("{name} has no voice"))?;
+            }
+        }
         anyhow::Ok((Arc::new(voices), Arc::new(casting)))
     };
     if let Some(engine) = options.voice {

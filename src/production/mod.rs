@@ -27,8 +27,7 @@ use crate::rehearsal::{Company, Played, USUAL_THRESHOLD};
 use crate::script::{NO_DIALOGUE, Script};
 use crate::storage::{Folders, Source, warn};
 use crate::take::{Performer, Take};
-use crate::vocabulary::*;
-use crate::voice::{CastVoice, VoiceEngine, Voices};
+use crate::voice::{VoiceEngine, Voices};
 use annotating::{Annotating, Provenance};
 use anyhow::{Result, ensure};
 use std::collections::HashMap;
@@ -204,10 +203,13 @@ impl Production {
 
     /// Who is seen in the first scene. Their voices are not cast yet.
     pub fn opening_heads(&self) -> Vec<Performer> {
-        let scene = self.reading.scenes.get(self.options.scene.map_or(0, |scene| scene - 1));
+        let number = self.options.scene.unwrap_or(1);
+        let scene = self.reading.scenes.get(number - 1);
         let seen =
             scene.into_iter().flat_map(|scene| scene.company.iter().filter(|name| !scene.unseen.contains(*name)));
-        seen.filter_map(|name| self.reading.part(name)).map(|part| Performer::new(part, CastVoice::default())).collect()
+        seen.filter_map(|name| self.reading.part(name))
+            .map(|part| Performer::new(part, &[], &self.reading).in_scene(number))
+            .collect()
     }
 
     fn direction(&self) -> &Direction {
@@ -251,17 +253,15 @@ fn read(
     }
     let mut script = std::borrow::Cow::Borrowed(script);
     for (name, changes) in &direction.cast {
-        match script.to_mut().cast.iter_mut().find(|(own, _)| same_name(own, name)) {
-            Some((_, character)) => *character = changes.or(character),
-            None => warn(format!("the direction changes {name}, who is not in the script now; it is kept")),
+        if !script.to_mut().change_character(name, changes) {
+            warn(format!("the direction changes {name}, who is not in the script now; it is kept"));
         }
     }
     let mut reading = Reading::from_annotations(&script, story, knowledge, reader)?;
     for (name, file) in &options.heads {
-        let name = reading.name(name)?.to_owned();
-        reading.cast.iter_mut().filter(|part| part.name == name).for_each(|part| part.head = Some(file.clone()));
+        reading.give_head(name, file)?;
     }
-    for file in reading.cast.iter().filter_map(|part| part.head.as_ref()) {
+    for file in reading.head_files() {
         ensure!(file.is_file(), "there is no head file {}: check its name and folder", file.display());
     }
     Ok((reading, provenance))

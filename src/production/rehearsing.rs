@@ -13,6 +13,9 @@ use anyhow::Result;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+/// The mind that each character was left with at each age, so that a flashback changes nothing in the present.
+type Minds = BTreeMap<String, BTreeMap<u32, Mind>>;
+
 impl Production {
     /// Rehearses the script. `progress` sees the take grow, a whole scene at a time.
     pub fn rehearse(&mut self, mut progress: impl FnMut(&Take)) -> Result<Take> {
@@ -21,7 +24,7 @@ impl Production {
         let (scenes, lost) = direction::apply(&self.saved.direction, &self.reading, &self.knowledge);
         self.describe_lost(&lost).for_each(warn);
         let mut take = self.empty_take(&company);
-        let mut minds: BTreeMap<String, Mind> = BTreeMap::new();
+        let mut minds = Minds::new();
         let mut played_now = HashMap::new();
         let mut wordless_before = 0;
         let mut key = stable_key(&(company.seed, company.threshold, self.learning()))?;
@@ -30,9 +33,11 @@ impl Production {
             key = stable_key(&(&key, scene))?;
             let played = match self.played.get(&key) {
                 Some(played) => played.clone(),
-                None => Arc::new(self.play(scene, &mut minds, &company)?),
+                None => Arc::new(self.play(scene, &minds, &company)?),
             };
-            minds.extend(played.minds.iter().map(|mind| (mind.persona.name.clone(), mind.clone())));
+            for mind in &played.minds {
+                minds.entry(mind.persona.name.clone()).or_default().insert(mind.persona.years, mind.clone());
+            }
             let numbers = number_wordless(&played.performance, wordless_before);
             wordless_before += numbers.len();
             if self.options.scene.is_none_or(|only| only == scene.reading.number) {
@@ -49,20 +54,26 @@ impl Production {
         self.saved.direction.accepted.as_ref().unwrap_or(&self.saved.learning)
     }
 
-    fn play(&self, scene: &DirectedScene, minds: &mut BTreeMap<String, Mind>, company: &Company) -> Result<Played> {
+    fn play(&self, scene: &DirectedScene, minds: &Minds, company: &Company) -> Result<Played> {
         if let Some(score) = &self.script.score {
             let performance = realise(score, &self.script.source, scene, company)?;
             return Ok(Played { performance, minds: Vec::new(), starts: Vec::new() });
         }
         let mind_of = |part: &CastMember| {
-            minds.remove(&part.name).unwrap_or_else(|| Mind::new(part, &self.knowledge, self.learning()))
+            let fresh = || Mind::new(&part.in_scene(scene.reading.number), &self.knowledge, self.learning());
+            let years = part.age_in(scene.reading.number).years as u32;
+            match minds.get(&part.name).and_then(|ages| ages.range(..=years).next_back()) {
+                Some((then, mind)) if *then == years => mind.clone(),
+                Some((_, younger)) => fresh().remembering(younger),
+                None => fresh(),
+            }
         };
         let parts = scene.reading.company.iter().filter_map(|name| self.reading.part(name));
         rehearse(scene, parts.map(mind_of).collect(), company)
     }
 
     fn empty_take(&self, company: &Company) -> Take {
-        let performer = |part: &CastMember| Performer::new(part, company.casting[&part.name].clone());
+        let performer = |part: &CastMember| Performer::new(part, &company.casting[&part.name], &self.reading);
         Take {
             format: FORMAT,
             title: self.script.title.clone(),

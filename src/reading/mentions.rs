@@ -1,12 +1,15 @@
 //! Finds characters' names in a text.
 
-use crate::knowledge::{Matcher, Token};
+use super::full_names;
+use crate::knowledge::{Knowledge, Matcher, Token};
+use crate::script::Script;
 use crate::vocabulary::*;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 pub struct Names {
     names: Vec<String>,
+    full_names: BTreeMap<String, String>,
     matcher: Matcher,
 }
 
@@ -25,17 +28,42 @@ const NOT_A_NAME: [&str; 16] = [
 ];
 
 impl Names {
-    /// A character answers to its whole name, and to any word of it that no other name has.
     pub fn new<'a>(names: impl Iterator<Item = &'a str>) -> Self {
-        let names: Vec<String> = names.map(str::to_owned).collect();
-        let mut uses = BTreeMap::<String, usize>::new();
-        names.iter().flat_map(|name| plain_words(name)).for_each(|word| *uses.entry(word).or_default() += 1);
-        let forms = |name: &String| {
-            let own = |word: &String| uses[word] == 1 && word.len() > 2 && !NOT_A_NAME.contains(&word.as_str());
-            let forms = plain_words(name).into_iter().filter(own).chain([normalised(name)]);
-            forms.flat_map(|form| [format!("{form}'s"), form]).collect()
+        Self::with_full_names(names.map(str::to_owned).collect(), BTreeMap::new())
+    }
+
+    /// The cast's names, and the longer ones by which the action introduces them.
+    pub fn of(script: &Script, knowledge: &Knowledge) -> Self {
+        let cued = Self::new(script.cast.iter().map(|(name, _)| name.as_str()));
+        let full_names = full_names::find(script, &cued, knowledge);
+        Self::with_full_names(cued.names, full_names)
+    }
+
+    /// A character answers to its whole name, and to any word of it that no other name has.
+    fn with_full_names(names: Vec<String>, full_names: BTreeMap<String, String>) -> Self {
+        let count = |names: &mut dyn Iterator<Item = &String>| {
+            let mut uses = BTreeMap::<String, usize>::new();
+            for word in names.flat_map(|name| plain_words(name)) {
+                *uses.entry(word).or_default() += 1;
+            }
+            uses
         };
-        Self { matcher: Matcher::new(&names.iter().map(forms).collect::<Vec<Vec<String>>>()), names }
+        let in_cues = count(&mut names.iter());
+        let in_full = count(&mut names.iter().map(|name| full_names.get(name).unwrap_or(name)));
+        let forms = |name: &String| {
+            let mut forms = BTreeSet::new();
+            for (form, uses) in [(name, &in_cues), (full_names.get(name).unwrap_or(name), &in_full)] {
+                let own = |word: &String| uses[word] == 1 && word.len() > 2 && !NOT_A_NAME.contains(&word.as_str());
+                forms.extend(plain_words(form).into_iter().filter(own));
+                forms.insert(normalised(form));
+            }
+            forms.into_iter().flat_map(|form| [format!("{form}'s"), form]).collect()
+        };
+        Self { matcher: Matcher::new(&names.iter().map(forms).collect::<Vec<Vec<String>>>()), names, full_names }
+    }
+
+    pub fn in_full<'a>(&'a self, name: &'a str) -> &'a str {
+        self.full_names.get(name).map_or(name, String::as_str)
     }
 
     /// `tokens` are those of `text`. A name in lower case is an ordinary word, unless it follows "the".

@@ -2,13 +2,17 @@
 
 mod action;
 mod addressees;
+mod ages;
 mod analysis;
 mod annotation;
 mod casting;
 mod embeddings;
 mod encoder;
+mod families;
+mod full_names;
 mod keywords;
 mod kinship;
+mod lifetime;
 mod lines;
 mod llm;
 mod mentions;
@@ -21,7 +25,10 @@ mod quoting;
 mod reader;
 mod scene;
 mod score;
+mod sexes;
 mod stored;
+mod story_time;
+mod timeline;
 
 pub use action::Deed;
 pub use analysis::objective_in;
@@ -29,6 +36,7 @@ pub use annotation::{
     Annotator, CharacterAnnotation, LineAnnotation, ReadScene, SceneAnnotation, SceneText, SpeechText, TurnAnnotation,
 };
 pub use encoder::{ENCODER, ENCODER_FILE};
+pub use lifetime::Age;
 pub use llm::{Asked, LanguageModel, Unreadable, understand_reply};
 pub use mentions::pronoun_sex;
 pub use opening::Carried;
@@ -37,7 +45,7 @@ pub use reader::{Reader, ReaderKind};
 pub use stored::{AttachedReading, FreshReading, Known, StoredReading, StoredScene};
 
 use crate::knowledge::{Knowledge, Meaning, MemoryKind};
-use crate::script::{Character, Prop, Script, Speech};
+use crate::script::{Alias, Character, Prop, Script, Speech};
 use crate::storage::Problem;
 use crate::vocabulary::*;
 use anyhow::Result;
@@ -51,13 +59,14 @@ pub const LONGEST_CHAIN: u32 = 6;
 #[derive(Debug, Clone)]
 pub struct Reading {
     pub cast: Vec<CastMember>,
+    pub aliases: BTreeMap<String, Alias>,
     pub scenes: Vec<SceneReading>,
     /// What the reader made of each scene.
     pub annotations: Vec<ReadScene>,
     pub warnings: Vec<Problem>,
 }
 
-/// A character, cast.
+/// A character, cast. Its `age`, `look` and `head` are those of its main age: `in_scene` gives a scene's.
 #[derive(Debug, Clone)]
 pub struct CastMember {
     pub name: String,
@@ -67,6 +76,10 @@ pub struct CastMember {
     pub age: f32,
     pub look: Look,
     pub head: Option<PathBuf>,
+    /// Never empty. The main one is first.
+    pub ages: Vec<Age>,
+    /// What others may call it: "doctor", "mother".
+    pub titles: BTreeSet<String>,
     pub language: String,
     pub personality: Traits,
     pub relations: BTreeMap<String, Relation>,
@@ -243,14 +256,17 @@ impl Reading {
         knowledge: &Knowledge,
         reader: &Reader,
     ) -> Result<Self> {
-        let names = mentions::Names::new(script.cast.iter().map(|(name, _)| name.as_str()));
+        let names = mentions::Names::of(script, knowledge);
         let passages = passage::Passage::all(script, &names, knowledge);
+        let mut people = people::People::of(script, &passages, &names, knowledge);
         let mut reading = Self {
-            cast: casting::cast(script, &passages, knowledge)?,
+            cast: casting::cast(script, &mut people, knowledge)?,
+            aliases: script.aliases.clone(),
             scenes: Vec::new(),
             annotations: Vec::new(),
             warnings: script.warnings.clone(),
         };
+        kinship::relate(&mut reading, &people.ties);
         scene::check_set(script, knowledge, &reading)?;
         for (index, (written, read)) in script.scenes.iter().zip(story).enumerate() {
             let context = scene::SceneContext { script, knowledge, reader, names: &names, reading: &reading };
@@ -260,7 +276,8 @@ impl Reading {
             reading.warnings.extend(warnings);
         }
         reading.warnings.extend(script.missing_files());
-        kinship::infer_kinship(&mut reading, &passages, knowledge);
+        let addressed = kinship::addressed(&reading, knowledge);
+        kinship::relate(&mut reading, &addressed);
         if let Some(score) = &script.score {
             score::read(score, script, knowledge, &mut reading);
         }
@@ -269,7 +286,8 @@ impl Reading {
 
     pub fn part(&self, name: &str) -> Option<&CastMember> {
         let name = name.trim().to_uppercase();
-        self.cast.iter().find(|part| part.name == name)
+        let name = self.aliases.get(&name).map_or(&name, |alias| &alias.of);
+        self.cast.iter().find(|part| part.name == *name)
     }
 
     /// A character's name as the script has it, from any word that is theirs alone, or an error that says who there is.

@@ -1,9 +1,11 @@
 //! Which words of an action line are about the character that it names.
 
+use super::ages::number_at;
 use super::mentions::{Mention, Names, pronoun_sex};
-use crate::knowledge::{Knowledge, Token, tokens};
+use crate::knowledge::{Hit, Knowledge, Token, tokens};
 use crate::script::{Content, Script};
 use crate::vocabulary::Sex;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// Longer runs of words are read in parts, so that the cost stays in proportion to the text.
@@ -12,12 +14,32 @@ pub const PASSAGE_WORDS: usize = 300;
 const INTRODUCTION_WORDS: usize = 18;
 const COUNTS: [&str; 5] = ["two", "three", "four", "five", "six"];
 
+const AFTER_AN_OBJECT: [&str; 22] = [
+    "a", "an", "the", "and", "to", "in", "on", "up", "down", "out", "off", "away", "with", "for", "from", "into", "as",
+    "at", "by", "go", "his", "over",
+];
+
+pub struct Pronoun {
+    pub sex: Sex,
+    pub is_reflexive: bool,
+    pub is_possessive: bool,
+}
+
 /// An action line. Its methods take the index of a mention.
 pub struct Passage {
     pub tokens: Vec<Token>,
     pub mentions: Vec<Mention>,
     /// For each token, whether it is one that describes people.
     describes: Vec<bool>,
+    /// Counted from 0.
+    pub scene: usize,
+    pub last_speaker: Option<String>,
+    /// Whether the scene's last line has been said.
+    pub is_after_dialogue: bool,
+    /// The mentions that are a character's first.
+    introductions: Vec<usize>,
+    /// The sex of each person whom it calls by a noun alone: "a waitress".
+    pub extras: Vec<Sex>,
 }
 
 pub fn is_among(token: &Token, words: &[&str]) -> bool {
@@ -51,24 +73,60 @@ pub fn is_of_another(tokens: &[Token], noun: &Range<usize>) -> bool {
 impl Passage {
     pub fn all(script: &Script, names: &Names, knowledge: &Knowledge) -> Vec<Self> {
         let mut passages = Vec::new();
-        for unit in script.scenes.iter().flat_map(|scene| &scene.units) {
-            let Content::Action(text) = &unit.content else { continue };
-            let words: Vec<&str> = text.split_whitespace().collect();
-            passages.extend(words.chunks(PASSAGE_WORDS).map(|words| Self::new(&words.join(" "), names, knowledge)));
+        let mut introduced = BTreeSet::new();
+        for (index, scene) in script.scenes.iter().enumerate() {
+            let mut last_speaker = None;
+            let mut lines_left = scene.speeches().count();
+            for unit in &scene.units {
+                if let Content::Speech(speech) = &unit.content {
+                    last_speaker = Some(speech.speaker.clone());
+                    lines_left -= 1;
+                }
+                let Content::Action(text) = &unit.content else { continue };
+                for words in text.split_whitespace().collect::<Vec<_>>().chunks(PASSAGE_WORDS) {
+                    let mut passage = Self::new(&words.join(" "), index, names, knowledge);
+                    passage.last_speaker = last_speaker.clone();
+                    passage.is_after_dialogue = last_speaker.is_some() && lines_left == 0;
+                    for (at, mention) in passage.mentions.iter().enumerate() {
+                        if !mention.possessive && introduced.insert(mention.name.clone()) {
+                            passage.introductions.push(at);
+                        }
+                    }
+                    passages.push(passage);
+                }
+            }
         }
         passages
     }
 
-    fn new(text: &str, names: &Names, knowledge: &Knowledge) -> Self {
+    fn new(text: &str, scene: usize, names: &Names, knowledge: &Knowledge) -> Self {
         let tokens = tokens(text);
-        let counts_years = |at: usize| tokens.get(at + 1).is_some_and(|next| is_among(next, &["year", "years"]));
+        let counts_years = |at: usize| {
+            let unit = number_at(&tokens, at).and_then(|(_, end)| tokens.get(end));
+            unit.is_some_and(|unit| is_among(unit, &["year", "years"]))
+        };
         let mut describes: Vec<bool> = (0..tokens.len()).map(counts_years).collect();
-        for hit in knowledge.matchers.descriptions.find_among(&tokens, |entry| !knowledge.descriptions[entry].name) {
-            describes[hit.tokens].fill(true);
+        let hits = knowledge.matchers.descriptions.find_among(&tokens, |entry| !knowledge.descriptions[entry].name);
+        for hit in &hits {
+            describes[hit.tokens.clone()].fill(true);
         }
         let mentions = names.find(text, &tokens);
-        mentions.iter().for_each(|mention| describes[mention.tokens.clone()].fill(false));
-        Self { tokens, mentions, describes }
+        for mention in &mentions {
+            describes[mention.tokens.clone()].fill(false);
+        }
+        let is_extra = |hit: &&Hit| {
+            mentions
+                .iter()
+                .all(|mention| !mention.tokens.contains(&hit.tokens.end) && !mention.tokens.contains(&hit.tokens.start))
+        };
+        let extras =
+            hits.iter().filter(is_extra).filter_map(|hit| knowledge.descriptions[hit.entry].look.sex).collect();
+        let introductions = Vec::new();
+        Self { tokens, mentions, describes, scene, last_speaker: None, is_after_dialogue: false, introductions, extras }
+    }
+
+    pub fn introduces(&self, index: usize) -> bool {
+        self.introductions.contains(&index)
     }
 
     fn sentence(&self, index: usize) -> Range<usize> {
@@ -103,17 +161,27 @@ impl Passage {
         end..next.map_or(self.tokens.len(), |next| self.lead(next).start.max(end))
     }
 
-    /// The sex of the first pronoun that is surely this character's.
-    pub fn pronoun(&self, index: usize) -> Option<Sex> {
+    /// The first pronoun that seems to be this character's.
+    pub fn pronoun(&self, index: usize) -> Option<Pronoun> {
         let sentence = self.sentence(index);
-        let alone = self.neighbours(index).all(|other| self.mentions[other].name == self.mentions[index].name);
-        // "his" and "her" are too often somebody else's, where there is somebody else.
+        let mut earlier = self.neighbours(index).take_while(|other| *other < index);
+        let is_first = earlier.all(|other| self.mentions[other].name == self.mentions[index].name);
+        // "his" and "her" may be somebody's who was named before. "Hugs her" is always somebody else.
         let is_own = |at: &usize| match self.tokens[*at].text.as_str() {
-            "he" | "she" | "himself" | "herself" => true,
-            "him" => false,
-            _ => alone && sentence.contains(at),
+            "he" | "she" | "he's" | "she's" | "himself" | "herself" => true,
+            "his" | "her" => {
+                let owned = self.tokens.get(at + 1).filter(|next| !next.opens_clause);
+                is_first && sentence.contains(at) && owned.is_some_and(|next| !is_among(next, &AFTER_AN_OBJECT))
+            }
+            _ => false,
         };
-        self.after(index).filter(is_own).find_map(|at| pronoun_sex(&self.tokens[at].text))
+        let at = self.after(index).find(is_own)?;
+        let word = self.tokens[at].text.as_str();
+        Some(Pronoun {
+            sex: pronoun_sex(word)?,
+            is_reflexive: word.ends_with("self") && sentence.contains(&at),
+            is_possessive: matches!(word, "his" | "her"),
+        })
     }
 
     /// What follows the name, what leads up to it, and what is said of its group: "Two teenagers, Zoe and Amir".

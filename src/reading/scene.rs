@@ -77,7 +77,8 @@ impl SceneContext<'_> {
             Err(self.script.source.problem(written.span.clone(), message, "split it with scene headings"))?;
         }
         scene.unseen = scene.company.iter().filter(|name| !seen.contains(*name)).cloned().collect();
-        addressees::address_lines(&mut scene, self.names);
+        let Self { reading, names, knowledge, .. } = *self;
+        addressees::Addresser { reading, names, knowledge }.address(&mut scene, written);
         lines::address_as_read(&mut scene, annotation);
         scene.opening = opening::opening(&scene, written, &listed, self.knowledge);
         let earlier = self.reading.scenes.last().map(|scene| scene.circumstances);

@@ -75,7 +75,7 @@ fn mark(name: &String, scene: &SceneReading, company: &Company) -> Mark {
     };
     let drop = company.reading.part(name).map_or(0.0, |part| {
         let by_sex = if part.sex == Sex::Female { WOMAN_DROP_METRES } else { 0.0 };
-        CHILD_DROP_METRES * ease(GROWN_YEARS, SMALL_CHILD_YEARS, part.age) + by_sex
+        CHILD_DROP_METRES * ease(GROWN_YEARS, SMALL_CHILD_YEARS, part.age_in(scene.number).years) + by_sex
     });
     mark.position = [x, ROW_RISE_METRES * row as f32 - drop, arc - ROW_DEPTH_METRES * row as f32].map(rounded);
     mark.facing = -turn;

@@ -131,7 +131,7 @@ impl Speaker<'_> {
         own.whisper = 0.0;
         let prosody = own.plus(IRONY, irony).plus(experience.meaning.voice, 1.0);
 
-        let mut voice = self.company.casting[&self.persona.name].clone();
+        let mut voice = self.company.voice_of(&line.speech).clone();
         if let Some(language) = &line.speech.notes.language {
             voice = in_language(voice, language, self.persona.sex);
         }

@@ -22,6 +22,7 @@ use crate::direction::{DirectedMoment, DirectedScene};
 use crate::knowledge::Knowledge;
 use crate::mind::{self, Mind, Narrating, Record, Rehearse, Roster, SharedKnowledge, Situation, TICK, Tick};
 use crate::reading::{Reading, SceneReading};
+use crate::script::Speech;
 use crate::take::Performance;
 use crate::vocabulary::*;
 use crate::voice::{CastVoice, Voices};
@@ -41,12 +42,20 @@ pub struct Company {
     pub knowledge: Arc<Knowledge>,
     pub reading: Arc<Reading>,
     pub voices: Arc<Voices>,
-    pub casting: Arc<BTreeMap<String, CastVoice>>,
+    /// Each character's voices, in the order of its ages.
+    pub casting: Arc<BTreeMap<String, Vec<CastVoice>>>,
     pub pronounce: BTreeMap<String, String>,
     /// Where the script's recordings lie.
     pub folder: PathBuf,
     pub seed: u64,
     pub threshold: f32,
+}
+
+impl Company {
+    pub fn voice_of(&self, speech: &Speech) -> &CastVoice {
+        let mut ages = self.reading.part(&speech.speaker).into_iter().flat_map(|part| &part.ages);
+        &self.casting[&speech.speaker][ages.position(|age| age.lines.contains(&speech.number)).unwrap_or(0)]
+    }
 }
 
 /// A scene being played. Its host pushes moments, at any time, and steps it.

@@ -24,8 +24,7 @@ pub fn realise(score: &Score, source: &Source, scene: &DirectedScene, company: &
     let knowledge = SharedKnowledge(company.knowledge.clone());
     let mut said: BTreeMap<usize, (&Moment, Delivery)> = BTreeMap::new();
     for (moment, line) in scene.reading.moments.iter().filter_map(|moment| Some((moment, moment.line()?))) {
-        let speaking =
-            Speaking::plainly(&company.casting[&line.speech.speaker], &line.speech.words, &company.pronounce);
+        let speaking = Speaking::plainly(company.voice_of(&line.speech), &line.speech.words, &company.pronounce);
         said.insert(line.speech.number, (moment, company.voices.deliver(&speaking)?));
     }
     let length = |index: usize| match &score.behaviours[index].conduct {

@@ -14,6 +14,8 @@ pub struct Draft {
     script: Script,
     /// What the writer says of characters, who may not have appeared yet.
     described: Vec<(String, Character)>,
+    /// Those that wait for the next scene.
+    captions: Vec<String>,
     analysis: Analysis,
     speeches: usize,
     mistake: Option<Problem>,
@@ -35,12 +37,20 @@ impl Draft {
             language: None,
             pronounce: BTreeMap::new(),
             cast: Vec::new(),
+            aliases: BTreeMap::new(),
             set: Vec::new(),
             scenes: vec![Scene::default()],
             score: None,
             warnings: Vec::new(),
         };
-        Self { script, described: Vec::new(), analysis: Analysis::default(), speeches: 0, mistake: None }
+        Self {
+            script,
+            described: Vec::new(),
+            captions: Vec::new(),
+            analysis: Analysis::default(),
+            speeches: 0,
+            mistake: None,
+        }
     }
 
     pub fn source(&self) -> &Source {
@@ -120,7 +130,8 @@ impl Draft {
         // Action before the first heading is a prologue to that scene, and no scene of its own.
         let prologue = self.speeches == 0 && self.script.scenes.len() == 1 && self.script.scenes[0].heading.is_empty();
         let units = if prologue { self.script.scenes.remove(0).units } else { Vec::new() };
-        self.script.scenes.push(Scene { heading, span: span.clone(), units, ..Scene::default() });
+        let captions = std::mem::take(&mut self.captions);
+        self.script.scenes.push(Scene { heading, span: span.clone(), captions, units, ..Scene::default() });
         self.settings_in(&notes, span);
     }
 
@@ -140,6 +151,11 @@ impl Draft {
         if !text.is_empty() {
             self.push(Content::Action(text), span);
         }
+    }
+
+    pub fn caption(&mut self, text: &str) {
+        let opening = self.script.scenes.last_mut().filter(|scene| !scene.heading.is_empty() && scene.units.is_empty());
+        opening.map_or(&mut self.captions, |scene| &mut scene.captions).push(tidy(text));
     }
 
     pub fn staging(&mut self, staging: Staging, span: Range<usize>) {
@@ -188,6 +204,7 @@ impl Draft {
             self.warn(span.clone(), "this dual speech has nobody to speak with", advice);
         }
         self.speeches += 1;
+        speech.billing = Billing::in_extension(cue);
         let speech = Speech { number: self.speeches, speaker, presence, dual: dual && has_partner, ..speech };
         match self.push(Content::Speech(Box::new(speech)), span) {
             Content::Speech(speech) => Some(speech),
@@ -230,6 +247,7 @@ impl Draft {
     pub fn finish(mut self) -> Result<Script, Problem> {
         self.script.scenes.retain(|scene| !scene.heading.is_empty() || !scene.units.is_empty());
         self.anchor_units();
+        aliases::merge(&mut self.script, &mut self.described);
         self.gather_cast();
         self.guess_languages();
         if self.speeches == 0 && self.script.score.is_none() {

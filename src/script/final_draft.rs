@@ -56,6 +56,7 @@ fn read_paragraphs(parent: Node, dual: bool, draft: &mut Draft) {
             "action" | "general" | "shot" if paragraph.attribute("Alignment") != Some("Center") => {
                 draft.action(&text, span)
             }
+            "action" | "general" | "shot" | "transition" => draft.caption(&text),
             kind if UNPLAYED.iter().any(|known| kind.starts_with(known)) => {}
             kind => draft.warn(
                 span,

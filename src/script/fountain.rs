@@ -61,6 +61,9 @@ pub fn read(text: &str, draft: &mut Draft) {
             draft.heading(heading, line.span.clone());
         } else if bare.starts_with(['#', '=', '>']) || (opens_block && is_transition(&bare)) {
             // Sections, synopses, page breaks, transitions and centred titles are not played.
+            if !bare.starts_with(['#', '=']) {
+                draft.caption(&bare);
+            }
         } else if !before_blank && (bare.starts_with('@') || opens_block && is_cue(&bare)) {
             // Two spaces keep a speech going over an empty line, unless a new element follows them.
             let goes_on = |index: &usize| {

@@ -1,5 +1,6 @@
 //! Scripts: one validated model, and a reader for each format.
 
+mod aliases;
 mod alphabet;
 mod bml;
 mod draft;

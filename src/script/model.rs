@@ -20,11 +20,35 @@ pub struct Script {
     pub pronounce: BTreeMap<String, String>,
     /// In order of first appearance.
     pub cast: Vec<(String, Character)>,
+    /// The cues that are other names for one of the cast.
+    pub aliases: BTreeMap<String, Alias>,
     pub set: Vec<Prop>,
     pub scenes: Vec<Scene>,
     /// Every movement, where the script leaves nothing to the actors.
     pub score: Option<super::Score>,
     pub warnings: Vec<Problem>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Alias {
+    /// The character's own name.
+    pub of: String,
+    pub billing: Option<Billing>,
+    /// What the writer says of the character under this name.
+    pub written: Character,
+}
+
+/// The time of life that a cue gives: `YOUNG PIP`, `PIP, AGE 10`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub enum Billing {
+    Years(u8),
+    Child,
+    Teenager,
+    Young,
+    Younger,
+    Adult,
+    Older,
+    Old,
 }
 
 /// What the writer says of a character. Casting supplies the rest.
@@ -102,6 +126,8 @@ pub struct Scene {
     /// Names the scene as a whole, for direction.
     pub anchor: Anchor,
     pub analysis: Analysis,
+    /// The transitions and centred titles that open it. They are not played, but may say when it is.
+    pub captions: Vec<String>,
     pub units: Vec<Unit>,
 }
 
@@ -134,6 +160,7 @@ pub struct Speech {
     /// Counted from 1 through the whole script.
     pub number: usize,
     pub speaker: String,
+    pub billing: Option<Billing>,
     pub presence: Presence,
     /// Spoken together with the speech before.
     pub dual: bool,

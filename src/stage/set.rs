@@ -62,7 +62,7 @@ pub fn change_scene(world: &mut World) {
             .iter()
             .filter(|mark| !mark.seen.is_empty())
             .filter_map(|mark| take.performer(&mark.actor))
-            .cloned()
+            .map(|performer| performer.in_scene(scene.scene))
             .collect::<Vec<_>>()
     };
     let cast = cast_of(scene);

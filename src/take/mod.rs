@@ -2,20 +2,21 @@
 
 mod beat;
 mod cue;
+mod performer;
 mod staging;
 
 pub use beat::*;
 pub use cue::{AWAY, Cue, CueKind, GazeTarget};
+pub use performer::Performer;
 pub use staging::*;
 
 use crate::knowledge::{Clip, Viseme};
-use crate::reading::{CastMember, Moment, ReaderKind};
+use crate::reading::{Moment, ReaderKind};
 use crate::script::Presence;
 use crate::vocabulary::*;
-use crate::voice::{CastVoice, Delivery, Phoneme, Utterance, VoiceEngine};
+use crate::voice::{Delivery, Phoneme, Utterance, VoiceEngine};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Take {
@@ -36,27 +37,6 @@ pub struct Take {
 pub struct Engines {
     pub voice: VoiceEngine,
     pub reader: ReaderKind,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Performer {
-    pub name: String,
-    pub actor: String,
-    pub look: Look,
-    pub head: Option<PathBuf>,
-    pub voice: CastVoice,
-}
-
-impl Performer {
-    pub fn new(part: &CastMember, voice: CastVoice) -> Self {
-        Self {
-            name: part.name.clone(),
-            actor: part.actor.clone(),
-            look: part.look.clone(),
-            head: part.head.clone(),
-            voice,
-        }
-    }
 }
 
 /// What happens in one or more scenes. Every list is in order of time.
@@ -235,6 +215,9 @@ impl std::ops::Deref for Take {
 
 impl Take {
     pub fn performer(&self, name: &str) -> Option<&Performer> {
-        self.cast.iter().find(|performer| same_name(&performer.name, name))
+        let is_called = |performer: &&Performer| {
+            std::iter::once(&performer.name).chain(&performer.aliases).any(|own| same_name(own, name))
+        };
+        self.cast.iter().find(is_called)
     }
 }

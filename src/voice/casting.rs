@@ -19,7 +19,7 @@ pub struct Audition<'a> {
 /// By these, one model is made into several people.
 const SHIFTS_SEMITONES: [f32; 7] = [0.0, 1.4, -1.4, 2.6, -2.6, 0.7, -0.7];
 /// Before this age, a boy is given a woman's voice.
-const VOICE_BREAKS_YEARS: f32 = 13.0;
+pub(super) const VOICE_BREAKS_YEARS: f32 = 13.0;
 /// Pitch falls by this much between the two ages.
 const CHILD_SEMITONES: f32 = 3.2;
 const CHILD_YEARS: f32 = 8.0;
@@ -67,6 +67,15 @@ fn speaks_one_language(engine: VoiceEngine) -> bool {
     engine.gives_samples() && engine != VoiceEngine::Espeak
 }
 
+/// What age alone does to a voice: the young are higher, and the old slower.
+pub(super) fn manner_at(years: f32) -> Prosody {
+    Prosody {
+        pitch: CHILD_SEMITONES * ease(ADULT_YEARS, CHILD_YEARS, years),
+        rate: -OLD_AGE_SLOWING * ease(SLOWING_FROM_YEARS, SLOWING_UNTIL_YEARS, years),
+        ..Prosody::default()
+    }
+}
+
 impl Audition<'_> {
     fn voice(&self, engine: VoiceEngine, name: &str, manner: Prosody) -> CastVoice {
         CastVoice { engine, name: name.to_owned(), language: self.language.to_owned(), manner }
@@ -74,12 +83,11 @@ impl Audition<'_> {
 
     /// How a stock voice is altered for the role's age, and by a shift.
     fn manner(&self, shift_semitones: f32) -> Prosody {
-        let youth = CHILD_SEMITONES * ease(ADULT_YEARS, CHILD_YEARS, self.age);
-        let share = if youth > RAISED_SEMITONES { RAISED_SHIFT_SHARE } else { 1.0 };
-        let slowing = OLD_AGE_SLOWING * ease(SLOWING_FROM_YEARS, SLOWING_UNTIL_YEARS, self.age);
+        let by_age = manner_at(self.age);
+        let share = if by_age.pitch > RAISED_SEMITONES { RAISED_SHIFT_SHARE } else { 1.0 };
         Prosody {
-            pitch: rounded(youth + shift_semitones * share),
-            rate: rounded(RATE_PER_SEMITONE * shift_semitones - slowing),
+            pitch: rounded(by_age.pitch + shift_semitones * share),
+            rate: rounded(RATE_PER_SEMITONE * shift_semitones + by_age.rate),
             ..Prosody::default()
         }
     }

@@ -3,6 +3,7 @@
 //! Timing comes before sound. A phrase's neutral phoneme lengths are cached, prosody rescales them by arithmetic, and
 //! the audio is then made to fit. So a take never waits for a voice.
 
+mod ageing;
 mod casting;
 mod delivery;
 mod engines;
@@ -16,6 +17,7 @@ mod signal;
 mod spoken;
 mod system;
 
+pub use ageing::cast_ageing_voices;
 pub use casting::{Audition, cast_voices, in_language};
 pub use delivery::{Delivery, Phoneme, Speaking, Utterance};
 pub use engines::VoiceEngine;

@@ -58,3 +58,60 @@ fn voices_fit_age_and_sex_and_differ_within_a_scene() {
         assert!(cast["F"].manner.pitch > 2.0);
     }
 }
+
+fn read(action: &str, dialogue: &str) -> std::sync::Arc<Reading> {
+    production("a.fountain", &format!("INT. HALL - DAY\n\n!{action}\n\n{dialogue}\n")).reading
+}
+
+#[test]
+fn pronouns_outweigh_a_first_name_unless_they_may_be_anothers() {
+    let sex = |action: &str| read(action, "MAX\nWell.\n\nADA\nWell.").part("MAX").unwrap().sex;
+    for action in ["MAX (30) comes in. She waits.", "Ada waits. Max pours herself a gin.", "MAX ties her hair."] {
+        assert_eq!(sex(action), Sex::Female, "{action}");
+    }
+    for action in ["Ada waits. Max takes her hand.", "Max hugs her.", "Max sees a waitress. She yawns."] {
+        assert_eq!(sex(action), Sex::Male, "{action}");
+    }
+    assert_eq!(read("Rain.", "MAX\n(to herself)\nWell.").part("MAX").unwrap().sex, Sex::Female);
+}
+
+#[test]
+fn a_full_name_in_the_action_is_the_one_who_speaks() {
+    let reading = read("DR. AMARA OYELARAN (50s) waits. TOM SCREAMS.", "AMARA\nWell.\n\nTOM\nWell.\n\nCY\nOyelaran!");
+    let amara = reading.part("AMARA").unwrap();
+    assert_eq!((amara.sex, amara.age, amara.titles.contains("doctor")), (Sex::Female, 55.0, true));
+    assert_eq!(reading.lines().last().unwrap().1.targets, ["AMARA"]);
+    let by_surname = read("SGT. RUTH KOVAC, 41, waits.", "KOVAC\nWell.");
+    assert_eq!((by_surname.cast[0].sex, by_surname.cast[0].age), (Sex::Female, 41.0));
+}
+
+#[test]
+fn kinship_is_possible_by_age_and_sex() {
+    let parents = |action: &str, dialogue: &str, child: &str| {
+        let relations = read(action, dialogue).part(child).unwrap().relations.clone();
+        relations
+            .into_iter()
+            .filter(|(_, relation)| relation.kin == Kin::Parent)
+            .map(|(name, _)| name)
+            .collect::<Vec<_>>()
+    };
+    let family = "TOM (35), ADA (34) and LILY (6) wait.";
+    assert_eq!(parents(family, "TOM\nWell.\n\nADA\nWell.\n\nLILY\nDaddy!", "LILY"), ["TOM"]);
+    assert!(parents(family, "LILY\nWell.\n\nTOM\nDad, are you there?", "TOM").is_empty());
+    assert!(parents("TOM (35) and BEN (38) wait.", "BEN\nWell.\n\nTOM\nYes, Dad.", "TOM").is_empty());
+    assert!(parents("TOM (20) and BEN (70), a priest.", "BEN\nWell, my son.\n\nTOM\nYes, Father.", "TOM").is_empty());
+    assert!(parents("TOM (9) and his grandmother ADA.", "ADA\nWell.\n\nTOM\nYes.", "TOM").is_empty());
+    let guessed = read("TOM (45) waits.", "ADA\nWell.\n\nTOM\nYes, Mum.");
+    assert!(guessed.part("ADA").unwrap().age > 60.0);
+}
+
+#[test]
+fn a_child_takes_after_both_parents_and_a_stepchild_after_neither() {
+    let looks = |child: &str| {
+        let action = format!("ADA (40, Korean) and her {child} LILY (9) wait. TOM (41, Nigerian), Lily's father, too.");
+        let reading = read(&action, "ADA\nWell.\n\nTOM\nWell.\n\nLILY\nWell.");
+        reading.part("LILY").unwrap().look.ancestry.clone().unwrap()
+    };
+    assert_eq!([Ancestry::Asian, Ancestry::African].map(|kind| looks("daughter").get(kind)), [0.5, 0.5]);
+    assert_eq!(looks("stepdaughter").get(Ancestry::Asian), 0.0);
+}

@@ -47,6 +47,25 @@ fn a_game_gets_actors_whose_faces_move_and_each_event_once() {
 }
 
 #[test]
+fn a_character_is_one_actor_for_each_age_and_only_the_scenes_own_is_seen() {
+    let (mut app, _) = game(Screenplay::from_fountain(crate::ages::GROWING_UP));
+    let mut seen = Vec::new();
+    let watch = |world: &mut World| {
+        let mut actors = world.query::<(&Actor, &Visibility)>();
+        let pips = actors.iter(world).filter(|(actor, shown)| actor.name() == "PIP" && *shown != Visibility::Hidden);
+        seen.extend(pips.map(|(actor, _)| actor.age()));
+        seen.dedup();
+    };
+    let events = run(&mut app, watch, |event| matches!(event, Happened::Finished));
+    let age = |event: &Happened| match event {
+        Happened::LineBegan { actor, .. } => Some(app.world().get::<Actor>(*actor).unwrap().age()),
+        _ => None,
+    };
+    assert_eq!(events.iter().filter_map(age).collect::<Vec<_>>(), [4.0, 30.0, 65.0, 39.0]);
+    assert_eq!(seen, [4.0, 39.0]);
+}
+
+#[test]
 fn the_playhead_pauses_and_a_bad_script_is_an_event() {
     let (mut app, entity) = game(Screenplay::from_fountain(SPAT));
     app.world_mut().get_mut::<Playhead>(entity).unwrap().paused = true;

@@ -3,6 +3,8 @@
 mod acoustics;
 mod action_lines;
 mod action_marking;
+mod addressees;
+mod ages;
 mod bml;
 mod bodies;
 mod casting;

@@ -13,11 +13,14 @@ mod glasses;
 mod hair;
 mod hairstyle;
 mod kit;
+mod likeness;
 mod mouth;
 mod paint;
 mod patch;
 mod person;
 mod skin;
+
+pub use likeness::{aged, taking_after};
 
 use super::{GlbWriter, Head, Report};
 use crate::vocabulary::Look;

@@ -1,0 +1,155 @@
+//! Each character's sex: from the words that describe them, else from pronouns across the script, else by first name.
+
+use super::mentions::{Names, pronoun_sex};
+use super::passage::{Passage, Pronoun, ends_clause, is_among};
+use super::people::Portrait;
+use crate::knowledge::{Token, tokens};
+use crate::script::Script;
+use crate::vocabulary::{Sex, Weights, plain_words};
+use std::collections::BTreeMap;
+
+// What each kind of evidence counts for.
+const FIRST_NAME: f32 = 1.5;
+/// A pronoun that can be nobody else's.
+const SURE_PRONOUN: f32 = 2.0;
+/// One that somebody else in the scene would fit too.
+const DOUBTFUL_PRONOUN: f32 = 0.4;
+/// One that opens an action line, with no name before it.
+const LOOSE_PRONOUN: f32 = 0.3;
+/// "Both men", for each speaker in the scene.
+const GROUP_NOUN: f32 = 0.5;
+/// "Mrs. Quill", in anybody's line.
+const COURTESY_TITLE: f32 = 2.0;
+
+struct Tally<'a> {
+    portraits: &'a BTreeMap<String, Portrait>,
+    /// Those who speak or are named in each scene.
+    people: &'a [Vec<&'a str>],
+    /// For each scene, the sexes of the people whom its action calls only by a noun: "a waitress".
+    extras: Vec<Weights<Sex>>,
+    votes: BTreeMap<String, Weights<Sex>>,
+}
+
+pub fn decide(
+    portraits: &mut BTreeMap<String, Portrait>,
+    script: &Script,
+    passages: &[Passage],
+    people: &[Vec<&str>],
+    names: &Names,
+) {
+    let mut extras = vec![Weights::default(); people.len()];
+    for passage in passages {
+        for sex in &passage.extras {
+            extras[passage.scene].add(*sex, 1.0);
+        }
+    }
+    let mut tally = Tally { portraits, people, extras, votes: BTreeMap::new() };
+    for passage in passages {
+        tally.read_action(passage);
+    }
+    for (index, scene) in script.scenes.iter().enumerate() {
+        for (_, speech) in scene.speeches() {
+            for (_, aside) in &speech.asides {
+                tally.read_aside(aside, &speech.speaker, index);
+            }
+            tally.read_titles(&speech.text(), names);
+        }
+    }
+    let mut votes = tally.votes;
+    for (name, portrait) in portraits {
+        let mut votes = votes.remove(name).unwrap_or_default();
+        if let Some(sex) = portrait.sex_by_name {
+            votes.add(sex, FIRST_NAME);
+        }
+        portrait.sex_is_guessed = portrait.look.sex.is_none() && votes.peak() < FIRST_NAME;
+        portrait.look.sex = portrait.look.sex.or(votes.strongest().map(|(sex, _)| sex));
+    }
+}
+
+impl Tally<'_> {
+    fn vote(&mut self, name: &str, sex: Sex, weight: f32) {
+        self.votes.entry(name.to_owned()).or_default().add(sex, weight);
+    }
+
+    fn seems(&self, name: &str) -> Option<Sex> {
+        self.portraits.get(name).and_then(|portrait| portrait.look.sex.or(portrait.sex_by_name))
+    }
+
+    /// Whether the scene has somebody besides `name` who is of that sex, or may be.
+    fn has_another(&self, scene: usize, name: &str, sex: Sex) -> bool {
+        let fits = |other: &&str| *other != name && self.seems(other).is_none_or(|seems| seems == sex);
+        self.extras[scene].get(sex) > 0.0 || self.people[scene].iter().any(fits)
+    }
+
+    fn read_action(&mut self, passage: &Passage) {
+        let scene = passage.scene;
+        for (index, mention) in passage.mentions.iter().enumerate().filter(|(_, mention)| !mention.possessive) {
+            let Some(Pronoun { sex, is_reflexive, is_possessive }) = passage.pronoun(index) else { continue };
+            // Where somebody is introduced, the words that follow are about them.
+            let mut earlier = passage.mentions[..index].iter().map(|earlier| &earlier.name);
+            let has_rival = earlier.any(|other| self.seems(other) == Some(sex))
+                || passage.extras.contains(&sex)
+                || is_possessive && passage.last_speaker.is_some();
+            let is_sure =
+                is_reflexive || passage.introduces(index) && !has_rival || !self.has_another(scene, &mention.name, sex);
+            self.vote(&mention.name, sex, if is_sure { SURE_PRONOUN } else { DOUBTFUL_PRONOUN });
+        }
+        let unnamed =
+            &passage.tokens[..passage.mentions.first().map_or(passage.tokens.len(), |first| first.tokens.start)];
+        if let Some(sex) = unnamed.iter().find(|token| is_subject(token)).and_then(|token| pronoun_sex(&token.text)) {
+            for name in &self.people[scene] {
+                if !self.has_another(scene, name, sex) {
+                    self.vote(name, sex, LOOSE_PRONOUN);
+                }
+            }
+        }
+        if let Some(sex) = passage.tokens.array_windows().find_map(sex_of_all) {
+            for name in &self.people[scene] {
+                self.vote(name, sex, GROUP_NOUN);
+            }
+        }
+    }
+
+    /// "(to herself)", "(rubbing his eyes)".
+    fn read_aside(&mut self, aside: &str, speaker: &str, scene: usize) {
+        let words = plain_words(aside);
+        for (at, word) in words.iter().enumerate() {
+            let Some(sex) = pronoun_sex(word) else { continue };
+            if word.ends_with("self") {
+                self.vote(speaker, sex, SURE_PRONOUN);
+            } else if word == "his" || word == "her" && at + 1 < words.len() {
+                let is_sure = !self.has_another(scene, speaker, sex);
+                self.vote(speaker, sex, if is_sure { SURE_PRONOUN } else { DOUBTFUL_PRONOUN / 2.0 });
+            }
+        }
+    }
+
+    fn read_titles(&mut self, text: &str, names: &Names) {
+        let words = tokens(text);
+        for mention in names.find(text, &words) {
+            let sex = match words[..mention.tokens.start].last().map(|title| title.text.as_str()) {
+                Some("mr" | "mister" | "uncle") => Sex::Male,
+                Some("mrs" | "ms" | "aunt" | "auntie") => Sex::Female,
+                _ => continue,
+            };
+            // Mrs. Quill may be the wife of QUILL, so she counts only where she is called.
+            if !words[mention.tokens.start].opens_clause && ends_clause(&words, &mention.tokens) {
+                let is_called = words[mention.tokens.start - 1].opens_clause;
+                self.vote(&mention.name, sex, if is_called { COURTESY_TITLE } else { DOUBTFUL_PRONOUN });
+            }
+        }
+    }
+}
+
+fn is_subject(token: &Token) -> bool {
+    is_among(token, &["he", "she", "he's", "she's"])
+}
+
+/// "The men" and "both women" speak of everybody there.
+fn sex_of_all([first, second]: &[Token; 2]) -> Option<Sex> {
+    match (first.text.as_str(), second.text.as_str()) {
+        ("the" | "both" | "two", "men" | "boys" | "brothers") => Some(Sex::Male),
+        ("the" | "both" | "two", "women" | "girls" | "sisters") => Some(Sex::Female),
+        _ => None,
+    }
+}

@@ -1,0 +1,83 @@
+//! A character as it is cast: its head and its voice, at each age.
+
+use crate::reading::{CastMember, Reading};
+use crate::vocabulary::Look;
+use crate::voice::CastVoice;
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Performer {
+    pub name: String,
+    pub actor: String,
+    /// This, the head and the voice are those of the main age.
+    pub look: Look,
+    pub head: Option<PathBuf>,
+    pub voice: CastVoice,
+    /// Its other cues, such as `YOUNG PIP`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<String>,
+    /// Empty unless it has several. The main one is first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ages: Vec<PerformedAge>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct PerformedAge {
+    pub age: f32,
+    pub scenes: Vec<usize>,
+    pub look: Look,
+    pub head: Option<PathBuf>,
+    pub voice: CastVoice,
+}
+
+impl Performer {
+    /// `voices` has one for each of the part's ages, or none if they are not cast yet.
+    pub fn new(part: &CastMember, voices: &[CastVoice], reading: &Reading) -> Self {
+        let voice = |index: usize| voices.get(index).cloned().unwrap_or_default();
+        let ages = part.ages.iter().enumerate().filter(|_| part.ages.len() > 1).map(|(index, age)| PerformedAge {
+            age: age.years,
+            scenes: reading.scenes_at(part, age),
+            look: age.look.clone(),
+            head: age.head.clone(),
+            voice: voice(index),
+        });
+        let aliases = reading.aliases.iter().filter(|(_, alias)| alias.of == part.name);
+        Self {
+            name: part.name.clone(),
+            actor: part.actor.clone(),
+            look: part.look.clone(),
+            head: part.head.clone(),
+            voice: voice(0),
+            aliases: aliases.map(|(cue, _)| cue.clone()).collect(),
+            ages: ages.collect(),
+        }
+    }
+
+    fn at(&self, age: &PerformedAge) -> Self {
+        Self {
+            name: self.name.clone(),
+            actor: self.actor.clone(),
+            look: age.look.clone(),
+            head: age.head.clone(),
+            voice: age.voice.clone(),
+            aliases: self.aliases.clone(),
+            ages: vec![age.clone()],
+        }
+    }
+
+    /// One performer for each age, to play that age's scenes alone.
+    pub fn at_each_age(&self) -> Vec<Self> {
+        if self.ages.is_empty() { vec![self.clone()] } else { self.ages.iter().map(|age| self.at(age)).collect() }
+    }
+
+    /// Scenes are counted from 1.
+    pub fn in_scene(&self, scene: usize) -> Self {
+        self.ages.iter().find(|age| age.scenes.contains(&scene)).map_or_else(|| self.clone(), |age| self.at(age))
+    }
+
+    /// False for a scene in which the character has another age.
+    pub fn plays(&self, scene: usize) -> bool {
+        self.ages.is_empty() || self.ages.iter().any(|age| age.scenes.contains(&scene))
+    }
+}
