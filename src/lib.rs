@@ -32,11 +32,13 @@ pub use game::{Actor, GreenroomPlugin, Happened, Performing, Playhead, Screenpla
 pub mod internal {
     pub use crate::animation::{Animator, move_lids, place_actor, place_prop, still_pose, viseme_pose};
     pub use crate::capture::{Film, Studio};
-    pub use crate::direction::{Direction, Entry, Extent, Instruction, Pin, Spot, understand};
+    pub use crate::direction::{
+        Direction, Entry, Extent, Instruction, Occasion, Pin, Spot, UnderstoodNote, understand,
+    };
     pub use crate::head::{Bone, Deformed, Head, build_glb, ray_hit};
     pub use crate::knowledge::{
-        Action, AddressSign, CompanyActor, Condition, Knowledge, Learning, Quality as ActionQuality, Thought,
-        parse_belief, parse_thoughts, viseme_of,
+        Action, AddressSign, CompanyActor, Condition, Context as PhraseContext, Knowledge, Learning,
+        Quality as ActionQuality, Thought, parse_belief, parse_thoughts, viseme_of,
     };
     pub use crate::mind::{Mind, Standpoint, weigh_intentions};
     pub use crate::overlay::{Mix, OverlayState, Reply, WorkerMessage, carry_out, show};
@@ -49,7 +51,7 @@ pub mod internal {
     pub use crate::script::{Presence, Script};
     pub use crate::stage::{Quality, StageMaterial, View};
     pub use crate::storage::{Cache, Folders, Hub, Source};
-    pub use crate::take::{Beat, Cue, CueKind, Take, Whereabouts};
+    pub use crate::take::{Beat, Cue, CueKind, Line, Take, Whereabouts};
     pub use crate::vocabulary::*;
-    pub use crate::voice::{Audition, SAMPLE_RATE, VoiceEngine, Voices, cast_voices};
+    pub use crate::voice::{Audition, SAMPLE_RATE, Utterance, VoiceEngine, Voices, cast_voices};
 }

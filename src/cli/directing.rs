@@ -4,7 +4,7 @@ use super::arguments::DirectArgs;
 use crate::direction::Extent;
 use crate::production::{self, BeatNumber, Production};
 use crate::take::Beat;
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 pub fn explain(mut production: Production, place: BeatNumber, actor: Option<&str>) -> Result<String> {
     let take = production.take()?;
@@ -45,12 +45,6 @@ pub fn direct(mut production: Production, arguments: &DirectArgs) -> Result<Stri
             .transpose()?;
         let extent = until.unwrap_or(if arguments.whole_scene { Extent::Scene } else { Extent::Moment });
         let answer = arguments.answer.map(|answer| answer.get() - 1);
-        let asked = crate::direction::understand(note, None, Some(&actor), &production.reading, &production.knowledge)?
-            .question;
-        ensure!(
-            answer.is_none_or(|answer| asked.is_some_and(|question| answer < question.answers.len())),
-            "this note has no such answer: give it without --answer to see its question"
-        );
         let understood = production.note(beat.anchor.clone(), extent, Some(&actor), note, answer)?;
         text += &(understood.reply(&actor) + "\n");
         if let Some(question) = understood.question.filter(|_| answer.is_none()) {

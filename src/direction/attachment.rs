@@ -1,7 +1,7 @@
 //! Finds the moment that an entry names, after the script may have been edited.
 
-use super::Entry;
-use crate::reading::{Reading, SceneReading};
+use super::{Entry, Extent};
+use crate::reading::{Moment, Reading, SceneReading};
 use crate::vocabulary::{Anchor, LEAST_LIKENESS, likeness};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -67,6 +67,28 @@ impl<'a> Attachments<'a> {
 
     pub fn find(&self, entry: &Entry) -> Option<Position> {
         self.locate(&entry.at, &entry.around)
+    }
+
+    /// The first and last moments that an entry's extent reaches.
+    pub fn span(&self, entry: &Entry) -> Option<(Position, Position)> {
+        match &entry.extent {
+            Extent::Moment => self.find(entry).map(|at| (at, at)),
+            Extent::Scene => self.scene(entry).map(|scene| ((scene, 0), (scene, usize::MAX))),
+            Extent::Until(end) => {
+                let (from, to) = self.find(entry).zip(self.locate(end, &entry.around))?;
+                Some((from.min(to), from.max(to)))
+            }
+        }
+    }
+
+    /// The scene in which an entry begins, and the moments of it that the entry reaches.
+    pub fn reach(&self, entry: &Entry) -> (Option<&'a SceneReading>, &'a [Moment]) {
+        let Some((from, to)) = self.span(entry) else {
+            return (self.scene(entry).map(|scene| &self.reading.scenes[scene]), &[]);
+        };
+        let scene = &self.reading.scenes[from.0];
+        let end = if to.0 == from.0 { to.1.saturating_add(1) } else { usize::MAX };
+        (Some(scene), &scene.moments[from.1..end.min(scene.moments.len())])
     }
 
     /// The moment of the same words, else the likest by the same speaker, in its own scene first.

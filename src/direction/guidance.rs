@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::knowledge::{Knowledge, Meaning};
-use crate::reading::{Happening, LONGEST_CHAIN, Moment, Reading, SceneReading};
+use crate::reading::{Happening, LONGEST_CHAIN, Moment, Reader, Reading, SceneReading};
 use crate::script::Prop;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -37,16 +37,24 @@ pub struct DirectedScene {
     pub triggers: Vec<(usize, Spot, Moment)>,
     /// Changes to cues and poses, made once the actors have played.
     pub edits: Vec<(usize, String, Instruction)>,
+    /// Who is told to leave after which moment. These become moments once all the direction is applied.
+    pub(super) exits: BTreeMap<(usize, String), Effort>,
 }
 
 /// The directed scenes, and the indices of the entries that apply to nothing now. Those are kept, never dropped.
-pub fn apply(direction: &Direction, reading: &Reading, knowledge: &Knowledge) -> (Vec<DirectedScene>, Vec<usize>) {
+pub fn apply(
+    direction: &Direction,
+    reading: &Reading,
+    knowledge: &Knowledge,
+    reader: &Reader,
+) -> (Vec<DirectedScene>, Vec<usize>) {
     let undirected = |scene: &SceneReading| DirectedScene {
         reading: scene.clone(),
         guidance: BTreeMap::new(),
         unscripted: BTreeMap::new(),
         triggers: Vec::new(),
         edits: Vec::new(),
+        exits: BTreeMap::new(),
     };
     let mut scenes: Vec<DirectedScene> = reading.scenes.iter().map(undirected).collect();
     let attachments = Attachments::new(reading);
@@ -58,14 +66,16 @@ pub fn apply(direction: &Direction, reading: &Reading, knowledge: &Knowledge) ->
             .transpose()
             .ok()?;
         let note = match &entry.what {
-            Instruction::Note { text, answer } => Some(understand(text, *answer, actor, reading, knowledge).ok()?),
+            Instruction::Note { text, answer } => {
+                let (scene, moments) = attachments.reach(entry);
+                Some(understand(text, *answer, Occasion { actor, scene, moments, reading, knowledge, reader }).ok()?)
+            }
             _ => None,
         };
         let what = match &entry.what {
             Instruction::Address(name) => Instruction::Address(reading.part(name)?.name.clone()),
             other => other.clone(),
         };
-        let whole = |scene: usize| ((scene, 0), (scene, usize::MAX));
         let trigger = note.as_ref().and_then(|note| note.whenever.as_ref());
         if entry.extent == Extent::Moment && trigger.is_none() && entry.at.speaker.is_empty() {
             let anchor = attachments.recounted(&entry.at, &entry.around);
@@ -82,12 +92,7 @@ pub fn apply(direction: &Direction, reading: &Reading, knowledge: &Knowledge) ->
         }
         let (from, to) = match &entry.extent {
             Extent::Moment if trigger.is_some() => ((0, 0), (usize::MAX, 0)),
-            Extent::Moment => attachments.find(entry).map(|at| (at, at))?,
-            Extent::Scene => whole(attachments.scene(entry)?),
-            Extent::Until(end) => {
-                let (from, to) = attachments.find(entry).zip(attachments.locate(end, &entry.around))?;
-                (from.min(to), from.max(to))
-            }
+            _ => attachments.span(entry)?,
         };
         for (s, scene) in scenes.iter_mut().enumerate().take(to.0.saturating_add(1)).skip(from.0) {
             let reached = |m: &usize| {
@@ -96,6 +101,12 @@ pub fn apply(direction: &Direction, reading: &Reading, knowledge: &Knowledge) ->
             };
             for moment in (0..scene.reading.moments.len()).filter(reached).collect::<Vec<_>>() {
                 scene.instruct(moment, actor, &what, note.as_ref(), knowledge)?;
+                // A note that holds for several moments is an exit only after the last.
+                let is_last =
+                    trigger.is_some() || (s, moment) == to || s == to.0 && moment + 1 == scene.reading.moments.len();
+                if let Some(note) = note.as_ref().filter(|note| note.leaves && is_last) {
+                    scene.send_out(moment, actor, note.meaning.manner);
+                }
             }
         }
         Some(())
@@ -108,7 +119,10 @@ pub fn apply(direction: &Direction, reading: &Reading, knowledge: &Knowledge) ->
         .filter(|(_, applied)| applied.is_none())
         .map(|(index, _)| index)
         .collect();
-    scenes.iter_mut().for_each(|scene| scene.tween(knowledge));
+    for scene in &mut scenes {
+        scene.tween(knowledge);
+        scene.make_exits();
+    }
     (scenes, lost)
 }
 
@@ -118,13 +132,14 @@ impl DirectedScene {
         let next = |moment: &Moment| Some(moment.consequence(knowledge)?.0);
         let triggered = self.triggers.iter().map(|trigger| trigger.2.clone());
         let mut firsts = self.reading.moments.iter().filter_map(next).chain(triggered);
-        self.reading.anchor.scene == anchor.scene
-            && firsts.any(|first| {
-                successors(Some(first), next).take(LONGEST_CHAIN as usize + 1).any(|event| event.anchor == *anchor)
-            })
+        self.has_exit(anchor)
+            || self.reading.anchor.scene == anchor.scene
+                && firsts.any(|first| {
+                    successors(Some(first), next).take(LONGEST_CHAIN as usize + 1).any(|event| event.anchor == *anchor)
+                })
     }
 
-    fn place(&mut self, object: &str, holder: Option<&str>, knowledge: &Knowledge) -> Option<String> {
+    pub(super) fn place(&mut self, object: &str, holder: Option<&str>, knowledge: &Knowledge) -> Option<String> {
         let object = knowledge.object(object)?.name.clone();
         if self.reading.props.iter().all(|prop| prop.object != object) {
             self.reading.props.push(Prop {
@@ -146,7 +161,6 @@ impl DirectedScene {
         knowledge: &Knowledge,
     ) -> Option<()> {
         let moment = &mut self.reading.moments[index];
-        let speaks = actor.is_none_or(|actor| moment.role_of(actor) == Role::Speaker);
         match what {
             Instruction::Circumstances(analysis) => self.reading.circumstances.change(*analysis),
             Instruction::Act(act) => moment.acts = [(*act, 1.0)].into_iter().collect(),
@@ -175,18 +189,7 @@ impl DirectedScene {
             }
             _ => {
                 if let Some(note) = note {
-                    // A verb changes what the line does to the others, too.
-                    if let Some(act) = note.meaning.act.filter(|_| speaks) {
-                        moment.acts = [(act, 1.0)].into_iter().collect();
-                    }
-                    if let Some(theme) = note.meaning.theme {
-                        self.reading.circumstances = Circumstances {
-                            theme,
-                            stance: knowledge.theme(theme).stance,
-                            ..self.reading.circumstances
-                        };
-                    }
-                    note.object.iter().for_each(|object| drop(self.place(object, actor, knowledge)));
+                    self.follow(index, actor, note, knowledge);
                 }
                 for name in self.reading.company.iter().filter(|name| actor.is_none_or(|actor| actor == *name)) {
                     self.guidance.entry((index, name.clone())).or_default().take(what, note);
@@ -246,11 +249,13 @@ impl Guidance {
         if let Some(note) = note {
             let Meaning { feels, shows, does, intends, hides, reveals, .. } = &note.meaning;
             // A kept beat can be played slower or louder. Any other note takes its place.
-            let stirs = !feels.is_empty() || !note.facts.is_empty() || note.image.is_some();
+            let stirs =
+                !feels.is_empty() || !note.facts.is_empty() || note.image.is_some() || !note.barred_actions.is_empty();
             self.pin.take_if(|_| stirs || shows.is_some() || does.is_some() || intends.is_some() || *hides || *reveals);
             self.meaning.absorb(&note.meaning);
             self.object = note.object.clone().or(self.object.take());
             self.target = note.target.clone().or(self.target.take());
+            self.avoid.extend(note.barred_actions.iter().cloned());
             self.facts.extend(note.facts.iter().cloned());
             self.images.extend(note.image.clone());
         }

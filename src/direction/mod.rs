@@ -1,6 +1,8 @@
 //! The director's notes, pins and edits, and the file beside the script that keeps them.
 
 mod attachment;
+mod exits;
+mod following;
 mod guidance;
 mod moments;
 mod notes;
@@ -8,7 +10,7 @@ mod notes;
 pub use attachment::{Attachments, Surroundings};
 pub use guidance::{DirectedScene, Guidance, apply};
 pub use moments::DirectedMoment;
-pub use notes::{UnderstoodNote, understand};
+pub use notes::{Occasion, UnderstoodNote, understand};
 
 use crate::knowledge::{Learning, is_default};
 use crate::reading::ReaderKind;
@@ -70,6 +72,9 @@ pub enum Extent {
     Until(Anchor),
     Scene,
 }
+
+/// As the length of an added cue: until the next moment begins.
+pub const UNTIL_NEXT_MOMENT: Millis = Millis(-1);
 
 /// A time that stays on its word when the voice changes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]

@@ -40,6 +40,8 @@ sections! {
     irregular_verbs: String;
     verb_senses: VerbSense;
     deed_names: DeedName;
+    idioms: Idiom;
+    signposts: Signpost;
     descriptions: Description;
     addressing: AddressWeight, by sign;
     settings: Setting;

@@ -116,6 +116,9 @@ pub struct Phrase {
     /// Asked when the phrase is the director's and could mean several things.
     #[serde(default)]
     pub asks: Option<Question>,
+    /// What is felt by somebody who wants to do it, and does not.
+    #[serde(default)]
+    pub urge: Feelings,
 }
 
 #[derive(Debug, Clone, PartialEq, Deserialize)]

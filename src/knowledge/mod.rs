@@ -10,6 +10,7 @@ mod learning;
 mod lexicon;
 mod matcher;
 mod movement;
+mod note_words;
 mod objects;
 mod phrasebook;
 mod physical;
@@ -32,6 +33,7 @@ pub use lexicon::{
 };
 pub use matcher::*;
 pub use movement::*;
+pub use note_words::*;
 pub use objects::*;
 pub use phrasebook::Understood;
 pub use physical::{Consumption, Dependency, Fact, Facts, Primitive};
@@ -55,6 +57,7 @@ static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/knowledge");
 pub struct Matchers {
     pub keywords: Matcher,
     pub phrases: Matcher,
+    pub signposts: Matcher,
     pub descriptions: Matcher,
     pub settings: Matcher,
     pub objects: Matcher,
@@ -147,9 +150,12 @@ impl Knowledge {
         let repertoire = checker.repertoire()?;
         let own_thoughts = checker.own_thoughts()?;
         let lexicon = checker.lexicon()?;
+        let idioms = checker.idioms()?;
+        merged.phrases.extend(idioms);
         let matchers = || Matchers {
             keywords: Matcher::new(merged.keywords.iter().map(|entry| &entry.words)),
             phrases: Matcher::new(merged.phrases.iter().map(|entry| &entry.words)),
+            signposts: Matcher::new(merged.signposts.iter().map(|entry| &entry.words)),
             descriptions: Matcher::new(merged.descriptions.iter().map(|entry| &entry.words)),
             settings: Matcher::new(merged.settings.iter().map(|entry| &entry.words)),
             objects: Matcher::new(merged.objects.iter().map(|entry| &entry.words)),

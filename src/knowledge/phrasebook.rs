@@ -15,12 +15,60 @@ pub struct Understood<'a> {
 /// A modifier reaches over this many words: "don't be so angry".
 const MODIFIER_REACH: usize = 3;
 
+impl Phrase {
+    pub fn applies_in(&self, context: Context) -> bool {
+        self.only.is_empty() || self.only.contains(&context)
+    }
+
+    /// False for one that is only there to keep a shorter phrase from being misread.
+    pub fn says_something(&self) -> bool {
+        self.degree.is_some() || self.means != Meaning::default()
+    }
+}
+
+impl Meaning {
+    /// Whether it stirs a feeling or asks for a display.
+    pub fn has_face(&self) -> bool {
+        self.shows.is_some() || self.feels.peak() > 0.0
+    }
+
+    pub fn has_voice(&self) -> bool {
+        self.voice != Prosody::default()
+    }
+
+    pub fn only_hides(&self) -> bool {
+        *self == Self { hides: true, ..Self::default() }
+    }
+
+    pub fn only_moves(&self) -> bool {
+        self.moves.is_some() && *self == Self { moves: self.moves, ..Self::default() }
+    }
+}
+
 impl Knowledge {
+    /// The display that a meaning asks for, or else that of its strongest feeling.
+    pub fn face_of(&self, meaning: &Meaning) -> Option<Display> {
+        let felt = || self.emotion(meaning.feels.above(0.01).strongest()?.0).displays.strongest();
+        meaning.shows.or_else(|| Some(felt()?.0))
+    }
+
+    /// Where the phrases lie, modifiers among them.
+    pub fn phrase_hits(&self, tokens: &[Token], context: Context) -> Vec<Hit> {
+        self.matchers.phrases.find_among(tokens, |entry| self.phrases[entry].applies_in(context))
+    }
+
+    /// The phrases that ask for something.
     pub fn understand(&self, tokens: &[Token], context: Context) -> Vec<Understood<'_>> {
-        let applies = |entry: usize| self.phrases[entry].only.is_empty() || self.phrases[entry].only.contains(&context);
+        let mut understood = self.phrases_in(tokens, context);
+        understood.retain(|found| found.meaning != Meaning::default());
+        understood
+    }
+
+    /// Those, and any that a "not" has left with nothing to ask for.
+    pub fn phrases_in(&self, tokens: &[Token], context: Context) -> Vec<Understood<'_>> {
         let mut understood: Vec<Understood> = Vec::new();
         let mut modifier: Option<(f32, usize)> = None;
-        for hit in self.matchers.phrases.find_among(tokens, applies) {
+        for hit in self.phrase_hits(tokens, context) {
             if understood.last().is_some_and(|last| last.tokens.end > hit.tokens.start) {
                 continue;
             }
@@ -42,7 +90,7 @@ impl Knowledge {
                 }),
             }
         }
-        understood.retain(|found| found.meaning != Meaning::default());
+        understood.retain(|found| found.phrase.says_something());
         understood
     }
 

@@ -37,6 +37,20 @@ impl Checker<'_> {
         self.known(name, "clip", self.merged.clips.iter().map(|clip| &clip.name))
     }
 
+    /// Each idiom as a phrase of notes, with the meaning of its plain words.
+    pub fn idioms(&self) -> Result<Vec<Phrase>, Problem> {
+        let phrases = || self.merged.phrases.iter().filter(|phrase| phrase.applies_in(Context::Note));
+        let as_phrase = |idiom: &Idiom| {
+            let unknown = || {
+                let advice = suggestion(&idiom.plain, phrases().flat_map(|phrase| &phrase.words));
+                self.problem(&idiom.plain, format!("there is no phrase `{}`", idiom.plain), advice)
+            };
+            let plain = phrases().find(|phrase| phrase.words.contains(&idiom.plain)).ok_or_else(unknown)?;
+            Ok(Phrase { words: idiom.words.clone(), only: vec![Context::Note], ..plain.clone() })
+        };
+        self.merged.idioms.iter().map(as_phrase).collect()
+    }
+
     pub fn check_names(&self) -> Result<(), Problem> {
         let merged = self.merged;
         for action in &merged.actions {

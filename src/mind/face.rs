@@ -65,7 +65,9 @@ fn mask_of(experience: &Experience, actions: &[Action], knowledge: &Knowledge) -
     if experience.meaning.reveals {
         return None;
     } else if experience.meaning.hides {
-        return Some(Display::Neutral);
+        // A note names only the display that is worn, where a parenthetical may name the one that is hidden.
+        let noted = &experience.guidance.meaning;
+        return Some(noted.shows.filter(|_| noted.hides).unwrap_or(Display::Neutral));
     }
     let own_line = experience.moment.line().filter(|_| experience.role == Role::Speaker);
     let insincere = own_line.filter(|line| line.speech.notes.lie || line.subtext.is_some());

@@ -1,7 +1,7 @@
 //! Verdicts and notes. Directing is editing data.
 
 use super::{Production, SavedDirection};
-use crate::direction::{Attachments, Entry, Extent, Instruction, Pin, UnderstoodNote, understand};
+use crate::direction::{self, Attachments, DirectedScene, Entry, Extent, Instruction, Occasion, Pin, UnderstoodNote};
 use crate::knowledge::Verdict;
 use crate::take::{Beat, Candidate, Take};
 use crate::vocabulary::*;
@@ -128,10 +128,30 @@ impl Production {
     ) -> Result<UnderstoodNote> {
         self.ensure_acted()?;
         let actor = actor.map(|name| self.reading.name(name).map(str::to_owned)).transpose()?;
-        let note = understand(text, answer, actor.as_deref(), &self.reading, &self.knowledge)?;
         let what = Instruction::Note { text: text.to_owned(), answer };
-        self.instruct([Entry { extent, ..Entry::new(at, actor.as_deref(), what) }])?;
+        let entry = Entry { extent, ..Entry::new(at, actor.as_deref(), what) };
+        let (scene, moments) = Attachments::new(&self.reading).reach(&entry);
+        let occasion = Occasion {
+            actor: actor.as_deref(),
+            scene,
+            moments,
+            reading: &self.reading,
+            knowledge: &self.knowledge,
+            reader: &self.reader,
+        };
+        let note = direction::understand(text, answer, occasion)?;
+        let has_answer = |answer: usize| note.question.as_ref().is_some_and(|question| answer < question.answers.len());
+        ensure!(
+            answer.is_none_or(has_answer),
+            "this note has no such answer: give it without --answer to see its question"
+        );
+        self.instruct([entry])?;
         Ok(note)
+    }
+
+    /// The directed scenes, and the indices of the direction's entries that apply to nothing now.
+    pub(super) fn directed(&self) -> (Vec<DirectedScene>, Vec<usize>) {
+        direction::apply(&self.saved.direction, &self.reading, &self.knowledge, &self.reader)
     }
 
     /// Adds entries to the direction, as one step to undo.

@@ -20,7 +20,7 @@ pub use history::SavedDirection;
 pub use soundtrack::{Soundtrack, sample_at};
 pub use user_knowledge::{actor_path, save_actor, user_knowledge};
 
-use crate::direction::{self, Direction};
+use crate::direction::Direction;
 use crate::knowledge::Knowledge;
 use crate::reading::{Reader, ReaderKind, Reading};
 use crate::rehearsal::{Company, Played, USUAL_THRESHOLD};
@@ -185,7 +185,7 @@ impl Production {
 
     /// The entries of the direction that apply to nothing in the script as it now stands.
     pub fn lost_entries(&self) -> Vec<usize> {
-        direction::apply(&self.saved.direction, &self.reading, &self.knowledge).1
+        self.directed().1
     }
 
     pub fn describe_lost(&self, lost: &[usize]) -> impl Iterator<Item = String> {

@@ -1,7 +1,7 @@
 //! Plays a script scene by scene into a take, and again only from the first scene that has changed.
 
 use super::{Production, ensure_dialogue};
-use crate::direction::{self, DirectedScene};
+use crate::direction::DirectedScene;
 use crate::knowledge::{Knowledge, Learning};
 use crate::mind::Mind;
 use crate::reading::CastMember;
@@ -21,7 +21,7 @@ impl Production {
     pub fn rehearse(&mut self, mut progress: impl FnMut(&Take)) -> Result<Take> {
         ensure_dialogue(&self.script)?;
         let company = self.company()?;
-        let (scenes, lost) = direction::apply(&self.saved.direction, &self.reading, &self.knowledge);
+        let (scenes, lost) = self.directed();
         self.describe_lost(&lost).for_each(warn);
         let mut take = self.empty_take(&company);
         let mut minds = Minds::new();

@@ -139,10 +139,11 @@ impl Production {
     }
 
     fn guidance_for(&self, beat: &Beat) -> crate::direction::Guidance {
-        let (scenes, _) = crate::direction::apply(self.direction(), &self.reading, &self.knowledge);
-        let place = Attachments::new(&self.reading).locate(&beat.anchor, &Default::default());
-        place
-            .and_then(|(scene, moment)| scenes[scene].guidance.get(&(moment, beat.actor.clone())).cloned())
-            .unwrap_or_default()
+        let (scenes, _) = self.directed();
+        let given = scenes.iter().find_map(|scene| {
+            let index = scene.reading.moments.iter().position(|moment| moment.anchor == beat.anchor)?;
+            scene.guidance.get(&(index, beat.actor.clone()))
+        });
+        given.cloned().unwrap_or_default()
     }
 }

@@ -29,13 +29,14 @@ mod sexes;
 mod stored;
 mod story_time;
 mod timeline;
+mod wording;
 
 pub use action::Deed;
 pub use analysis::objective_in;
 pub use annotation::{
     Annotator, CharacterAnnotation, LineAnnotation, ReadScene, SceneAnnotation, SceneText, SpeechText, TurnAnnotation,
 };
-pub use encoder::{ENCODER, ENCODER_FILE};
+pub use encoder::{ENCODER, ENCODER_FILE, WIDTH as SENTENCE_WIDTH, dot, unit};
 pub use lifetime::Age;
 pub use llm::{Asked, LanguageModel, Unreadable, understand_reply};
 pub use mentions::pronoun_sex;

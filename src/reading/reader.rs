@@ -3,6 +3,7 @@
 use super::annotation::{Annotator, LineAnnotation, Paragraph, SceneText, SpeechText};
 use super::keywords::Keywords;
 use super::neural::Neural;
+use super::wording::Wording;
 use crate::knowledge::Knowledge;
 use crate::storage::Hub;
 use crate::vocabulary::*;
@@ -18,24 +19,39 @@ named! {
 pub struct Reader {
     kind: ReaderKind,
     pub annotator: Box<dyn Annotator>,
+    /// For notes that the phrasebook does not cover.
+    wording: Option<Wording>,
 }
 
 impl Reader {
     pub fn keywords() -> Self {
-        Self { kind: ReaderKind::Keywords, annotator: Box::new(Keywords) }
+        Self { kind: ReaderKind::Keywords, annotator: Box::new(Keywords), wording: None }
     }
 
     pub fn neural(hub: &Hub, cache: &Path) -> Result<Self> {
-        Ok(Self { kind: ReaderKind::Neural, annotator: Box::new(Neural::open(hub, cache)?) })
+        Ok(Self {
+            kind: ReaderKind::Neural,
+            annotator: Box::new(Neural::open(hub, cache)?),
+            wording: Some(Wording::new(hub, cache)),
+        })
     }
 
     /// A reader of the caller's own, under the name of one of ours.
     pub fn with_annotator(kind: ReaderKind, annotator: impl Annotator + 'static) -> Self {
-        Self { kind, annotator: Box::new(annotator) }
+        Self { kind, annotator: Box::new(annotator), wording: None }
     }
 
     pub fn kind(&self) -> ReaderKind {
         self.kind
+    }
+
+    pub fn has_encoder(&self) -> bool {
+        self.wording.is_some()
+    }
+
+    /// The untuned encoder's vector for a text, if the reader has an encoder.
+    pub fn sentence_vector(&self, text: &str) -> Result<Option<Vec<f32>>> {
+        self.wording.as_ref().map(|wording| wording.vector(text)).transpose()
     }
 
     /// Reads a text as a line with nothing around it.

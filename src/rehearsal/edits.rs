@@ -1,6 +1,6 @@
 //! The director's changes to single movements and poses, laid over what the actors played.
 
-use crate::direction::{DirectedScene, Instruction, Spot};
+use crate::direction::{DirectedScene, Instruction, Spot, UNTIL_NEXT_MOMENT};
 use crate::knowledge::Knowledge;
 use crate::take::{AWAY, Cue, CueKind, Key, Performance};
 use crate::vocabulary::*;
@@ -48,10 +48,13 @@ pub fn apply(performance: &mut Performance, scene: &DirectedScene, starts: &[Mil
             Instruction::Add { channel, name, spot, length } => {
                 let Some(kind) = CueKind::named(*channel, name) else { continue };
                 let start = time(spot);
-                let mut cue = Cue {
-                    directed: true,
-                    ..Cue::new(actor, kind, start, (start + (*length).max(SHORTEST_CUE)).min(end))
+                let next_moment = starts[*index..].iter().find(|next| **next > starts[*index]);
+                let until = match *length {
+                    UNTIL_NEXT_MOMENT => next_moment.map_or(end, |next| *next + spot.offset),
+                    length => start + length,
                 };
+                let mut cue =
+                    Cue { directed: true, ..Cue::new(actor, kind, start, until.max(start + SHORTEST_CUE).min(end)) };
                 let staged = &performance.scenes[0];
                 let partner = staged
                     .marks

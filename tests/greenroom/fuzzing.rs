@@ -236,15 +236,20 @@ fn direction_and_its_notes() {
     let sandbox = Sandbox::new();
     let direction = include_str!("../fixtures/format-1/scene.direction.ron");
     let scene = sandbox.write("scene.ron", include_str!("../fixtures/format-1/scene.ron"));
-    let reading = sandbox.open("scene.ron").reading;
-    let notes =
-        ["whenever BEN lies, look away", "you know that she betrayed you", "a bit less angry, and drink from the cup"];
+    let undirected = sandbox.open("scene.ron");
+    let notes = [
+        "whenever BEN lies, look away",
+        "you know that she betrayed you",
+        "a bit less angry, and drink from the cup",
+        "begin sadly until \"where\", then hide the fear behind a smile on the last word",
+        "close on him, say it to Ben, not to her - lean on the word it, then go",
+    ];
     let make =
         |chance: &mut Chance| mutate(if chance.happens(0.3) { direction } else { chance.pick::<&str>(&notes) }, chance);
     fuzz("fuzz.direction", 400, make, |bytes| {
         let text = String::from_utf8_lossy(bytes);
         if text.len() < direction.len() / 2 {
-            return understand(&text, Some(1), Some("ADA"), &reading, &KNOWLEDGE).is_ok();
+            return hear(&undirected, 1, "ADA", &text).is_ok();
         }
         sandbox.write("scene.direction.ron", bytes);
         Direction::load(&scene).and_then(|_| Production::open(&scene, sandbox.options())).is_ok_and(performs)

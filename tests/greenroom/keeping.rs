@@ -85,11 +85,11 @@ fn the_consequence_of_an_event_takes_direction_and_clearing_it_spares_the_rest()
 #[test]
 fn a_note_is_never_taken_for_its_opposite() {
     let production = production("a.fountain", SPAT);
-    let hear = |text| understand(text, None, Some("BEN"), &production.reading, &production.knowledge);
+    let hear = |text| hear(&production, 2, "BEN", text);
     for text in ["Ada has never lied to you", "Ada did not betray you", "Ada is lying on the floor"] {
         assert!(hear(text).map_or(true, |note| note.facts.is_empty()), "{text}");
     }
-    assert!(hear("whenever ADA doesn't lie, look away").is_err() && hear("whenever ZED teases, shrug").is_err());
+    assert!(hear("whenever ZED teases, shrug").is_err());
     let both = hear("Ada mocks you, so be angrier").unwrap();
     assert!(both.facts.len() == 1 && both.meaning.feels.get(Emotion::Anger) > 0.0);
 }
@@ -157,8 +157,8 @@ fn no_command_writes_over_a_file_that_it_was_not_asked_to_replace() {
 fn the_reply_to_a_note_names_what_was_not_understood() {
     let sandbox = Sandbox::with(SPAT);
     assert_says(
-        direct(&sandbox, "--line 2 --note look~away~until~the~last~word"),
-        &["Not understood: “until the last word”"],
+        direct(&sandbox, "--line 2 --note look~away~and~juggle~three~oranges"),
+        &["Not understood: “juggle three oranges”"],
     );
     assert!(!direct(&sandbox, "--line 2 --note angrier,~and~very~slowly").contains("Not understood"));
 }

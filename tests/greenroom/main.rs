@@ -23,6 +23,7 @@ mod language_model;
 mod layering;
 mod learning;
 mod minds;
+mod note_grammar;
 mod notes;
 mod objects;
 mod panels;

@@ -220,3 +220,17 @@ pub fn frames(from: Millis, to: Millis) -> impl Iterator<Item = f64> + Clone {
 pub fn highest(values: impl Iterator<Item = f32>) -> f32 {
     values.fold(f32::MIN, f32::max)
 }
+
+/// How a note would be understood if it were given to an actor at a line.
+pub fn hear(production: &Production, line: usize, actor: &str, note: &str) -> anyhow::Result<UnderstoodNote> {
+    let (scene, moment, _) = production.reading.lines().nth(line - 1).unwrap();
+    let occasion = Occasion {
+        actor: Some(actor),
+        scene: Some(scene),
+        moments: std::slice::from_ref(moment),
+        reading: &production.reading,
+        knowledge: &production.knowledge,
+        reader: production.reader(),
+    };
+    understand(note, None, occasion)
+}

@@ -1,0 +1,121 @@
+//! The people, props and remembered things that a clause names.
+
+use super::listener::Listener;
+use super::masks::Part;
+use super::phrases::Heard;
+use crate::knowledge::{Matcher, Meaning, Need, Token};
+use crate::vocabulary::*;
+
+fn is_task(part: &Part) -> bool {
+    part.meaning.does.is_some() || part.meaning.looks.is_some()
+}
+
+impl Listener<'_> {
+    pub fn object(&self, words: &[Token]) -> Option<String> {
+        let hits = self.knowledge.matchers.objects.find(words);
+        let by_words = hits.first().map(|hit| &self.knowledge.objects[hit.entry]);
+        let by_name = || words.iter().find_map(|word| self.knowledge.object(&word.text));
+        let mut props = self.occasion.scene.into_iter().flat_map(|scene| &scene.props).map(|prop| &prop.object);
+        let on_set = props.find(|prop| words.iter().any(|word| prop.rsplit('_').next() == Some(&word.text)));
+        on_set.cloned().or(by_words.or_else(by_name).map(|object| object.name.clone()))
+    }
+
+    /// What "it" is: the thing that the moment is about, or the only one on the set.
+    fn thing_at_hand(&self, words: &[Token]) -> Option<String> {
+        words.iter().find(|word| word.text == "it")?;
+        let only_prop = self.occasion.scene.and_then(|scene| scene.props.first().filter(|_| scene.props.len() == 1));
+        let of_moment = self.occasion.moments.first().and_then(|moment| moment.object.as_ref());
+        of_moment.or(only_prop.map(|prop| &prop.object)).cloned()
+    }
+
+    /// Whether it takes the actor somewhere, or moves something.
+    pub fn is_drastic(&self, meaning: &Meaning) -> bool {
+        let action = meaning.does.as_ref().and_then(|name| self.knowledge.repertoire.get(name));
+        meaning.moves.is_some() || action.is_some_and(|action| !action.effects.is_empty())
+    }
+
+    fn moves_a_thing(&self, meaning: &Meaning) -> bool {
+        let action = meaning.does.as_ref().and_then(|name| self.knowledge.repertoire.get(name));
+        action.is_some_and(|action| action.needs.contains(&Need::Object) && !action.effects.is_empty())
+    }
+
+    /// With no thing to handle, "pick up the" and "give him the" are not deeds.
+    pub fn lacks_a_thing(&self, meaning: &Meaning, words: &[Token]) -> bool {
+        self.moves_a_thing(meaning) && self.object(words).or_else(|| self.thing_at_hand(words)).is_none()
+    }
+
+    /// The words that stir sense memory, and whether any is the actor's own.
+    fn senses(&self, words: &[Token]) -> (Vec<String>, bool) {
+        let played_by = self.actor().and_then(|part| self.knowledge.actor(&part.actor));
+        let written: Vec<String> =
+            self.actor().into_iter().flat_map(|part| part.written.senses.keys().cloned()).collect();
+        let own = played_by.into_iter().flat_map(|actor| &actor.senses).map(|sense| &sense.words);
+        let shared = self.knowledge.senses.iter().map(|sense| &sense.words);
+        let hits = Matcher::new([&written].into_iter().chain(own).chain(shared)).find(words);
+        let is_written = hits.iter().any(|hit| hit.entry == 0);
+        (hits.into_iter().flat_map(|hit| &words[hit.tokens]).map(|word| word.text.clone()).collect(), is_written)
+    }
+
+    /// Gives a deed its person or its prop, and takes a thing that is named alone as one to attend to or call to mind.
+    pub fn find_things(&mut self, heard: &mut Heard) {
+        let words = heard.clause.words.clone();
+        let is_image = heard.clause.is_image;
+        let has_task = heard.parts.iter().chain(&heard.doubtful).any(is_task);
+        if has_task {
+            let others = words.iter().skip(1).filter(|word| word.text.len() > 2 && word.text != "you");
+            let target = others.filter_map(|word| self.person(word)).find(|part| !self.is_actor(&part.name));
+            self.note.target = target.map(|part| part.name.clone()).or(self.note.target.take());
+        }
+        // The knife of "twist the knife" is no prop.
+        let unknown: Vec<Token> = self.unknown_words(&words).into_iter().cloned().collect();
+        let is_handled = heard.parts.iter().chain(&heard.doubtful).any(|part| self.moves_a_thing(&part.meaning));
+        let named = self.object(if has_task { &words } else { &unknown });
+        let object = named.or_else(|| self.thing_at_hand(&words).filter(|_| is_handled)).filter(|_| !is_image);
+        let (senses, is_written) = self.senses(&words);
+        let unsensed = unknown.iter().filter(|word| !senses.contains(&word.text)).count();
+        let is_alone = heard.parts.is_empty() && heard.doubtful.is_empty();
+        let is_recalled = is_image && words.first().is_some_and(|first| first.text != "like" && first.text != "as");
+        let is_plain_image = unsensed <= usize::from(is_recalled) || is_written || !self.can_guess();
+        if !senses.is_empty() && is_plain_image && (is_image || is_alone && object.is_none()) {
+            let image = senses.join(" ");
+            self.note.says.push(format!("call “{image}” to mind, and the feelings that come with it"));
+            self.note.image = Some(image);
+            heard.was_used = true;
+            heard.unknown = if is_written { 0 } else { unsensed };
+        } else if let Some(object) = object {
+            self.use_object(object, heard, has_task);
+        }
+        if let Some(target) = self.note.target.as_ref().filter(|_| has_task) {
+            for part in heard.parts.iter_mut().chain(&mut heard.doubtful).filter(|part| is_task(part)) {
+                part.says = part.says.replace("the other", target);
+            }
+        }
+    }
+
+    fn use_object(&mut self, object: String, heard: &mut Heard, has_task: bool) {
+        let is_on_set = self.occasion.scene.is_some_and(|scene| scene.props.iter().any(|prop| prop.object == object));
+        // Among other unknown words, a thing is more likely part of a story than something to handle.
+        let tolerated = 1 + usize::from(has_task) + usize::from(is_on_set);
+        if heard.unknown > tolerated && self.can_guess() {
+            return;
+        }
+        let it = format!("the {}", spaced(&object));
+        heard.parts.append(&mut heard.doubtful);
+        match heard.parts.iter_mut().find(|part| is_task(part)) {
+            Some(task) if task.meaning.looks.is_some() && task.says.contains("the other") => {
+                task.says = task.says.replace("the other", &it)
+            }
+            Some(task) if task.says.split(' ').any(|word| word == "it") => {
+                task.says = task.says.replacen(" it", &format!(" {it}"), 1)
+            }
+            Some(task) => task.says += &format!(", attending to {it}"),
+            None => {
+                let offered = self.knowledge.object(&object).and_then(|object| object.affords.first());
+                let does = offered.map(|affordance| affordance.action.clone());
+                heard.parts.push(Part::new(Meaning { does, ..Meaning::default() }, format!("attend to {it}")));
+            }
+        }
+        heard.unknown = heard.unknown.saturating_sub(tolerated);
+        self.note.object = Some(object);
+    }
+}
