@@ -6,6 +6,8 @@ mod acoustics;
 mod action_marking;
 mod actions;
 mod drawing;
+mod note_checks;
+mod notes;
 mod reading;
 mod rehearsing;
 mod scratch;
@@ -20,7 +22,7 @@ use scratch::Scratch;
 
 type Section = (&'static str, fn(&Scratch) -> Result<()>);
 
-const SECTIONS: [Section; 11] = [
+const SECTIONS: [Section; 12] = [
     ("record", drawing::record),
     ("draw", drawing::draw),
     ("crowd", drawing::crowd),
@@ -30,6 +32,7 @@ const SECTIONS: [Section; 11] = [
     ("reading", reading::run),
     ("scenes", understanding::run),
     ("actions", actions::run),
+    ("notes", notes::run),
     ("taste", taste::run),
     ("long", drawing::long),
 ];
