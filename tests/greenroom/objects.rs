@@ -75,3 +75,22 @@ fn a_plan_inherits_runs_side_by_side_and_fails_over() {
     production.instruct([Entry::for_beat(exit, Instruction::Pin(pin))]).unwrap();
     assert!(named(&take, "yawn").is_none() && named(&production.take().unwrap(), "yawn").is_some());
 }
+
+#[test]
+fn an_actor_carries_on_through_talk_between_others_and_breaks_off_when_spoken_to() {
+    let pout_outlasts_line_to = |addressee: &str| {
+        let sandbox = Sandbox::new();
+        let sulking = r#"(format: 1, actions: [(name: "long_sulk", steps: [(play: "pout", hold: 25)])])"#;
+        sandbox.write("home/knowledge/sulking.ron", sulking);
+        let units = format!(
+            r#"Say(who: "CLEO", text: "Hello."), Do(who: "ADA", action: "long_sulk"),
+               Say(who: "BEN", to: ["{addressee}"], acts: {{command: 1}}, text: "Right, fetch the coats from the hall.")"#
+        );
+        sandbox.write("a.ron", format!(r#"Scene(format: 1, cast: {{"ADA": ()}}, units: [{units}])"#));
+        let take = sandbox.open("a.ron").take().unwrap();
+        let pout = cues(&take, "ADA", Channel::Face).find(|cue| cue.name() == "pout").unwrap();
+        pout.end > take.line(2).unwrap().end
+    };
+    assert!(pout_outlasts_line_to("CLEO"));
+    assert!(!pout_outlasts_line_to("ADA"));
+}
