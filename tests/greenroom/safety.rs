@@ -97,7 +97,23 @@ fn every_stored_format_opens_whole() {
 
     let stored = std::fs::read_to_string(folder.join("take.json")).unwrap();
     let take: Take = serde_json::from_str(&stored).unwrap();
-    assert_eq!(json(&take), stored.trim_end());
+    let [stored, opened] = [stored, json(&take)].map(|text| serde_json::from_str(&text).unwrap());
+    assert_keeps(&opened, &stored);
+    assert!(take.scenes[0].props[0].drawn.contains_key("ringing"));
+}
+
+/// A later release may add fields to a take, and changes none.
+fn assert_keeps(opened: &serde_json::Value, stored: &serde_json::Value) {
+    match (opened, stored) {
+        (serde_json::Value::Object(opened), serde_json::Value::Object(stored)) => {
+            stored.iter().for_each(|(field, value)| assert_keeps(&opened[field], value));
+        }
+        (serde_json::Value::Array(opened), serde_json::Value::Array(stored)) => {
+            assert_eq!(opened.len(), stored.len());
+            opened.iter().zip(stored).for_each(|(opened, stored)| assert_keeps(opened, stored));
+        }
+        _ => assert_eq!(opened, stored),
+    }
 }
 
 #[test]
