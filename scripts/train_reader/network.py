@@ -63,7 +63,7 @@ def tokenise(words: list[str]) -> tuple[list[int], list[int]]:
     return tokens[: TOKEN_LIMIT - 1] + [tokenizer().token_to_id("[SEP]")], starts
 
 
-class TunedEncoder(nn.Module):
+class TunedEncoder(nn.Module):  # type: ignore[misc, unused-ignore]
     def __init__(self) -> None:
         super().__init__()
         self.base = load_file(hf_hub_download(ENCODER, "model.safetensors"))
@@ -120,7 +120,7 @@ def weighted_means(weights: Tensor, vectors: Tensor) -> Tensor:
     return weights @ vectors / weights.sum(-1, keepdim=True).clamp(min=1e-6)
 
 
-class Heads(nn.Module):
+class Heads(nn.Module):  # type: ignore[misc, unused-ignore]
     """`sizes` has the number of outputs of each head."""
 
     def __init__(self, sizes: dict[str, int], themes: int) -> None:
@@ -144,7 +144,13 @@ class Heads(nn.Module):
         nearness = FADING ** offsets.abs() * (offsets != 0)
         is_speech = torch.tensor([speaker != "" for speaker in speakers])
         is_own = torch.tensor([[other == speaker for other in speakers] for speaker in speakers])
-        views = [offsets == -1, offsets == 1, nearness * is_own, nearness * (is_speech & ~is_own), nearness * ~is_speech]
+        views = [
+            offsets == -1,
+            offsets == 1,
+            nearness * is_own,
+            nearness * (is_speech & ~is_own),
+            nearness * ~is_speech,
+        ]
         context = self.context(self.drop(vectors))
         seen = [weighted_means(view.float(), context) for view in views]
         joined = torch.cat([self.drop(vectors), *seen, theme.expand(len(speakers), -1)], -1)

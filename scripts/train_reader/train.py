@@ -79,7 +79,7 @@ OUTPUTS = {
 }
 
 
-class Reader(nn.Module):
+class Reader(nn.Module):  # type: ignore[misc, unused-ignore]
     def __init__(self, labels: dict[str, list[str]]) -> None:
         super().__init__()
         self.labels = labels
@@ -199,7 +199,6 @@ def warm_up(reader: Reader, lines: list[Line]) -> None:
             print(f"public lines: {done} of {len(batches)} steps", flush=True)
 
 
-@torch.no_grad()
 def score(reader: Reader, scenes: list[Scene]) -> str:
     reader.eval()
     right: dict[str, list[bool]] = {"display": [], "display where neutral is wrong": [], "act": [], "theme": []}
@@ -259,7 +258,8 @@ def main() -> None:
 
     for done in fit(reader, steps, loss_at):
         if done % (steps // EPOCHS) == 0:
-            print(f"step {done} of {steps}, on the scenes kept back: {score(reader, kept_back)}", flush=True)
+            with torch.no_grad():
+                print(f"step {done} of {steps}, on the scenes kept back: {score(reader, kept_back)}", flush=True)
             export(reader, arguments.output)
 
 

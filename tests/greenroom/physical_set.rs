@@ -161,3 +161,15 @@ fn a_rehearsal_takes_lines_as_they_arrive_and_idles_between_them() {
     assert!(idling.filter(|cue| cue.channel() == Channel::Blink).count() >= 4);
     assert!(performance.beats.iter().any(|beat| beat.actor == "BEN" && beat.line == Some(1)));
 }
+
+#[test]
+fn a_take_from_before_props_said_how_they_are_drawn_still_tips_what_breaks() {
+    let take =
+        play_ron(r#"set: [(object: "cup", attributes: {"state": "broken"})], units: [Say(who: "ADA", text: "Oh.")]"#);
+    let mut stored = serde_json::to_value(&take).unwrap();
+    stored["scenes"][0]["props"][0].as_object_mut().unwrap().remove("drawn").unwrap();
+    let opened: Take = serde_json::from_value(stored).unwrap();
+    for scene in [&take.scenes[0], &opened.scenes[0]] {
+        assert!(place_prop(&scene.props[0], scene, 1.0).unwrap().up().y.abs() < 0.01);
+    }
+}

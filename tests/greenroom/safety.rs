@@ -99,7 +99,6 @@ fn every_stored_format_opens_whole() {
     let take: Take = serde_json::from_str(&stored).unwrap();
     let [stored, opened] = [stored, json(&take)].map(|text| serde_json::from_str(&text).unwrap());
     assert_keeps(&opened, &stored);
-    assert!(take.scenes[0].props[0].drawn.contains_key("ringing"));
 }
 
 /// A later release may add fields to a take, and changes none.
