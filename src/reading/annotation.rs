@@ -129,8 +129,8 @@ impl Default for LineAnnotation {
 }
 
 impl SceneText {
-    pub fn all(script: &Script, _knowledge: &Knowledge) -> Vec<Self> {
-        let names = Names::new(script.cast.iter().map(|(name, _)| name.as_str()));
+    pub fn all(script: &Script, knowledge: &Knowledge) -> Vec<Self> {
+        let names = Names::of(script, knowledge);
         script.scenes.iter().map(|scene| Self::of(scene, &names)).collect()
     }
 
