@@ -21,7 +21,7 @@ const FEWEST_WORDS_STRESSED: usize = 3;
 const LINE_FEELING: f32 = 0.6;
 const STANDING_FEELING: f32 = 0.55;
 /// A blank face on a line that needs a feeling is the worse mistake, so neutral must win by this much.
-const NEUTRAL_HANDICAP: f32 = 0.05;
+const NEUTRAL_HANDICAP: f32 = 0.1;
 /// How many times likelier a sure keyword makes its act.
 const KEYWORD_LIFT: f32 = 1.0;
 /// The power to which the acts' probabilities are raised, so that a clear winner stands alone.
