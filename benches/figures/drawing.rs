@@ -1,11 +1,11 @@
 //! Recording and drawing, with Bevy's renderer as a baseline.
 
-use crate::scratch::*;
+use crate::scratch::{Scratch, figure, median, screenplay};
 use crate::small_material;
 use anyhow::{Context, Result};
 use bevy::prelude::default;
 
-use greenroom::internal::{Film, Quality, *};
+use greenroom::internal::{Animator, Film, FrameRate, Production, Quality, Studio, Take};
 use std::sync::Arc;
 use std::time::Instant;
 

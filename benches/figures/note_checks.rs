@@ -1,7 +1,10 @@
 //! Judges whether a take does what an answer asks. training/README.md describes the checks.
 
 use anyhow::{Context, Result, bail};
-use greenroom::internal::*;
+use greenroom::internal::{
+    Anchor, Beat, BeatNumber, Channel, Cue, CueKind, Display, Emotion, Framing, Knowledge, Line, Millis, Role, Take,
+    Utterance, normalised, plain_words, same_name, spaced,
+};
 
 /// A feeling weaker than this is not had.
 const FELT: f32 = 0.2;

@@ -6,7 +6,9 @@
 use crate::note_checks::Played;
 use crate::scratch::{Scratch, figure, median};
 use anyhow::{Context, Result, bail};
-use greenroom::internal::*;
+use greenroom::internal::{
+    Extent, Knowledge, Options, Production, ReaderKind, Source, Take, VoiceEngine, plain_words, spaced,
+};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 

@@ -1,8 +1,8 @@
 //! How well lines are read. `MELD_CSV` names a file of the MELD data set, which is not ours to include.
 
-use crate::scratch::*;
+use crate::scratch::{Scratch, figure, held_out};
 use anyhow::Result;
-use greenroom::internal::*;
+use greenroom::internal::{Act, Folders, Hub, Knowledge, Reader, Source, Tone, VariantArray};
 
 #[derive(serde::Deserialize)]
 #[serde(rename_all = "PascalCase")]

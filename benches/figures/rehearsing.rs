@@ -1,8 +1,8 @@
 //! Reading and rehearsing, from a note to ten features.
 
-use crate::scratch::*;
+use crate::scratch::{PLAIN, Scratch, figure, median, screenplay};
 use anyhow::Result;
-use greenroom::internal::*;
+use greenroom::internal::{Extent, Production, ReaderKind, Reply, VoiceEngine, WorkerMessage, carry_out};
 use std::time::Instant;
 
 pub fn run(scratch: &Scratch) -> Result<()> {

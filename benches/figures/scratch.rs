@@ -1,7 +1,7 @@
 //! A scratch folder, scripts of any length, and the command timed as a whole process.
 
 use anyhow::{Result, ensure};
-use greenroom::internal::*;
+use greenroom::internal::{Chance, Folders, Options, ReaderKind, Take, VoiceEngine};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};

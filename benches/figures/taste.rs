@@ -1,8 +1,8 @@
 //! A simulated director with a hidden taste gives thirty verdicts on one scene, and then watches another.
 
-use crate::scratch::*;
+use crate::scratch::{Scratch, figure};
 use anyhow::Result;
-use greenroom::internal::{ActionQuality::*, *};
+use greenroom::internal::{Action, ActionQuality, ActionQuality::*, Beat, Options, Production, Role, Sight, Take};
 
 const VERDICTS: usize = 30;
 const SEEDS: u64 = 5;

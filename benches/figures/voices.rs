@@ -1,9 +1,9 @@
 //! Piper's speed, and what feeling does to its sound.
 
 use crate::acoustics::{decibels, pitch};
-use crate::scratch::*;
+use crate::scratch::{Scratch, figure};
 use anyhow::Result;
-use greenroom::internal::*;
+use greenroom::internal::{Folders, Options, Production, ReaderKind, VoiceEngine, sample_at};
 use std::time::Instant;
 
 pub fn run(scratch: &Scratch) -> Result<()> {

@@ -1,6 +1,6 @@
 //! The real window, under Xvfb.
 
-use crate::scratch::*;
+use crate::scratch::{Scratch, figure};
 use anyhow::{Context, Result};
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};

@@ -2,7 +2,7 @@
 
 use super::Animator;
 use crate::take::{Cue, CueKind, Mark, StagedScene, TABLE_TOP};
-use crate::vocabulary::*;
+use crate::vocabulary::{Framing, Millis, ease, mix};
 use bevy::prelude::{Quat, Transform, Vec3};
 
 #[derive(Debug, Clone, Copy, PartialEq)]

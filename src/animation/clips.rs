@@ -2,7 +2,9 @@
 
 use crate::knowledge::Clip;
 use crate::take::Cue;
-use crate::vocabulary::{Control::*, *};
+use crate::vocabulary::{
+    Channel, Control, Control::*, Effort, Millis, Pose, SHAPE_COUNT, VariantArray, ease, fuzzy_or, scatter,
+};
 use std::f32::consts::PI;
 
 /// What each Shape dimension does at its full: spreading, rising and advancing.

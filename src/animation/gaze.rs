@@ -1,7 +1,7 @@
 //! Gaze: the eyes go first, then the head, then the shoulders, and the lids follow the eyes.
 
 use crate::take::{Cue, StagedScene};
-use crate::vocabulary::{Control::*, *};
+use crate::vocabulary::{Control::*, Millis, Pose, drift, ease, fuzzy_or, mix, scatter};
 use bevy::math::{Vec2, Vec3};
 
 /// Actors look a little towards the house, as on any stage, so that more than a profile is seen.

@@ -1,6 +1,6 @@
 //! Breath and sway: a living body is never still.
 
-use crate::vocabulary::{Control::*, *};
+use crate::vocabulary::{Control, Control::*, Pose, drift, mix, scatter};
 
 const BREATHS_A_MINUTE: f64 = 14.0;
 /// Each control's sway at rest and while speaking, and its swings a second.

@@ -1,7 +1,7 @@
 //! Lip-sync, after JALI: jaw and lips are separate axes, and each sound pulls on its neighbours.
 
 use crate::knowledge::{Viseme, viseme_of};
-use crate::vocabulary::{Control::*, *};
+use crate::vocabulary::{Control, Control::*, Pose, ease, fuzzy_or, mix};
 use crate::voice::Phoneme;
 
 /// Seconds over which a shape comes and goes.

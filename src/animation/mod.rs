@@ -14,7 +14,7 @@ pub use lips::viseme_pose;
 pub use placement::{place_actor, place_prop};
 
 use crate::take::{Cue, CueKind, Take};
-use crate::vocabulary::*;
+use crate::vocabulary::{Channel, Control, Millis, Pose, ease, mix, stable_hash};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 

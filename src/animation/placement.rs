@@ -2,7 +2,7 @@
 
 use crate::knowledge::Drawn;
 use crate::take::{Mark, PlacedProp, StagedScene, Whereabouts, hand_of};
-use crate::vocabulary::*;
+use crate::vocabulary::{Millis, ease, mix};
 use bevy::prelude::{Quat, Transform, Vec3};
 use std::f32::consts::{FRAC_PI_2, PI};
 

@@ -5,7 +5,10 @@ use anyhow::{Context, Result, bail};
 use bevy::asset::RenderAssetUsages;
 use bevy::prelude::*;
 use bevy::render::camera::CameraOutputMode;
-use bevy::render::render_resource::*;
+use bevy::render::render_resource::{
+    Buffer, BufferDescriptor, BufferUsages, CachedPipelineState, Extent3d, ImageCopyBuffer, ImageDataLayout, Maintain,
+    MapMode, PipelineCache, PipelineCacheError, Texture, TextureDimension, TextureFormat, TextureUsages,
+};
 use bevy::render::renderer::{RenderDevice, RenderQueue, render_system};
 use bevy::render::view::ViewTarget;
 use bevy::render::{Render, RenderApp, RenderSet};

@@ -5,7 +5,7 @@ use crate::animation::{Lens, still_pose, viseme_pose};
 use crate::head::Head;
 use crate::knowledge::Knowledge;
 use crate::stage::{PosedHead, Showing, Subtitler, View, light_the_set};
-use crate::vocabulary::{Display, *};
+use crate::vocabulary::{Display, Hour, Place, Pose, VariantArray};
 use anyhow::Result;
 use bevy::prelude::{DespawnRecursiveExt, Vec3};
 use image::RgbaImage;

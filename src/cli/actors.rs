@@ -4,7 +4,7 @@ use super::arguments::ActorCommand;
 use super::wrote;
 use crate::knowledge::{CompanyActor, Condition, Learning, Verdict};
 use crate::production::{Options, actor_path, save_actor, user_knowledge};
-use crate::vocabulary::*;
+use crate::vocabulary::{Trait, VariantArray, counted, suggestion};
 use anyhow::{Context, Result, ensure};
 
 pub fn run(command: ActorCommand) -> Result<String> {

@@ -3,7 +3,7 @@
 use crate::production::Production;
 use crate::reading::{Age, CastMember, Deed, Happening, Moment, Reading, SceneReading};
 use crate::take::LineRead;
-use crate::vocabulary::*;
+use crate::vocabulary::{Circumstances, Sex, counted, spaced};
 use anyhow::Result;
 
 fn scenes(production: &Production) -> impl Iterator<Item = &SceneReading> {

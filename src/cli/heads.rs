@@ -8,7 +8,7 @@ use crate::head::{Bone, Head, build_glb};
 use crate::knowledge::Knowledge;
 use crate::production::{Options, user_knowledge};
 use crate::storage::{Source, parse_ron, write_atomically};
-use crate::vocabulary::{Control::*, *};
+use crate::vocabulary::{Control, Control::*, Look, SHAPE_COUNT, VariantArray, spaced};
 use anyhow::{Result, ensure};
 use std::path::Path;
 use std::sync::Arc;

@@ -95,7 +95,8 @@ impl<'a> Attachments<'a> {
     pub fn locate(&self, anchor: &Anchor, around: &Surroundings) -> Option<Position> {
         let anchor = &self.recounted(anchor, around);
         let score = |other: &Anchor| {
-            let (at_home, words) = (is_in_same_scene(other, anchor), likeness(&other.text, &anchor.text));
+            let at_home = is_in_same_scene(other, anchor);
+            let words = likeness(&other.text, &anchor.text);
             // "Yes." in another scene is another line; a long line there has been moved.
             let may_have_moved = words > 0.9 && anchor.text.len() > 15 || self.scene_by_heading(anchor).is_none();
             let was_there = around.lookalikes.contains(&other.text) && (at_home || other.text != anchor.text);

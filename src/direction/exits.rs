@@ -4,7 +4,7 @@ use super::DirectedScene;
 use crate::knowledge::Meaning;
 use crate::reading::{Happening, Moment};
 use crate::script::Presence;
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Anchor, Effort, Role, normalised};
 
 /// A moment in which somebody comes or goes, anchored to the moment that it is for.
 fn passage(name: &str, kind: Happening, beside: &Moment) -> Moment {

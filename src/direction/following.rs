@@ -5,7 +5,7 @@ use super::{DirectedScene, Instruction, Spot, UNTIL_NEXT_MOMENT, UnderstoodNote}
 use crate::knowledge::{Knowledge, Meaning, Step};
 use crate::reading::{Happening, Moment};
 use crate::take::AWAY;
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Channel, Display, Millis, Role, Sight, Weights};
 
 /// A cut comes just before the voice.
 const CUT_AHEAD: Millis = Millis(-160);

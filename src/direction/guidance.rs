@@ -1,9 +1,10 @@
 //! Applies the direction to the reading: what each actor is asked at each moment.
 
-use super::*;
+use super::{Attachments, Direction, Entry, Extent, Instruction, Occasion, Pin, Spot, UnderstoodNote, understand};
 use crate::knowledge::{Knowledge, Meaning};
 use crate::reading::{Happening, LONGEST_CHAIN, Moment, Reader, Reading, SceneReading};
 use crate::script::Prop;
+use crate::vocabulary::{Act, Anchor, Effort, Feelings, Millis, normalised, same_name, stable_hash};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::iter::successors;

@@ -15,7 +15,9 @@ pub use notes::{Occasion, UnderstoodNote, understand};
 use crate::knowledge::{Learning, is_default};
 use crate::reading::ReaderKind;
 use crate::storage::{FORMAT, load, store};
-use crate::vocabulary::*;
+use crate::vocabulary::{
+    Act, Analysis, Anchor, Channel, Control, Desire, Display, Feelings, Millis, Weights, describe_feelings, spaced,
+};
 use crate::voice::VoiceEngine;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};

@@ -2,7 +2,7 @@
 
 use super::{DirectedScene, Guidance, Instruction, Spot};
 use crate::reading::{Happening, Moment};
-use crate::vocabulary::*;
+use crate::vocabulary::{Anchor, Channel, Millis};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 

@@ -2,7 +2,7 @@
 
 use crate::head::{build_glb, turn};
 use crate::take::Performer;
-use crate::vocabulary::{Control::*, *};
+use crate::vocabulary::{Control, Control::*, Pose};
 use bevy::prelude::{Component, Quat};
 
 /// A character of a [`Screenplay`](super::Screenplay), and a child of its entity.

@@ -1,7 +1,7 @@
 //! Deforms a head on the CPU: sparse morph targets, then the bones.
 
 use super::{BonePull, Finish, Head, MeshPart, smooth_normals, weld};
-use crate::vocabulary::{Control::*, *};
+use crate::vocabulary::{Control::*, Pose, ease, mix};
 use bevy::math::{Affine3A, Mat3A, Vec3, Vec3A};
 
 /// A head in a pose. It keeps its buffers from one pose to the next.

@@ -17,7 +17,7 @@ pub use rig::{BONE_COUNT, Bone, turn};
 
 use crate::knowledge::Knowledge;
 use crate::take::Performer;
-use crate::vocabulary::*;
+use crate::vocabulary::{Control, Look, Pose, named};
 use anyhow::{Context, Result};
 use bevy::math::{Vec2, Vec3, Vec4};
 use image::RgbaImage;

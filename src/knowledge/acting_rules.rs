@@ -1,7 +1,10 @@
 //! An actor's craft: emotion memory, acting rules, and the repertoire of parameterised actions.
 
 use super::{Consumption, Dependency, Fact, Knowledge, Sense};
-use crate::vocabulary::*;
+use crate::vocabulary::{
+    Act, AgeGroup, Desire, Display, Effort, Feelings, Hour, Kin, Millis, Place, Prosody, Role, Sex, Sight, Stimulus,
+    Theme, Traits, Weights, named,
+};
 use serde::{Deserialize, Serialize};
 
 macro_rules! situation_for_rules {

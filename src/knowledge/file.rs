@@ -1,7 +1,14 @@
 //! Knowledge files: each holds any of the sections, and a later entry replaces an earlier one of its name.
 
-use super::*;
+use super::{
+    ActLore, Action, AddressWeight, BoneName, Clip, CompanyActor, DeedName, Description, DesireLore, EmotionLore,
+    Example, Idiom, Keywords, KinLore, Mannerism, MatchingWeight, Memory, Object, Objective, Pattern, Phrase,
+    PropState, Rule, Saying, Sense, Setting, ShapeName, Signpost, StockLook, StockVoice, ThemeLore, Thought, ToneLore,
+    TonePrior, TraitLore, VerbSense, Viseme, WordList, parse_thoughts,
+};
 use crate::storage::{Problem, Source, extension_of, parse_ron};
+use crate::vocabulary::{Act, Tone, VariantArray, suggestion};
+use anyhow::Result;
 use serde::Deserialize;
 use std::collections::HashMap;
 

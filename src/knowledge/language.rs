@@ -3,7 +3,9 @@
 //! Every `words` list holds phrases of whole words in any letter case. `*` at either end of a word stands for any
 //! letters (`apolog*`), a lone `*` for any one word, and a leading `^` ties the phrase to the start of a sentence.
 
-use crate::vocabulary::*;
+use crate::vocabulary::{
+    Act, Desire, Display, Effort, Feelings, Hour, Kin, Look, Place, Prosody, Sight, Theme, Tone, Traits, named,
+};
 use serde::{Deserialize, Serialize};
 
 /// Phrases that suggest an act, a tone or both.

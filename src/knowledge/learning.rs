@@ -2,7 +2,7 @@
 
 use super::{Action, Quality};
 use crate::storage::{FORMAT, Folders, load, store};
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Role, Sight};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

@@ -20,30 +20,37 @@ mod speaking;
 mod usage;
 mod validation;
 
-pub use acting_rules::*;
+pub use acting_rules::{
+    Action, Attribute, CompanyActor, Condition, MatchingWeight, Memory, Need, Quality, Rule, Signal, Step, is_default,
+};
 pub use addressing::{AddressSign, AddressWeight};
 pub use bones::{BoneName, Joint};
 pub use file::KnowledgeFile;
 pub use frames::{Filler, Frame};
-pub use language::*;
-pub use learning::*;
+pub use language::{Context, Description, Example, Keywords, Meaning, Movement, Phrase, Question, Setting};
+pub use learning::{Learning, Taste, Verdict};
 pub use lexicon::{
     DeedName, Inflection, Lexicon, Mover, Nuance, VerbForm, VerbSense, WordClass, WordClasses, WordList,
     inflection_by_ending, present_tense,
 };
-pub use matcher::*;
-pub use movement::*;
-pub use note_words::*;
-pub use objects::*;
+pub use matcher::{Hit, Matcher, Token, joined, tokens};
+pub use movement::{Clip, Controls, Mannerism, Occasion, ShapeName, Viseme, viseme_of};
+pub use note_words::{Idiom, Sign, Signpost};
+pub use objects::{Drawn, Event, Form, Object, PropState, Solid};
 pub use phrasebook::Understood;
 pub use physical::{Consumption, Dependency, Fact, Facts, Primitive};
-pub use psychology::*;
-pub use rule_language::*;
-pub use speaking::*;
+pub use psychology::{
+    ActLore, DesireLore, EmotionLore, Impact, KinLore, Objective, Pattern, Prospect, Sense, Side, ThemeLore, ToneLore,
+    TonePrior, TraitLore,
+};
+pub use rule_language::{Clause, MemoryKind, Subject, Thought, parse_belief, parse_thoughts};
+pub use speaking::{Saying, StockLook, StockVoice};
 pub use usage::Usage;
 
 use crate::storage::{Source, extension_of};
-use crate::vocabulary::*;
+use crate::vocabulary::{
+    Act, Desire, Display, Emotion, Feelings, Kin, Look, Theme, Tone, Trait, VariantArray, same_name,
+};
 use anyhow::{Context as _, Result};
 use include_dir::{Dir, include_dir};
 use rayon::prelude::*;

@@ -1,6 +1,6 @@
 //! Clips and visemes: the movements that a take carries to the stage.
 
-use crate::vocabulary::*;
+use crate::vocabulary::{Channel, Control, Mood, VariantArray, named, suggestion};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 

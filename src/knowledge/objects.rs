@@ -1,7 +1,7 @@
 //! The library of smart objects. An object carries all that an actor needs in order to deal with it.
 
 use super::Impact;
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Colour, Desire, Display, Weights, named, stable_hash};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 

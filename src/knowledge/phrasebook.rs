@@ -1,6 +1,7 @@
 //! Understands directions in plain words.
 
-use super::*;
+use super::{Context, Hit, Knowledge, Meaning, Phrase, Token, tokens};
+use crate::vocabulary::{Display, Prosody};
 use std::ops::Range;
 
 /// A phrase that was understood, with any modifier before it applied.

@@ -1,7 +1,7 @@
 //! What parameterised actions know of the physical set (Badler et al., 5.3 to 5.5), and how they are chained.
 
 use super::Action;
-use crate::vocabulary::*;
+use crate::vocabulary::named;
 use serde::Deserialize;
 use std::collections::{BTreeSet, VecDeque};
 

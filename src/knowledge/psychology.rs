@@ -1,6 +1,9 @@
 //! What actors know of people: what acts mean, what emotions do, what characters want.
 
-use crate::vocabulary::*;
+use crate::vocabulary::{
+    Act, Desire, Display, Effort, Emotion, Feelings, Kin, Mood, Prosody, Role, Stance, Theme, Tone, Trait, Weights,
+    named,
+};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 

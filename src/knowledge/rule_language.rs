@@ -1,7 +1,7 @@
 //! The parser of the rule language, which docs/rule-language.md describes.
 
 use crate::storage::{Problem, Source};
-use crate::vocabulary::*;
+use crate::vocabulary::{Desire, Emotion, Term, Trait, VariantArray, named, suggestion};
 use std::ops::Range;
 
 const NESTING_LIMIT: usize = 16;

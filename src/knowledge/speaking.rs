@@ -1,6 +1,6 @@
 //! Voices to cast, and how written words are said.
 
-use crate::vocabulary::*;
+use crate::vocabulary::{Look, Sex};
 use serde::Deserialize;
 
 /// A voice that casting can choose.

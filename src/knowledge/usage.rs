@@ -1,7 +1,7 @@
 //! What the example lines show of how people speak: which words go with an act or a tone, and which tones with an act.
 
 use super::{Example, Token, tokens};
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Tone, Weights};
 use std::collections::{BTreeSet, HashMap};
 
 /// A word is taken to be in this many more lines, of the usual kinds, so that a rare one proves little.

@@ -1,7 +1,10 @@
 //! Checks that every name in the knowledge names something, so that nothing later has to.
 
-use super::*;
+use super::{Action, CompanyActor, Context, Idiom, KnowledgeFile, Lexicon, Phrase, Thought, parse_thoughts};
 use crate::storage::{Problem, Source};
+use crate::vocabulary::suggestion;
+use anyhow::Result;
+use std::collections::BTreeMap;
 
 pub struct Checker<'a> {
     pub merged: &'a KnowledgeFile,

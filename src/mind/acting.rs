@@ -7,7 +7,7 @@ use super::room::Room;
 use super::{Agenda, Attention, Expression, Lids, People, Persona, Record, SharedKnowledge, Situation};
 use crate::knowledge::{Action, Need, Signal, Step};
 use crate::take::Cue;
-use crate::vocabulary::*;
+use crate::vocabulary::{Channel, Millis, bounded, spaced};
 use bevy::ecs::query::QueryData;
 use bevy::prelude::{Entity, Query, Res, ResMut};
 

@@ -4,7 +4,7 @@ use super::Record;
 use super::experience::Experience;
 use super::face::Face;
 use crate::knowledge::{Action, Knowledge, Need};
-use crate::vocabulary::*;
+use crate::vocabulary::{Channel, Effort, Millis, Prosody, Role, ease};
 use bevy::prelude::{Component, Entity};
 use std::collections::VecDeque;
 

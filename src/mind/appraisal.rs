@@ -10,7 +10,7 @@ use super::{
 };
 use crate::knowledge::{Impact, MemoryKind};
 use crate::reading::Happening;
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Display, Emotion, Feelings, Role, Stimulus, Term, Trait, spaced};
 use bevy::ecs::query::QueryData;
 use bevy::prelude::{Query, Res};
 

@@ -2,7 +2,7 @@
 
 use super::experience::Experience;
 use super::{People, Persona, Situation, Speaking, TICK};
-use crate::vocabulary::*;
+use crate::vocabulary::{Effort, Millis, Sight, Stimulus, Trait};
 use bevy::prelude::{Component, Entity, Query, Res};
 
 // The share of time spent on the partner (SmartBody), what full extraversion adds to it, and its limits.

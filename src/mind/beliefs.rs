@@ -5,7 +5,7 @@ use super::objective::Pursuit;
 use crate::knowledge::{Knowledge, MemoryKind};
 use crate::reading::CastMember;
 use crate::take::Why;
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Circumstances, Stance, Term, normalised, rounded};
 use bevy::prelude::Component;
 use std::collections::{BTreeMap, VecDeque};
 

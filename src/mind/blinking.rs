@@ -2,7 +2,7 @@
 
 use super::{Attention, Emotions, People, Persona, Record, SharedKnowledge, Situation};
 use crate::knowledge::Occasion;
-use crate::vocabulary::*;
+use crate::vocabulary::{Chance, Effort, Millis, Mood};
 use bevy::prelude::{Component, Query, Res, ResMut};
 
 // Bentivoglio 1997.

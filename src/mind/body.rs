@@ -3,7 +3,7 @@
 use super::Situation;
 use super::props::{HeldBy, PocketedBy};
 use crate::take::{Location, Move, hand_of};
-use crate::vocabulary::*;
+use crate::vocabulary::{Effort, Millis, rounded};
 use bevy::prelude::{AnyOf, Component, Query, Res, Transform, Vec3, Without};
 
 /// As far as a bust can rise and still be hidden below by the table.

@@ -3,7 +3,7 @@
 use super::matching::{Fit, RuleContext, within};
 use crate::knowledge::{Action, Quality, Rule};
 use crate::take::Candidate;
-use crate::vocabulary::*;
+use crate::vocabulary::{Desire, Mood, Trait, Weights, rounded, scatter, stable_hash};
 use std::borrow::Cow;
 
 const RUNNERS_UP: usize = 5;

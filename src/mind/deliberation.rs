@@ -4,7 +4,7 @@ use super::experience::Experience;
 use super::objective::Pursuit;
 use super::{Beliefs, Desires, Emotions, Focus, Persona, SharedKnowledge, Situation, Standpoint, weigh_intentions};
 use crate::take::Pertinence;
-use crate::vocabulary::*;
+use crate::vocabulary::{Desire, Weights, fuzzy_or, rounded};
 use bevy::ecs::query::QueryData;
 use bevy::prelude::{Component, Query, Res};
 

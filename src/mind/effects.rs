@@ -8,7 +8,7 @@ use super::senses::{Noticed, SeenDeed};
 use super::{Agenda, Body, Plan, Record, Situation, SmartObject};
 use crate::knowledge::{Consumption, Fact};
 use crate::take::{Location, Whereabouts};
-use crate::vocabulary::*;
+use crate::vocabulary::{Effort, mix};
 use bevy::prelude::{Commands, Entity, Query, Res, ResMut, Vec3, World};
 
 /// A thing is put down this share of the way from its holder's hand to the middle of the table.

@@ -4,7 +4,9 @@ use super::experience::Experience;
 use super::{Relations, SharedKnowledge, Situation};
 use crate::knowledge::{Knowledge, Prospect};
 use crate::reading::SceneReading;
-use crate::vocabulary::*;
+use crate::vocabulary::{
+    Display, Emotion, Feelings, Millis, Mood, Trait, Traits, VariantArray, Weights, describe_feelings, ease, mix,
+};
 use bevy::prelude::{Component, Query, Res};
 use std::collections::BTreeMap;
 

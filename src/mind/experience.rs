@@ -6,7 +6,7 @@ use crate::direction::Guidance;
 use crate::knowledge::{Event, Impact, Knowledge, Meaning};
 use crate::reading::{Happening, Moment, ReadPlaying};
 use crate::take::Why;
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Chance, Desire, Feelings, Millis, Role, Stimulus, Weights};
 use bevy::prelude::{Component, Deref, DerefMut};
 use std::collections::VecDeque;
 use std::sync::Arc;

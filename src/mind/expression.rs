@@ -3,7 +3,7 @@
 use super::face::{FAINTEST_DISPLAY, Face, displays_of};
 use super::{Agenda, Emotions, Focus, OPEN, Persona, Record, SharedKnowledge, ShownFace, Situation};
 use crate::take::{Cue, CueKind};
-use crate::vocabulary::*;
+use crate::vocabulary::{Display, Effort, Millis, Weights};
 use bevy::ecs::query::QueryData;
 use bevy::prelude::{Component, Query, Res, ResMut};
 

@@ -5,7 +5,7 @@ use super::experience::Experience;
 use crate::direction::Pin;
 use crate::knowledge::{Action, Knowledge};
 use crate::reading::ReadPlaying;
-use crate::vocabulary::*;
+use crate::vocabulary::{Display, Effort, Role, VariantArray, Weights, ease, mix};
 
 pub const FAINTEST_DISPLAY: f32 = 0.12;
 /// How strongly a feeling at its height shows, and the share at which a second display shows beside the first.

@@ -4,7 +4,7 @@ use super::attention::{Fixation, Interest};
 use super::outward::{GazeBegan, LookingAt};
 use super::{Attention, Emotions, OPEN, People, Persona, Record, SharedKnowledge, Situation};
 use crate::take::{Cue, CueKind, GazeTarget};
-use crate::vocabulary::*;
+use crate::vocabulary::{Millis, Mood, Sight, scatter, stable_hash};
 use bevy::prelude::{Commands, Entity, Name, Query, Res, ResMut};
 
 /// A figure that differs from look to look, by up to `spread` either way.

@@ -4,7 +4,7 @@ use super::Beliefs;
 use super::beliefs::{FORGOTTEN_BELOW, Span};
 use crate::knowledge::{Clause, Subject, Thought};
 use crate::take::{Pertinence, Why};
-use crate::vocabulary::*;
+use crate::vocabulary::{Bindings, Desire, Feelings, Traits, Weights, fuzzy_or};
 
 /// The least that a clause counts for in a rule of intention.
 const LEAST_MATCH: f32 = 0.25;

@@ -6,7 +6,7 @@ use super::experience::Experience;
 use super::personality::Bond;
 use super::{Persona, Situation};
 use crate::knowledge::{Attribute, Condition, Knowledge};
-use crate::vocabulary::*;
+use crate::vocabulary::{Desire, Emotion, Feelings, VariantArray};
 
 /// A level that falls short by this much misses wholly.
 const WHOLE_MISS: f32 = 0.35;

@@ -4,7 +4,7 @@ use super::emotions::Stirring;
 use super::{Emotions, Focus, SharedKnowledge, Situation};
 use crate::knowledge::Knowledge;
 use crate::reading::Aim;
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Desire, Emotion, Feelings, Role};
 use bevy::prelude::{Component, Query, Res};
 
 // How strongly an objective presses: one that the writer gave, one that was inferred, and the default.

@@ -2,7 +2,7 @@
 
 use super::Persona;
 use crate::knowledge::{Impact, Knowledge};
-use crate::vocabulary::*;
+use crate::vocabulary::{Emotion, Feelings, Role, Trait};
 
 /// How much another's conduct matters to somebody whom it is not aimed at.
 const BYSTANDER_CONCERN: f32 = 0.7;

@@ -3,7 +3,7 @@
 //! Those that come and go are sparse sets, so that the actors keep their order in every other query.
 
 use super::{Body, Persona, Roster};
-use crate::vocabulary::*;
+use crate::vocabulary::{Display, Millis};
 use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::{Component, Entity, Has, Query, Res, Transform};

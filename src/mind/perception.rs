@@ -7,7 +7,7 @@ use super::{Beliefs, Focus, Inbox, People, Percept, Persona, Relations, SharedKn
 use crate::knowledge::{Knowledge, Meaning};
 use crate::reading::{Happening, Moment};
 use crate::take::Why;
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Chance, Role, Stimulus, Weights, ease, mix, spaced};
 use bevy::ecs::query::QueryData;
 use bevy::prelude::{Entity, Query, Res};
 

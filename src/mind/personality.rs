@@ -2,7 +2,10 @@
 
 use crate::knowledge::{Action, CompanyActor, Knowledge, Learning, Matcher, Sense, Taste};
 use crate::reading::CastMember;
-use crate::vocabulary::*;
+use crate::vocabulary::{
+    AgeGroup, Chance, Desire, Effort, Feelings, Kin, OF_AGE, Relation, Sex, Style, Trait, Traits, VariantArray,
+    Weights, fuzzy_or, mix,
+};
 use bevy::prelude::Component;
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::knowledge::{Action, Condition, Fact, Facts, Knowledge, Need, Rule};
 use crate::take::Beat;
-use crate::vocabulary::*;
+use crate::vocabulary::{Display, mix, spaced};
 use bevy::ecs::query::QueryData;
 use bevy::prelude::{Entity, Query, Res, ResMut};
 

@@ -2,7 +2,7 @@
 
 use super::{Record, Roster, Situation};
 use crate::take::{PropPlace, Whereabouts};
-use crate::vocabulary::*;
+use crate::vocabulary::Millis;
 use bevy::prelude::{Component, Entity, Name, Transform, World};
 use std::collections::BTreeMap;
 

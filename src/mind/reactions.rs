@@ -5,7 +5,7 @@ use super::matching::{RuleContext, within};
 use super::{Emotions, Focus, Persona, Relations, SharedKnowledge, Situation};
 use crate::direction::Pin;
 use crate::knowledge::{joined, tokens};
-use crate::vocabulary::*;
+use crate::vocabulary::{Display, Emotion, Feelings, Role, VariantArray, describe_feelings, mix};
 use bevy::prelude::{Query, Res};
 
 // How strongly each source stirs its feelings, for a percept of full force.

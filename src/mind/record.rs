@@ -1,7 +1,7 @@
 //! The performance, as the actors write it.
 
 use crate::take::{Cue, Performance};
-use crate::vocabulary::*;
+use crate::vocabulary::{Millis, rounded};
 use bevy::prelude::{Deref, DerefMut, Resource};
 
 /// The end of whatever is held until something replaces it.

@@ -2,7 +2,7 @@
 
 use crate::knowledge::{Knowledge, Occasion};
 use crate::take::{Cue, CueKind};
-use crate::vocabulary::*;
+use crate::vocabulary::{Chance, Circumstances, Effort, Millis, Mood};
 use bevy::prelude::{Deref, Entity, Resource};
 use std::collections::BTreeMap;
 use std::sync::Arc;

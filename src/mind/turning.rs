@@ -4,7 +4,7 @@ use super::face::displays_of;
 use super::{Agenda, Attention, Emotions, Expression, Record, SharedKnowledge, Situation};
 use crate::knowledge::{Meaning, Need};
 use crate::take::Turn;
-use crate::vocabulary::*;
+use crate::vocabulary::{Display, Millis, Sight};
 use bevy::prelude::{Entity, In, Query, Res, ResMut};
 
 /// A bare pause longer than this is seen as a moment's thought.

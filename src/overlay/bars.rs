@@ -6,7 +6,7 @@ use super::state::OverlayState;
 use super::widgets::{ACCENT, DIRECTED};
 use crate::stage::View;
 use crate::take::Cue;
-use crate::vocabulary::*;
+use crate::vocabulary::{Framing, Millis, VariantArray, spaced};
 use egui::{RichText, Ui};
 
 fn clock(seconds: f64) -> String {

@@ -3,7 +3,7 @@
 use super::state::OverlayState;
 use super::widgets::{pick, section, slide};
 use crate::script::Character;
-use crate::vocabulary::*;
+use crate::vocabulary::{Beard, Clothes, Glasses, Hair, Kin, Relation, Sex, Trait, VariantArray};
 use egui::Ui;
 
 /// Changes to a character are direction: the script itself stays as it is written.

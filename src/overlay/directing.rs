@@ -6,7 +6,7 @@ use super::worker::Reply;
 use crate::direction::{Attachments, Entry, Extent, Instruction, Pin};
 use crate::production::BeatNumber;
 use crate::take::Beat;
-use crate::vocabulary::*;
+use crate::vocabulary::{describe_feelings, spaced};
 use egui::{RichText, Ui};
 
 #[derive(Default, Clone, Copy, PartialEq)]

@@ -4,7 +4,7 @@ use super::bars::{top_bar, transport_bar};
 use super::keys::{KEYS, answer_keys, orbit};
 use super::state::{Leaving, OverlayState, Tab};
 use super::{cast_panel, directing, mind_panel, output, reading_panel, rules_panel, script_panel, shaping, timeline};
-use crate::vocabulary::*;
+use crate::vocabulary::{VariantArray, pascal_case};
 use egui::{Color32, Context, Rect, RichText, Ui};
 
 /// Returns the part of the window that is left for the picture.

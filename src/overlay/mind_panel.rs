@@ -4,7 +4,7 @@ use super::state::OverlayState;
 use super::widgets::section;
 use crate::production::explain;
 use crate::take::Beat;
-use crate::vocabulary::*;
+use crate::vocabulary::{Feelings, spaced};
 use egui::Color32;
 use egui::{RichText, Ui};
 use egui_plot::{Line, Plot, VLine};

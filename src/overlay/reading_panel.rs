@@ -3,7 +3,7 @@
 use super::state::OverlayState;
 use super::widgets::{pick, section};
 use crate::reading::{CharacterAnnotation, LineAnnotation, SceneAnnotation, SpeechText, TurnAnnotation, quote_word};
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Anchor, Display, Feelings, Theme, VariantArray, Weights, spaced};
 use egui::{RichText, Ui};
 
 const SAVED: &str = "The reading is corrected.";

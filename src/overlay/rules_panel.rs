@@ -4,7 +4,7 @@ use super::editors::UnsavedText;
 use super::state::OverlayState;
 use super::widgets::{section, slide};
 use crate::knowledge::CompanyActor;
-use crate::vocabulary::*;
+use crate::vocabulary::spaced;
 use egui::{RichText, Ui};
 
 pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {

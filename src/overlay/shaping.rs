@@ -4,7 +4,10 @@ use super::state::OverlayState;
 use super::widgets::{pick, section, slide};
 use crate::direction::{Attachments, Entry, Instruction};
 use crate::take::{AWAY, Beat, Cue, CueKind};
-use crate::vocabulary::{Display, *};
+use crate::vocabulary::{
+    Act, Analysis, Channel, Circumstances, Control, Display, Emotion, Feelings, Framing, Hour, Millis, Place, Stance,
+    Style, Theme, VariantArray, pascal_case, rounded, spaced,
+};
 use egui::{RichText, Ui};
 
 /// How long a look and a shot last when they are first added.

@@ -10,7 +10,7 @@ use crate::knowledge::Question;
 use crate::production::Production;
 use crate::stage::View;
 use crate::take::{Beat, Cue, Line, Take};
-use crate::vocabulary::*;
+use crate::vocabulary::{Millis, named};
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::sync::Arc;

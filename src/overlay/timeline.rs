@@ -5,7 +5,7 @@ use super::state::OverlayState;
 use super::widgets::{ACCENT, DIRECTED};
 use crate::production::sample_at;
 use crate::take::{Cue, CueKind, StagedScene};
-use crate::vocabulary::*;
+use crate::vocabulary::{Channel, Framing, Millis, spaced};
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rangef, Rect, Sense, Stroke, Ui, pos2, vec2};
 use std::collections::BTreeMap;
 

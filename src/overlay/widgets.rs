@@ -1,6 +1,6 @@
 //! The overlay's colours, and the widgets that its panels share.
 
-use crate::vocabulary::*;
+use crate::vocabulary::{rounded, spaced};
 use egui::{Color32, Context, RichText, Ui};
 
 pub const ACCENT: Color32 = Color32::from_rgb(96, 190, 140);

@@ -5,7 +5,7 @@ use super::{Options, Production, engines, ensure_dialogue, ensure_scene, user_kn
 use crate::direction::Direction;
 use crate::reading::{LineAnnotation, ReaderKind, SceneAnnotation, StoredReading};
 use crate::script::Script;
-use crate::vocabulary::*;
+use crate::vocabulary::Anchor;
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 

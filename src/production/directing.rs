@@ -4,7 +4,7 @@ use super::{Production, SavedDirection};
 use crate::direction::{self, Attachments, DirectedScene, Entry, Extent, Instruction, Occasion, Pin, UnderstoodNote};
 use crate::knowledge::Verdict;
 use crate::take::{Beat, Candidate, Take};
-use crate::vocabulary::*;
+use crate::vocabulary::{Anchor, same_name};
 use anyhow::{Result, bail, ensure};
 
 /// A line or a wordless moment, by its number.

@@ -2,7 +2,7 @@
 
 use crate::knowledge::Knowledge;
 use crate::take::Beat;
-use crate::vocabulary::*;
+use crate::vocabulary::{describe_feelings, spaced};
 
 /// Each step's heading and its text.
 pub fn explain(beat: &Beat, knowledge: &Knowledge) -> Vec<(&'static str, String)> {

@@ -136,7 +136,9 @@ impl Production {
         };
         let (reading, provenance) =
             read(&script, self.path(), &saved.direction, &self.options, &knowledge, &self.reader)?;
-        (self.script, self.knowledge, self.saved) = (script, knowledge, saved);
+        self.script = script;
+        self.knowledge = knowledge;
+        self.saved = saved;
         self.recast(reading, provenance);
         Ok(())
     }
@@ -148,7 +150,8 @@ impl Production {
 
     fn recast(&mut self, reading: Reading, provenance: Provenance) {
         self.provenance = provenance;
-        (self.reading, self.cast_voices) = (Arc::new(reading), None);
+        self.reading = Arc::new(reading);
+        self.cast_voices = None;
         self.played.clear();
     }
 

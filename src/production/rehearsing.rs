@@ -8,7 +8,7 @@ use crate::reading::CastMember;
 use crate::rehearsal::{Company, Played, realise, rehearse};
 use crate::storage::{FORMAT, stable_key, warn};
 use crate::take::{Engines, Performance, Performer, Take};
-use crate::vocabulary::*;
+use crate::vocabulary::{Anchor, Millis};
 use anyhow::Result;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;

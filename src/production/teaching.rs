@@ -6,7 +6,7 @@ use crate::direction::{Attachments, Instruction};
 use crate::knowledge::{Condition, Memory, Rule};
 use crate::storage::{FORMAT, to_ron, warn, write_atomically};
 use crate::take::{Beat, Take};
-use crate::vocabulary::*;
+use crate::vocabulary::{Feelings, Weights, describe_feelings, normalised, rounded, spaced};
 use anyhow::{Result, ensure};
 use std::collections::BTreeMap;
 use std::path::PathBuf;

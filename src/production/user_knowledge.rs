@@ -3,7 +3,7 @@
 use super::Options;
 use crate::knowledge::{CompanyActor, Knowledge};
 use crate::storage::{FORMAT, Folders, store};
-use crate::vocabulary::*;
+use crate::vocabulary::{normalised, stable_hash};
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 

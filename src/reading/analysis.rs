@@ -3,7 +3,7 @@
 use super::annotation::CharacterAnnotation;
 use super::{Aim, Moment, SceneReading};
 use crate::knowledge::{Knowledge, tokens};
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Analysis, Circumstances, Place, Theme, Weights, normalised};
 
 /// `earlier` is the scene before, which a heading such as "LATER" continues.
 pub fn circumstances(

@@ -4,7 +4,7 @@ use super::addressees::gist;
 use super::mentions::Names;
 use crate::knowledge::{Knowledge, is_default};
 use crate::script::{Content, Scene, Script};
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Anchor, Display, Dread, Emotion, Feelings, Stakes, Theme, Tone, Weights};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

@@ -2,7 +2,7 @@
 
 use super::annotation::{Annotator, LineAnnotation, ReadScene, SceneAnnotation, SceneText, SpeechText};
 use crate::knowledge::{Knowledge, Token, tokens};
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Tone, VariantArray, Weights};
 use anyhow::Result;
 
 const NEGATIONS: [&str; 13] = [

@@ -7,7 +7,7 @@ use super::scene::SceneContext;
 use super::{Happening, LineReading, Moment, ReadPlaying, SceneReading, Subtext};
 use crate::knowledge::{Context, Meaning, Token, tokens};
 use crate::script::{Speech, Unit};
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Tone, Weights, bounded, plain_words, same_name};
 use anyhow::Result;
 
 /// Words that say that a thing is not there, and how far before it they may stand.

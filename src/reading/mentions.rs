@@ -3,7 +3,7 @@
 use super::full_names;
 use crate::knowledge::{Knowledge, Matcher, Token};
 use crate::script::Script;
-use crate::vocabulary::*;
+use crate::vocabulary::{Sex, normalised, plain_words};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 

@@ -48,7 +48,10 @@ pub use stored::{AttachedReading, FreshReading, Known, StoredReading, StoredScen
 use crate::knowledge::{Knowledge, Meaning, MemoryKind};
 use crate::script::{Alias, Character, Prop, Script, Speech};
 use crate::storage::Problem;
-use crate::vocabulary::*;
+use crate::vocabulary::{
+    Act, Anchor, Circumstances, Display, Dread, Emotion, Feelings, Look, Relation, Role, Sex, Stakes, Term, Theme,
+    Tone, Traits, Weights, normalised, plain_words, suggestion,
+};
 use anyhow::Result;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};

@@ -3,7 +3,7 @@
 use super::{Happening, Moment, SceneReading};
 use crate::knowledge::{Action, Fact, Knowledge, tokens};
 use crate::script::{Content, Prop, Scene};
-use crate::vocabulary::*;
+use crate::vocabulary::normalised;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -143,7 +143,8 @@ impl Passage {
 
     /// The describing words just before the name: "old ALF", "her ten-year-old son, BEN".
     fn lead(&self, index: usize) -> Range<usize> {
-        let (name, opening) = (&self.mentions[index].tokens, self.sentence(index).start);
+        let name = &self.mentions[index].tokens;
+        let opening = self.sentence(index).start;
         let start = (opening..name.start).rev().take_while(|at| self.describes[*at]).last().unwrap_or(name.start);
         let determiner =
             self.tokens[opening..start].iter().rposition(is_determiner).map(|at| &self.tokens[opening + at]);

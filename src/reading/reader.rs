@@ -6,7 +6,7 @@ use super::neural::Neural;
 use super::wording::Wording;
 use crate::knowledge::Knowledge;
 use crate::storage::Hub;
-use crate::vocabulary::*;
+use crate::vocabulary::named;
 use anyhow::Result;
 use std::path::Path;
 

@@ -2,8 +2,16 @@
 
 use super::mentions::Names;
 use super::progress::Progress;
-use super::*;
+use super::{
+    Happening, Moment, Reader, Reading, SceneAnnotation, SceneReading, addressees, analysis, lines, objective_in,
+    opening,
+};
+use crate::knowledge::{Knowledge, Meaning};
 use crate::script::{Content, Scene, Staging, Unit};
+use crate::script::{Prop, Script};
+use crate::storage::Problem;
+use crate::vocabulary::{Act, Analysis, suggestion};
+use anyhow::Result;
 
 const COMPANY_LIMIT: usize = 100;
 

@@ -3,7 +3,7 @@
 use super::Reading;
 use crate::knowledge::Knowledge;
 use crate::script::{Conduct, Prop, Score, Script, VIEWER};
-use crate::vocabulary::*;
+use crate::vocabulary::{same_name, suggestion};
 
 pub fn read(score: &Score, script: &Script, knowledge: &Knowledge, reading: &mut Reading) {
     let scene = &mut reading.scenes[0];

@@ -6,7 +6,7 @@ use crate::mind::{OPEN, stood_up};
 use crate::reading::{Carried, SceneReading};
 use crate::script::Prop;
 use crate::take::{Mark, Move, PlacedProp, PropPlace, StagedScene, Whereabouts};
-use crate::vocabulary::*;
+use crate::vocabulary::{Millis, Sex, ease, rounded};
 
 /// From one head to the next, and for two alone.
 const SPACING_METRES: f32 = 0.57;

@@ -3,7 +3,7 @@
 use crate::direction::{DirectedScene, Instruction, Spot, UNTIL_NEXT_MOMENT};
 use crate::knowledge::Knowledge;
 use crate::take::{AWAY, Cue, CueKind, Key, Performance};
-use crate::vocabulary::*;
+use crate::vocabulary::{Channel, Millis};
 
 /// A cut finds its cue if that starts within this of where it did.
 const CUT_REACH: Millis = Millis(600);

@@ -6,7 +6,7 @@ use crate::knowledge::Fact;
 use crate::mind::{People, Percept, PocketedBy, Record, Roster, SharedKnowledge, Situation, SmartObject, move_prop};
 use crate::reading::{Happening, LONGEST_CHAIN, Moment};
 use crate::take::Whereabouts;
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Millis};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::{Commands, In, Query, Res, ResMut, World};
 use std::sync::Arc;

@@ -5,7 +5,7 @@ use super::happenings::Due;
 use crate::direction::{DirectedMoment, Guidance, Spot};
 use crate::mind::{Percept, Roster, TICK};
 use crate::reading::Moment;
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Anchor, Chance, Millis, Role};
 use bevy::prelude::Resource;
 use std::collections::BTreeMap;
 use std::ops::Range;

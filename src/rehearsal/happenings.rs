@@ -3,7 +3,7 @@
 use super::events::{self, DueEvent};
 use super::floor::Floor;
 use crate::mind::{Attention, DueTurn, Inbox, OPEN, Percept, Persona, Present, Record, Situation, Unseen, take_turn};
-use crate::vocabulary::*;
+use crate::vocabulary::Millis;
 use bevy::prelude::{Entity, World};
 
 pub enum Due {

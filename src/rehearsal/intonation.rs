@@ -5,7 +5,7 @@ use super::pairs::Bearing;
 use crate::knowledge::Meaning;
 use crate::mind::{Emotions, Persona, Plan, Situation};
 use crate::storage::within;
-use crate::vocabulary::*;
+use crate::vocabulary::{Millis, Mood, Prosody, Tone, scatter, stable_hash};
 use crate::voice::{Delivery, Speaking, in_language};
 use anyhow::{Context, Result};
 

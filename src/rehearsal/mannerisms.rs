@@ -4,7 +4,7 @@ use super::pairs::Bearing;
 use crate::knowledge::Occasion;
 use crate::mind::{Agenda, Emotions, Persona, Record, SharedKnowledge, Situation, Speaking};
 use crate::take::Cue;
-use crate::vocabulary::*;
+use crate::vocabulary::{Chance, Effort, Millis, Mood, Role};
 use crate::voice::Delivery;
 use bevy::prelude::{Query, Res, ResMut};
 

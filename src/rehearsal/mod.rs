@@ -24,7 +24,7 @@ use crate::mind::{self, Mind, Narrating, Record, Rehearse, Roster, SharedKnowled
 use crate::reading::{Reading, SceneReading};
 use crate::script::Speech;
 use crate::take::Performance;
-use crate::vocabulary::*;
+use crate::vocabulary::Millis;
 use crate::voice::{CastVoice, Voices};
 use anyhow::Result;
 use bevy::prelude::{App, IntoSystemConfigs, Resource};

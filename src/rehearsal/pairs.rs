@@ -6,7 +6,7 @@ use crate::mind::{
     Situation,
 };
 use crate::take::Cue;
-use crate::vocabulary::*;
+use crate::vocabulary::{Millis, Mood, Prosody};
 use bevy::ecs::query::QueryData;
 use bevy::prelude::{Component, Entity, Query, Res, ResMut};
 use std::collections::BTreeMap;

@@ -6,7 +6,7 @@ use super::happenings::Due;
 use crate::knowledge::{Action, Knowledge};
 use crate::mind::{Agenda, Focus, Inbox, Roster, SharedKnowledge, Situation, TICK};
 use crate::reading::Happening;
-use crate::vocabulary::*;
+use crate::vocabulary::{Millis, Role, mix};
 use bevy::prelude::{Query, Res, ResMut};
 use std::ops::Range;
 

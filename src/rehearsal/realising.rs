@@ -9,7 +9,7 @@ use crate::reading::Moment;
 use crate::script::{Behaviour, Conduct, Point, Score, VIEWER};
 use crate::storage::{Source, warn};
 use crate::take::{Beat, Cue, CueKind, GazeTarget, Line, Performance, StagedScene, Why};
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Chance, Desire, Display, Effort, Feelings, Millis, Mood, Prosody, same_name};
 use crate::voice::{Delivery, Speaking};
 use anyhow::Result;
 use std::collections::BTreeMap;

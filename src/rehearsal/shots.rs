@@ -3,7 +3,7 @@
 use super::prompting::WALK_ON_OR_OFF;
 use crate::knowledge::Knowledge;
 use crate::take::{Beat, Cue, CueKind, Performance, StagedScene};
-use crate::vocabulary::*;
+use crate::vocabulary::{Framing, Millis, Role};
 
 /// No shot is shorter.
 pub const SHORTEST_SHOT: Millis = Millis(1600);

@@ -4,7 +4,7 @@ use super::pairs::Bearing;
 use crate::mind::{Body, Mind, Portable, Present, Record, Roster, SharedKnowledge, SmartObject, Spare, Unseen, put};
 use crate::reading::SceneReading;
 use crate::script::Prop;
-use crate::vocabulary::*;
+use crate::vocabulary::Millis;
 use bevy::prelude::{Name, Transform, World};
 
 pub fn spawn_actor(mind: Mind, scene: &SceneReading, world: &mut World) {

@@ -13,7 +13,7 @@ use crate::mind::{
 use crate::reading::Moment;
 use crate::script::Presence;
 use crate::take::{Cue, Line};
-use crate::vocabulary::*;
+use crate::vocabulary::{Chance, Millis, Prosody, Role};
 use crate::voice::Delivery;
 use anyhow::{Context, Result};
 use bevy::ecs::query::QueryData;

@@ -2,7 +2,7 @@
 
 use crate::mind::{Emotions, People, Persona, Record, Situation};
 use crate::take::{Cue, MindState, Performance};
-use crate::vocabulary::*;
+use crate::vocabulary::{Channel, Millis, Mood, rounded};
 use bevy::prelude::{Entity, Query, Res, ResMut};
 
 const SAMPLE_STEP: Millis = Millis(400);

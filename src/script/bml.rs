@@ -1,8 +1,11 @@
 //! BML 1.0: behaviours, and the constraints between their sync points.
 
+use super::draft::Draft;
+use super::speech::cue_name;
 use super::speech::read_speech;
-use super::*;
+use super::{Behaviour, Character, Conduct, Instant, Point, Score, Tie, VIEWER};
 use roxmltree::Node;
+use std::collections::BTreeMap;
 
 const BEHAVIOUR_LIMIT: usize = 20_000;
 /// The standard's sync points, and how far into a behaviour each lies.

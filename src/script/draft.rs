@@ -1,7 +1,13 @@
 //! A script being assembled. Every reader feeds one, so that all are numbered, anchored and validated alike.
 
+use super::scene_file::SceneFile;
+use super::speech::{cue_name, split_cue};
 use super::speech::{read_note, read_speech, strip_notes, without_emphasis};
-use super::*;
+use super::{Billing, Character, Content, NO_DIALOGUE, Scene, Score, Script, Speech, Staging, Unit, aliases, alphabet};
+use crate::storage::{Problem, Source, folder_of};
+use crate::vocabulary::{Analysis, Anchor, VariantArray, normalised, suggestion};
+use anyhow::Result;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 

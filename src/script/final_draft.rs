@@ -1,6 +1,6 @@
 //! Final Draft's XML.
 
-use super::*;
+use super::Draft;
 use roxmltree::Node;
 
 /// The beginnings of the types of element that are no part of a performance.

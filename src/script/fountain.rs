@@ -1,7 +1,8 @@
 //! The Fountain screenplay syntax.
 
+use super::draft::Draft;
+use super::speech::cue_name;
 use super::speech::{sounds_spoken, without_emphasis, without_notes};
-use super::*;
 use std::collections::BTreeSet;
 use std::ops::Range;
 

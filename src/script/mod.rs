@@ -13,17 +13,17 @@ mod speech;
 mod thesis_xml;
 mod transcript;
 
-pub use model::*;
-pub use score::*;
+pub use model::{
+    Alias, Annotations, Billing, Character, Content, NO_DIALOGUE, Presence, Prop, Scene, Script, Speech, Staging, Unit,
+    Word,
+};
+pub use score::{Behaviour, Conduct, Instant, Point, Score, Tie, VIEWER};
 
 use crate::storage::{Problem, Source, extension_of, folder_of, within};
-use crate::vocabulary::*;
 use anyhow::Result;
 use draft::Draft;
 use regex::Regex;
 use scene_file::SceneFile;
-use speech::{cue_name, split_cue};
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::LazyLock;
 

@@ -1,7 +1,9 @@
 //! The one model into which every script format is read.
 
 use crate::storage::{Problem, Source};
-use crate::vocabulary::*;
+use crate::vocabulary::{
+    Act, Analysis, Anchor, Desire, Feelings, Look, Millis, Relation, Tone, Traits, Weights, named, spaced,
+};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ops::Range;

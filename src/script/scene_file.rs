@@ -1,8 +1,13 @@
 //! The RON scene: cast, analysis and set, with units of its own or a screenplay's path.
 
-use super::*;
+use super::draft::Draft;
+use super::speech::cue_name;
+use super::{Character, Prop, Staging};
 use crate::storage::{Problem, Source, parse_ron};
+use crate::vocabulary::{Act, Analysis, Weights, bounded};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename = "Scene")]

@@ -1,7 +1,9 @@
 //! The inside of a speech: its cue, words, emphasis, parentheticals and notes.
 
 use super::draft::tidy;
-use super::*;
+use super::{Annotations, Presence, Speech, Word};
+use crate::vocabulary::{Act, Millis, Tone, VariantArray, bounded, normalised, plain_words, suggestion};
+use anyhow::Result;
 
 /// The name in a character cue, without its extensions.
 pub fn cue_name(cue: &str) -> String {

@@ -1,6 +1,9 @@
 //! The XML script of the thesis's appendix A: an analysis record, then script units.
 
-use super::*;
+use super::Character;
+use super::draft::Draft;
+use super::speech::cue_name;
+use crate::vocabulary::{Act, Emotion, Sex, VariantArray, Weights, bounded, suggestion};
 use roxmltree::Node;
 
 pub fn read(root: Node, draft: &mut Draft) {

@@ -1,9 +1,12 @@
 //! Plain transcripts: `NAME: line`.
 
+use super::draft::Draft;
 use super::fountain::{heading, is_transition, logical_lines, title_page};
 use super::speech::sounds_spoken;
-use super::*;
+use crate::storage::Source;
+use regex::Regex;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 /// A line without the time that may stand before it.
 fn untimed(line: &str) -> &str {

@@ -3,7 +3,7 @@
 use super::{Showing, Viewpoint};
 use crate::animation::place_actor;
 use crate::head::{Deformed, Head};
-use crate::vocabulary::*;
+use crate::vocabulary::{Millis, Pose};
 use bevy::prelude::*;
 use rayon::prelude::*;
 use std::sync::Arc;

@@ -1,7 +1,7 @@
 //! Backdrops, painted out of focus from assets/sets.ron, and the light that goes with each.
 
 use crate::head::MeshPart;
-use crate::vocabulary::*;
+use crate::vocabulary::{Chance, Colour, Hour, Place, ease};
 use bevy::math::{Vec2, Vec3, Vec4};
 use image::RgbaImage;
 use rayon::prelude::*;

@@ -21,7 +21,7 @@ pub use subtitles::{Subtitle, Subtitler, subtitle_spans};
 
 use crate::animation::{Animator, Lens};
 use crate::take::Cue;
-use crate::vocabulary::*;
+use crate::vocabulary::{ease, mix};
 use bevy::pbr::PbrPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;

@@ -8,7 +8,7 @@ use crate::animation::place_prop;
 use crate::head::{Finish, MeshPart, Surface};
 use crate::knowledge::{Form, Solid};
 use crate::take::{StagedScene, TABLE_TOP, Take};
-use crate::vocabulary::*;
+use crate::vocabulary::{Circumstances, Colour, Hour, Millis, Place, drift, ease, scatter};
 use bevy::prelude::*;
 use std::sync::Arc;
 
@@ -144,7 +144,8 @@ fn table(scene: &StagedScene, colour: Vec4) -> MeshPart {
         part.positions.push(at);
         part.colours.push((colour.truncate() * (1.0 - shadow) * grain * if is_apron { 0.25 } else { 1.0 }).extend(1.0));
         if row > 0 && column > 0 {
-            let (here, above) = (part.positions.len() as u32 - 1, (part.positions.len() - 1 - across.len()) as u32);
+            let here = part.positions.len() as u32 - 1;
+            let above = (part.positions.len() - 1 - across.len()) as u32;
             part.triangles.extend([[above - 1, here - 1, above], [above, here - 1, here]]);
         }
     }
@@ -171,7 +172,8 @@ fn model(solids: &[Solid]) -> MeshPart {
             ),
         };
         let turn = Vec3::from(solid.turn).map(f32::to_radians);
-        let (turn, first) = (Quat::from_euler(EulerRot::XYZ, turn.x, turn.y, turn.z), part.positions.len());
+        let turn = Quat::from_euler(EulerRot::XYZ, turn.x, turn.y, turn.z);
+        let first = part.positions.len();
         let vectors = |attribute| {
             mesh.attribute(attribute)
                 .and_then(|values| values.as_float3())

@@ -1,7 +1,7 @@
 //! A beat: what one actor felt and decided at one moment, and why.
 
 use crate::knowledge::is_default;
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Anchor, Desire, Display, Feelings, Millis, Role, Weights};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

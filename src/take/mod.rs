@@ -5,15 +5,15 @@ mod cue;
 mod performer;
 mod staging;
 
-pub use beat::*;
+pub use beat::{Beat, Candidate, Pertinence, Turn, Why};
 pub use cue::{AWAY, Cue, CueKind, GazeTarget};
 pub use performer::Performer;
-pub use staging::*;
+pub use staging::{Hold, Location, Mark, Move, PlacedProp, PropPlace, StagedScene, TABLE_TOP, Whereabouts, hand_of};
 
 use crate::knowledge::{Clip, Viseme};
 use crate::reading::{Moment, ReaderKind};
 use crate::script::Presence;
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Anchor, Control, Feelings, Millis, Mood, Prosody, Tone, Weights, rounded, same_name};
 use crate::voice::{Delivery, Phoneme, Utterance, VoiceEngine};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

@@ -3,7 +3,7 @@
 //! Lengths are metres: x to the camera's right, y up from a seated adult's eye level, z towards the camera.
 
 use crate::knowledge::{Drawn, Solid};
-use crate::vocabulary::*;
+use crate::vocabulary::{Circumstances, Millis, ease, mix, rounded};
 use bevy::math::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

@@ -28,21 +28,23 @@ mod text;
 mod time;
 mod weights;
 
-pub use acts::*;
-pub use anchor::*;
-pub use chance::*;
-pub use character::*;
-pub use circumstances::*;
-pub use controls::*;
-pub use emotions::*;
+pub use acts::{Act, Channel, Framing, Role, Sight, Stimulus, Tone};
+pub use anchor::Anchor;
+pub use chance::{Chance, drift, scatter, stable_hash};
+pub use character::{Desire, Kin, Relation, Trait, Traits};
+pub use circumstances::{Analysis, Circumstances, Dread, Hour, Place, Stakes, Stance, Style, Theme};
+pub use controls::{Control, Pose, SHAPE_COUNT};
+pub use emotions::{Display, Emotion, Feelings, Mood, describe_feelings};
 pub use frame_rate::FrameRate;
-pub use look::*;
-pub use manner::*;
+pub use look::{AgeGroup, Ancestry, Beard, Clothes, Colour, Glasses, Hair, Look, OF_AGE, Sex};
+pub use manner::{Effort, Prosody};
 pub use strum::VariantArray;
-pub use term::*;
-pub use text::*;
-pub use time::*;
-pub use weights::*;
+pub use term::{Bindings, Term};
+pub use text::{
+    LEAST_LIKENESS, counted, likeness, normalised, pascal_case, plain_words, same_name, spaced, suggestion,
+};
+pub use time::Millis;
+pub use weights::Weights;
 
 /// 0 at `from`, 1 at `to`, with no sudden change of speed between.
 #[inline]

@@ -3,7 +3,7 @@
 use super::clauses::Clause;
 use super::listener::Listener;
 use crate::knowledge::{Sign, Token};
-use crate::vocabulary::*;
+use crate::vocabulary::Sight;
 use anyhow::{Result, bail};
 
 impl Listener<'_> {

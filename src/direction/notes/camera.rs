@@ -4,7 +4,7 @@ use super::clauses::Clause;
 use super::listener::Listener;
 use crate::knowledge::{Sign, Token, joined};
 use crate::reading::pronoun_sex;
-use crate::vocabulary::*;
+use crate::vocabulary::Framing;
 use anyhow::{Result, bail, ensure};
 
 #[derive(Debug, Clone, PartialEq)]

@@ -3,7 +3,7 @@
 use super::listener::{Listener, overlap};
 use crate::knowledge::{Context, Sign, Token, joined};
 use crate::reading::{Moment, Reading};
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, counted, plain_words};
 use anyhow::{Result, bail};
 use std::ops::Range;
 

@@ -4,7 +4,7 @@ use super::clauses::Clause;
 use super::listener::Listener;
 use super::masks::Part;
 use crate::knowledge::{Meaning, Sign, Token, joined, tokens};
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Emotion, VariantArray};
 
 /// Words before a fact's subject: "you know that she…".
 const BELIEVING: [&str; 11] =

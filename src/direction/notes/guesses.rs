@@ -5,7 +5,7 @@ use super::listener::Listener;
 use super::masks::{Layer, Part};
 use super::phrases::Heard;
 use crate::knowledge::{Meaning, Question, Sign, Token, joined, tokens};
-use crate::vocabulary::*;
+use crate::vocabulary::Sex;
 use anyhow::Result;
 
 /// A question offers this many readings.

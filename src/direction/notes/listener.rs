@@ -4,7 +4,7 @@ use super::{Occasion, UnderstoodNote};
 use crate::knowledge::{Context, Hit, Knowledge, Sign, Token, Understood, tokens};
 use crate::reading::{CastMember, pronoun_sex};
 use crate::script::Speech;
-use crate::vocabulary::*;
+use crate::vocabulary::plain_words;
 use std::ops::Range;
 
 const OPENING_QUOTES: [char; 5] = ['"', '\'', '“', '‘', '*'];

@@ -3,7 +3,7 @@
 use super::listener::Listener;
 use super::phrases::Heard;
 use crate::knowledge::{Knowledge, Meaning, Question, Sign};
-use crate::vocabulary::*;
+use crate::vocabulary::{Display, Emotion, Feelings, Prosody, spaced};
 
 /// How strongly a feeling is stirred where a note only names its face.
 const NAMED_BY_FACE: f32 = 0.55;

@@ -28,7 +28,7 @@ pub use places::LinePlace;
 
 use crate::knowledge::{Knowledge, Meaning, Question};
 use crate::reading::{Moment, Reader, Reading, SceneReading};
-use crate::vocabulary::*;
+use crate::vocabulary::Act;
 use anyhow::{Result, bail, ensure};
 use listener::Listener;
 

@@ -5,7 +5,7 @@ use super::listener::{Listener, overlap};
 use super::masks::{Layer, Part};
 use crate::knowledge::{Context, Meaning, Movement, Question, Sign, Token, Understood, joined};
 use crate::reading::pronoun_sex;
-use crate::vocabulary::*;
+use crate::vocabulary::{Display, Sight, spaced};
 use std::ops::Range;
 
 /// The degree of "take the anger down".

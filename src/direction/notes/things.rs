@@ -4,7 +4,7 @@ use super::listener::Listener;
 use super::masks::Part;
 use super::phrases::Heard;
 use crate::knowledge::{Matcher, Meaning, Need, Token};
-use crate::vocabulary::*;
+use crate::vocabulary::spaced;
 
 fn is_task(part: &Part) -> bool {
     part.meaning.does.is_some() || part.meaning.looks.is_some()

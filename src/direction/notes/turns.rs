@@ -4,7 +4,7 @@ use super::clauses::Clause;
 use super::listener::Listener;
 use super::places::LinePlace;
 use crate::knowledge::{Meaning, Movement, Sign, joined};
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Display, Feelings, Role, Sight};
 use anyhow::Result;
 
 /// A turn takes this share of the earlier feelings away.

@@ -5,7 +5,7 @@ use super::patch::{Patch, Vertex};
 use super::person::Person;
 use crate::head::import::strongest_four;
 use crate::head::{BONE_COUNT, MeshPart, MorphTarget, smooth_normals, weld};
-use crate::vocabulary::{Control::*, *};
+use crate::vocabulary::{Control, Control::*, Sex};
 use bevy::math::Vec3;
 
 const METRES: f32 = 0.1;

@@ -3,9 +3,9 @@
 use super::beard::beard_density;
 use super::hairstyle::Hairstyle;
 use super::kit::KIT;
-use super::paint::*;
+use super::paint::{along, blot, hex, noise, stroke};
 use super::person::Person;
-use crate::vocabulary::*;
+use crate::vocabulary::{Beard, Chance, ease, mix};
 use bevy::math::{Vec2, Vec3, Vec4};
 
 const TONES: [u32; 5] = [0xe8c0a8, 0xd8a888, 0xbc8a66, 0x926448, 0x61402f];

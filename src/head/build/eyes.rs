@@ -1,7 +1,7 @@
 //! Eyeballs, with pupils that dilate, and lashes that follow the lids.
 
 use super::kit::{KIT, middle};
-use super::paint::*;
+use super::paint::{hex, noise, texture};
 use super::patch::{Patch, Vertex};
 use super::person::Person;
 use crate::head::{Alpha, Bone, Finish, Surface};

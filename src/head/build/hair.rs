@@ -5,7 +5,7 @@ use super::paint::{noise, texture};
 use super::patch::{Patch, Vertex};
 use super::person::Person;
 use crate::head::{Alpha, Bone, Finish, Surface};
-use crate::vocabulary::*;
+use crate::vocabulary::{Chance, Sex, ease, mix};
 use bevy::math::{Quat, Vec2, Vec3};
 use std::f32::consts::{PI, TAU};
 

@@ -2,7 +2,10 @@
 
 use super::kit::feature_names;
 use super::paint::rgb;
-use crate::vocabulary::*;
+use crate::vocabulary::{
+    Ancestry, Beard, Chance, Clothes, Colour, Glasses, Hair, Look, Sex, VariantArray, Weights, bounded, ease,
+    suggestion,
+};
 use anyhow::{Result, bail};
 use bevy::math::Vec3;
 use std::collections::BTreeMap;

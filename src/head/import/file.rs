@@ -117,7 +117,10 @@ impl<'a> GltfFile<'a> {
     }
 
     fn unpack(&self, packed: &Value) -> Result<Vec<u8>> {
-        use meshopt::ffi::*;
+        use meshopt::ffi::{
+            meshopt_decodeFilterExp, meshopt_decodeFilterOct, meshopt_decodeFilterQuat, meshopt_decodeIndexBuffer,
+            meshopt_decodeIndexSequence, meshopt_decodeVertexBuffer,
+        };
         let count = index(&packed["count"]).unwrap_or(0);
         let stride = index(&packed["byteStride"]).unwrap_or(0);
         let data = self.range(packed)?;

@@ -3,7 +3,7 @@
 use super::meshes::{UNBOUND, strongest_four};
 use super::skeleton::Skeleton;
 use crate::head::{BONE_COUNT, Bone, MeshPart};
-use crate::vocabulary::*;
+use crate::vocabulary::{Control, VariantArray, ease};
 use anyhow::{Context, Result};
 use bevy::math::{Mat3, Vec3};
 

@@ -5,7 +5,7 @@ use super::materials::Materials;
 use super::shapes::{Drivers, TargetId};
 use super::skeleton::Skeleton;
 use crate::head::{Bone, BonePull, MeshPart, MorphTarget, smooth_normals, weld};
-use crate::vocabulary::*;
+use crate::vocabulary::Weights;
 use anyhow::{Context, Result, ensure};
 use bevy::math::{Mat3, Mat4, Vec2, Vec3, Vec4};
 use serde_json::Value;

@@ -12,7 +12,7 @@ pub(super) use meshes::strongest_four;
 use super::{Bone, Head, MeshPart};
 use crate::knowledge::Knowledge;
 use crate::storage::{folder_of, read_bytes};
-use crate::vocabulary::*;
+use crate::vocabulary::{Control, VariantArray};
 use anyhow::{Context, Result, ensure};
 use bevy::math::Vec3;
 use std::collections::BTreeSet;

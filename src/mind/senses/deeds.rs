@@ -5,7 +5,7 @@ use crate::knowledge::{Dependency, MemoryKind, Primitive};
 use crate::mind::Situation;
 use crate::mind::beliefs::Span;
 use crate::mind::experience::Experience;
-use crate::vocabulary::*;
+use crate::vocabulary::Term;
 use bevy::prelude::{Component, Query, Res};
 
 pub struct SeenDeed {

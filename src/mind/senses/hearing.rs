@@ -7,7 +7,7 @@ use crate::mind::beliefs::Span;
 use crate::mind::{SharedKnowledge, Situation};
 use crate::reading::Happening;
 use crate::script::Annotations;
-use crate::vocabulary::*;
+use crate::vocabulary::{Role, Term, Trait};
 use bevy::prelude::{Query, Res};
 
 /// Above this confidence a fact is known already.

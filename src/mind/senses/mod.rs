@@ -14,7 +14,7 @@ use super::beliefs::Span;
 use super::experience::Experience;
 use super::{Beliefs, Focus, Persona, Relations};
 use crate::knowledge::MemoryKind;
-use crate::vocabulary::*;
+use crate::vocabulary::{Millis, Term};
 use bevy::ecs::query::QueryData;
 use bevy::prelude::Entity;
 

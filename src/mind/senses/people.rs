@@ -6,7 +6,7 @@ use crate::mind::beliefs::Span;
 use crate::mind::outward::PersonItem;
 use crate::mind::{People, ShownFace, Situation};
 use crate::take::AWAY;
-use crate::vocabulary::*;
+use crate::vocabulary::{Display, Millis, Term, ease};
 use bevy::prelude::{Name, Query, Res};
 
 /// A glance means nothing, and a gaze that is held elsewhere means more and more.

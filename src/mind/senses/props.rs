@@ -6,7 +6,7 @@ use crate::knowledge::MemoryKind::{Episodic, Semantic};
 use crate::mind::beliefs::Span;
 use crate::mind::room::Room;
 use crate::mind::{SharedKnowledge, Situation, SmartObject};
-use crate::vocabulary::*;
+use crate::vocabulary::Term;
 use bevy::prelude::{Query, Res};
 
 pub fn see_props(situation: Res<Situation>, knowledge: Res<SharedKnowledge>, room: Room, mut actors: Query<Sensing>) {

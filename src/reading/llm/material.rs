@@ -2,7 +2,7 @@
 //! It is all JSON data, and its size does not grow with the script's.
 
 use crate::reading::annotation::{Paragraph, ReadScene, SceneText, SpeechText};
-use crate::vocabulary::*;
+use crate::vocabulary::normalised;
 use serde_json::{Value, json};
 use std::ops::Range;
 

@@ -12,7 +12,7 @@ pub use reply::{Asked, understand_reply};
 use super::annotation::{Annotator, ReadScene, SceneAnnotation, SceneText};
 use crate::knowledge::Knowledge;
 use crate::storage::{Cache, stable_key};
-use crate::vocabulary::*;
+use crate::vocabulary::Weights;
 use anyhow::{Result, anyhow};
 use chat::{Chat, Completion};
 use material::Material;

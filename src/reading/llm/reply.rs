@@ -4,7 +4,7 @@ use super::schema::{Certainty, MOST_TURNS, NONE, Strength, names, objectives};
 use crate::knowledge::Knowledge;
 use crate::reading::annotation::{CharacterAnnotation, LineAnnotation, SceneAnnotation, SpeechText, TurnAnnotation};
 use crate::reading::quoting::find_quoted;
-use crate::vocabulary::*;
+use crate::vocabulary::{Feelings, Tone, VariantArray, Weights, normalised, same_name};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 

@@ -1,7 +1,7 @@
 //! What a model may answer: our vocabularies, as the prompt lists them and as a JSON schema enforces them.
 
 use crate::knowledge::Knowledge;
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Display, Dread, Emotion, Stakes, Theme, Tone, VariantArray, named};
 use serde_json::{Map, Value, json};
 use std::ops::Range;
 

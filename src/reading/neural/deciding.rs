@@ -5,7 +5,7 @@ use super::sentences::Sentence;
 use crate::knowledge::{Knowledge, tokens};
 use crate::reading::annotation::{CharacterAnnotation, LineAnnotation, SceneAnnotation, SpeechText, TurnAnnotation};
 use crate::reading::keywords::{Evidence, Punctuation, likeliest};
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Display, Feelings, Stakes, Tone, Weights, rounded};
 
 // The least probability at which each guess is made at all.
 const LEAST_FOR_THEME: f32 = 0.25;

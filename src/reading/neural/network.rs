@@ -2,7 +2,7 @@
 
 use super::weights::{Layer, Learned};
 use crate::reading::encoder::{WIDTH, add};
-use crate::vocabulary::*;
+use crate::vocabulary::{Theme, Weights};
 use anyhow::Result;
 
 /// With each paragraph between them, another paragraph counts this much less in a line's context.

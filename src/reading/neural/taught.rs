@@ -6,7 +6,7 @@ use crate::knowledge::Example;
 use crate::reading::annotation::{LineAnnotation, SceneText};
 use crate::reading::embeddings::Embeddings;
 use crate::reading::encoder::{Encoder, dot};
-use crate::vocabulary::*;
+use crate::vocabulary::ease;
 use anyhow::Result;
 use std::sync::Arc;
 

@@ -5,7 +5,7 @@ use super::scene::{FreshReading, StoredScene, text_checksum};
 use super::{Known, StoredReading};
 use crate::reading::ReaderKind;
 use crate::reading::annotation::{SceneAnnotation, SceneText};
-use crate::vocabulary::*;
+use crate::vocabulary::{LEAST_LIKENESS, likeness, normalised};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 /// "Yes." in another scene is another line; a line of more letters than this has been moved.

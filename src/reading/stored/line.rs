@@ -4,7 +4,7 @@ use super::Known;
 use crate::knowledge::is_default;
 use crate::reading::annotation::{LineAnnotation, SpeechText, TurnAnnotation};
 use crate::reading::quoting::{find_quoted, quote_word};
-use crate::vocabulary::*;
+use crate::vocabulary::{Act, Display, Feelings, Tone, Weights, bounded, normalised, rounded};
 use serde::{Deserialize, Serialize};
 
 /// The least weight that three decimals can show.

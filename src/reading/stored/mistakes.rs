@@ -7,7 +7,7 @@ use crate::knowledge::Knowledge;
 use crate::reading::annotation::{CharacterAnnotation, SceneText};
 use crate::reading::quoting::find_quoted;
 use crate::storage::{Problem, Source, warn};
-use crate::vocabulary::*;
+use crate::vocabulary::{Weights, same_name, suggestion};
 use ron::value::RawValue;
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};

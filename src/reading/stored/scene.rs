@@ -10,7 +10,7 @@ use crate::knowledge::is_default;
 use crate::reading::ReaderKind;
 use crate::reading::annotation::{CharacterAnnotation, Paragraph, SceneAnnotation, SceneText};
 use crate::storage::stable_key;
-use crate::vocabulary::*;
+use crate::vocabulary::{Stakes, Theme, same_name};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 

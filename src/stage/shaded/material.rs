@@ -8,7 +8,10 @@ use bevy::image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor};
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::prelude::*;
 use bevy::render::mesh::{MeshVertexAttribute, MeshVertexBufferLayoutRef};
-use bevy::render::render_resource::*;
+use bevy::render::render_resource::{
+    AsBindGroup, Extent3d, Face, RenderPipelineDescriptor, ShaderRef, SpecializedMeshPipelineError, TextureDimension,
+    TextureFormat, VertexFormat,
+};
 use image::RgbaImage;
 
 const SHADER: Handle<Shader> = Handle::weak_from_u128(0x6772_6565_6e72_6f6f_6d5f_7375_7266_6163);
