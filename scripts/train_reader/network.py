@@ -157,7 +157,7 @@ class Heads(nn.Module):  # type: ignore[misc, unused-ignore]
         in_context: Tensor = self.alone(self.drop(vectors)) + self.line(self.drop(self.hidden(joined).relu()))
         return in_context
 
-    def summary(self, head: nn.Linear, vectors: Tensor, chosen: list[bool]) -> Tensor:
+    def summary(self, head: nn.Module, vectors: Tensor, chosen: list[bool]) -> Tensor:
         """What a head makes of the mean of some paragraphs, beside the mean of the rest."""
         weights = torch.tensor([chosen, [not is_chosen for is_chosen in chosen]]).float()
         outputs: Tensor = head(self.drop(weighted_means(weights, vectors).flatten()))

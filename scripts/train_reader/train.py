@@ -27,6 +27,7 @@ WARM_UP_BATCH = 96
 ENCODER_RATE = 1.2e-3
 HEADS_RATE = 2.5e-3
 WEIGHT_DECAY = 0.05
+SCENE_HEAD_SHRINKAGE = 0.005
 # How often the network is told the scene's theme, as it is when a writer states one.
 THEME_GIVEN = 0.4
 # What each loss counts for.
@@ -199,12 +200,40 @@ def warm_up(reader: Reader, lines: list[Line]) -> None:
             print(f"public lines: {done} of {len(batches)} steps", flush=True)
 
 
+def encode(reader: Reader, scene: Scene) -> Tensor:
+    reader.eval()
+    with torch.no_grad():
+        states = reader.encoder([network.tokenise(paragraph.words)[0] for paragraph in scene.paragraphs])
+    return torch.stack([state.mean(0) for state in states])
+
+
+def refit_scene_head(reader: Reader, scenes: list[Scene], vectors: list[Tensor]) -> None:
+    """There is one theme to a dozen lines, too few for its head to settle among the others. It is fitted again alone."""
+    reader.eval()
+    head = reader.heads.scene
+    features = []
+    for scene, own in zip(scenes, vectors, strict=True):
+        is_speech = [paragraph.speaker != "" for paragraph in scene.paragraphs]
+        features.append(reader.heads.summary(nn.Identity(), own, is_speech))
+    optimiser = torch.optim.LBFGS(head.parameters(), max_iter=100, line_search_fn="strong_wolfe")
+
+    def loss() -> Tensor:
+        optimiser.zero_grad()
+        outputs = reader.split(head(torch.stack(features)), "scene")
+        total = reader.choice_loss(outputs["theme"], "theme", [[scene.theme] for scene in scenes])
+        total = total + reader.choice_loss(outputs["stakes"], "stakes", [[scene.stakes] for scene in scenes])
+        total = total + SCENE_HEAD_SHRINKAGE * head.weight.square().sum()
+        total.backward()
+        return total
+
+    optimiser.step(loss)
+
+
 def score(reader: Reader, scenes: list[Scene]) -> str:
     reader.eval()
     right: dict[str, list[bool]] = {"display": [], "display where neutral is wrong": [], "act": [], "theme": []}
     for scene in scenes:
-        states = reader.encoder([network.tokenise(paragraph.words)[0] for paragraph in scene.paragraphs])
-        read = reader.read(scene, torch.stack([state.mean(0) for state in states]), theme_given=False)
+        read = reader.read(scene, encode(reader, scene), theme_given=False)
         right["theme"].append(reader.labels["theme"][int(read["theme"].argmax())] == scene.theme)
         for index, speech in enumerate(paragraph for paragraph in scene.paragraphs if paragraph.speaker):
             is_acceptable = reader.labels["display"][int(read["display"][index].argmax())] in speech.displays
@@ -260,7 +289,8 @@ def main() -> None:
         if done % (steps // EPOCHS) == 0:
             with torch.no_grad():
                 print(f"step {done} of {steps}, on the scenes kept back: {score(reader, kept_back)}", flush=True)
-            export(reader, arguments.output)
+    refit_scene_head(reader, taught, [encode(reader, scene) for scene in taught])
+    export(reader, arguments.output)
 
 
 if __name__ == "__main__":
