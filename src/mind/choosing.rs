@@ -116,11 +116,12 @@ impl<'a> Chooser<'a> {
         let RuleContext { experience, persona, knowledge, .. } = self.context;
         let mut actions = rule.does.iter().filter_map(|name| knowledge.repertoire.get(name)).peekable();
         let may_begin = |first: &&Action| (self.applies)(first) && !experience.guidance.avoid.contains(&first.name);
-        let read_display = experience.read_playing().map(|playing| playing.shows);
-        let belies_reading = |action: &Action| action.mask.zip(read_display).is_some_and(|(mask, read)| mask != read);
+        let read = experience.read_playing().map(|playing| playing.shows);
+        let expected = read.or(experience.asked_feeling_shows(knowledge));
+        let masks_it = |action: &Action| action.mask.zip(expected).is_some_and(|(mask, expected)| mask != expected);
         actions.peek().is_some_and(may_begin)
             && actions.all(|action| {
-                persona.can(action) && !belies_reading(action) && !(experience.meaning.hides && betrays_feeling(action))
+                persona.can(action) && !masks_it(action) && !(experience.meaning.hides && betrays_feeling(action))
             })
     }
 

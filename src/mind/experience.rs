@@ -6,7 +6,7 @@ use crate::direction::Guidance;
 use crate::knowledge::{Event, Impact, Knowledge, Meaning};
 use crate::reading::{Happening, Moment, ReadPlaying};
 use crate::take::Why;
-use crate::vocabulary::{Act, Chance, Desire, Feelings, Millis, Role, Stimulus, Weights};
+use crate::vocabulary::{Act, Chance, Desire, Display, Feelings, Millis, Role, Stimulus, Weights};
 use bevy::prelude::{Component, Deref, DerefMut};
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -103,6 +103,12 @@ impl Experience {
             || !guidance.images.is_empty();
         let is_overruled = !playing.is_stated && (asks(&self.meaning) || self.moment.acts.get(playing.act) == 0.0);
         (!is_redirected && !is_overruled).then_some(playing)
+    }
+
+    /// The display of the feeling that the writer or the director asks for, unless that is to be hidden.
+    pub fn asked_feeling_shows(&self, knowledge: &Knowledge) -> Option<Display> {
+        let (emotion, _) = self.meaning.feels.strongest().filter(|(_, level)| *level > 0.0)?;
+        knowledge.display_of(emotion).filter(|_| !self.meaning.hides)
     }
 
     /// The changes within the actor's own line, each with the word from which it holds.

@@ -85,7 +85,15 @@ impl Face {
         effort: Effort,
         knowledge: &Knowledge,
     ) -> Self {
-        let displays = displays_of(emotions, showing, knowledge);
+        let mut displays = displays_of(emotions, showing, knowledge);
+        // Even a mild feeling that is asked for leads the face.
+        if let Some(asked) = experience.asked_feeling_shows(knowledge)
+            && displays.strongest().is_none_or(|(strongest, _)| strongest != asked)
+        {
+            let strength = displays.get(asked).max(GUESSED_STRENGTH * showing).min(1.0);
+            displays = displays.times(strength * SECOND_DISPLAY / displays.peak().max(strength));
+            displays.set(asked, strength);
+        }
         let felt = displays.strongest().map(|(display, _)| display);
         let mut face = Self { displays, showing, effort, directed: experience.is_directed(), ..Self::default() };
         let mask = mask_of(experience, actions, knowledge);

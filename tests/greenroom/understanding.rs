@@ -2,8 +2,8 @@
 
 use crate::support::{Sandbox, beat, cues, play, production};
 use greenroom::internal::{
-    Act, Annotator, Channel, Display, Emotion, Feelings, Knowledge, LineAnnotation, Options, Production, ReadScene,
-    Reader, ReaderKind, SceneAnnotation, SceneText, Take, Theme, VariantArray, Weights,
+    Act, Annotator, Channel, Display, Emotion, Extent, Feelings, Knowledge, LineAnnotation, Options, Production,
+    ReadScene, Reader, ReaderKind, SceneAnnotation, SceneText, Take, Theme, VariantArray, Weights,
 };
 
 /// Reads every line alike.
@@ -119,4 +119,13 @@ fn the_bereaved_do_not_brighten_at_a_nod_or_a_question() {
     let take = play(&format!("INT. HALL - DAY [[theme: grief]]\n\n{speeches}"));
     let displays: Vec<Display> = take.beats.iter().map(|beat| beat.display).collect();
     assert_eq!(displays, [Display::Sadness; 8]);
+}
+
+#[test]
+fn a_mild_feeling_that_is_asked_for_shows_against_strong_ones_of_the_actors_own() {
+    let mut production =
+        production("a.fountain", "INT. HALL - DAY [[theme: grief]]\n\nADA\nHe is gone. [[act: lament]]\n");
+    let anchor = production.take().unwrap().lines[0].anchor.clone();
+    production.note(anchor, Extent::Moment, Some("ADA"), "slightly irritated", None).unwrap();
+    assert_eq!(beat(&production.take().unwrap(), 1, "ADA").display, Display::Anger);
 }
