@@ -160,7 +160,7 @@ pub fn glb(animator: &Animator, actor: Option<&str>, rate: FrameRate, knowledge:
     );
     let mut baker = Baker::new(animator, (0..frames).map(|frame| rate.time_of(frame)).collect());
     for (label, performer) in &cast {
-        baker.actor(label, performer, &Head::of(performer, knowledge)?)?;
+        baker.actor(label, performer, &performer.load_head(knowledge)?)?;
     }
     baker.camera();
     baker.finish()

@@ -16,9 +16,8 @@ pub use import::Report;
 pub use rig::{BONE_COUNT, Bone, turn};
 
 use crate::knowledge::Knowledge;
-use crate::take::Performer;
 use crate::vocabulary::{Control, Look, Pose, named};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use bevy::math::{Vec2, Vec3, Vec4};
 use image::RgbaImage;
 use std::sync::Arc;
@@ -98,15 +97,6 @@ pub struct Surface {
 }
 
 impl Head {
-    /// The head that a performer wears: its file, or else one built from its look.
-    pub fn of(performer: &Performer, knowledge: &Knowledge) -> Result<Self> {
-        let head = match &performer.head {
-            Some(path) => Self::open(path, knowledge),
-            None => Self::from_look(&performer.look, knowledge),
-        };
-        head.with_context(|| format!("cannot load the head of {}", performer.name))
-    }
-
     /// Something made of each part's texture, and made once for a texture that several share.
     pub fn textures<T: Clone>(&self, mut make: impl FnMut(&RgbaImage) -> T) -> Vec<Option<T>> {
         let mut made = std::collections::BTreeMap::new();

@@ -60,7 +60,7 @@ impl HeadCache {
     }
 
     pub fn head(&self, performer: &Performer) -> Result<Arc<Head>> {
-        let make = || Head::of(performer, &self.knowledge).map(Arc::new).map_err(|error| format!("{error:#}"));
+        let make = || performer.load_head(&self.knowledge).map(Arc::new).map_err(|error| format!("{error:#}"));
         self.slot(HeadKey::of(performer)).get_or_init(make).clone().map_err(anyhow::Error::msg)
     }
 

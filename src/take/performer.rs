@@ -1,8 +1,11 @@
 //! A character as it is cast: its head and its voice, at each age.
 
+use crate::head::Head;
+use crate::knowledge::Knowledge;
 use crate::reading::{CastMember, Reading};
 use crate::vocabulary::Look;
 use crate::voice::CastVoice;
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -32,6 +35,15 @@ pub struct PerformedAge {
 }
 
 impl Performer {
+    /// The head that it wears: its file, or else one built from its look.
+    pub fn load_head(&self, knowledge: &Knowledge) -> Result<Head> {
+        let head = match &self.head {
+            Some(path) => Head::open(path, knowledge),
+            None => Head::from_look(&self.look, knowledge),
+        };
+        head.with_context(|| format!("cannot load the head of {}", self.name))
+    }
+
     /// `voices` has one for each of the part's ages, or none if they are not cast yet.
     pub fn new(part: &CastMember, voices: &[CastVoice], reading: &Reading) -> Self {
         let voice = |index: usize| voices.get(index).cloned().unwrap_or_default();
