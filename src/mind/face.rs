@@ -21,8 +21,10 @@ const GUESSED_STRENGTH: f32 = 0.28;
 const SURE_STRENGTH: f32 = 0.62;
 /// An actor's own display overrules a mere guess if it is stronger than this.
 const OVERRULES_A_GUESS: f32 = 0.5;
-/// A standing feeling needs only this to show through a line that was guessed to be plain.
+/// A standing feeling needs only this to show through a line that was guessed to be plain or glad.
 const COLOURS_A_PLAIN_LINE: f32 = 0.2;
+/// Only certainty blanks or brightens a face that is stronger than this: tears do not stop for a plain sentence.
+const NEVER_BLANKED: f32 = 0.5;
 /// A masked display leaks if it would have been stronger than this.
 const LEAKS_ABOVE: f32 = 0.25;
 /// A kept beat's face is put back if it has drifted further than this.
@@ -123,8 +125,14 @@ impl Face {
         let is_behind_it = |emotion| knowledge.display_of(emotion) == Some(own);
         let is_standing = emotions.standing.strongest().is_some_and(|(emotion, _)| is_behind_it(emotion));
         let is_plain = matches!(playing.shows, Display::Neutral | Display::Interest);
-        let overrules = if is_plain && is_standing { COLOURS_A_PLAIN_LINE } else { OVERRULES_A_GUESS };
-        if own != playing.shows && certainty < 1.0 && self.displays.peak() > mix(overrules, 1.0, certainty.powi(2)) {
+        let is_glad_against_it = playing.shows == Display::Happiness && is_standing;
+        let overrules = if is_plain || is_glad_against_it {
+            let least = if is_standing { COLOURS_A_PLAIN_LINE } else { OVERRULES_A_GUESS };
+            mix(least, NEVER_BLANKED, certainty.powi(2))
+        } else {
+            mix(OVERRULES_A_GUESS, 1.0, certainty.powi(2))
+        };
+        if own != playing.shows && certainty < 1.0 && self.displays.peak() > overrules {
             return;
         }
         let is_hidden =
