@@ -48,6 +48,7 @@ fn what_is_not_done_and_figures_of_speech_are_no_deeds() {
         "Ben almost leaves.",
         "She doesn't take the letter.",
         "He tries to stand up and leave.",
+        "He would love to walk out.",
         "Ada is about to sit down.",
         "He turns to go.",
         "Ben waits instead of leaving.",
