@@ -153,11 +153,12 @@ impl Knowledge {
         parts.into_iter().for_each(|part| merged.extend(part));
         Self::order_lore(&mut merged)?;
         let checker = validation::Checker { merged: &merged, sources: &sources };
-        checker.check_names()?;
+        let check = || checker.check_names().and_then(|()| checker.idioms());
+        let (idioms, lexicon) = rayon::join(check, || checker.lexicon());
+        let idioms = idioms?;
+        let lexicon = lexicon?;
         let repertoire = checker.repertoire()?;
         let own_thoughts = checker.own_thoughts()?;
-        let lexicon = checker.lexicon()?;
-        let idioms = checker.idioms()?;
         merged.phrases.extend(idioms);
         let matchers = || Matchers {
             keywords: Matcher::new(merged.keywords.iter().map(|entry| &entry.words)),

@@ -4,6 +4,7 @@ use super::annotation::{Annotator, LineAnnotation, ReadScene, SceneAnnotation, S
 use crate::knowledge::{Knowledge, Token, tokens};
 use crate::vocabulary::{Act, Tone, VariantArray, Weights};
 use anyhow::Result;
+use rayon::prelude::*;
 
 const NEGATIONS: [&str; 13] = [
     "not", "never", "don't", "doesn't", "didn't", "isn't", "wasn't", "aren't", "won't", "wouldn't", "ain't", "hardly",
@@ -49,29 +50,45 @@ impl Annotator for Keywords {
         let speeches: Vec<&SpeechText> = scene.speeches().collect();
         let mut lines: Vec<LineAnnotation> = Vec::new();
         let mut answered: Option<Act> = None;
-        for (index, speech) in speeches.iter().enumerate() {
+        let wordings: Vec<Wording> = speeches.par_iter().map(|speech| Wording::of(speech, knowledge)).collect();
+        for (index, (speech, wording)) in speeches.iter().zip(wordings).enumerate() {
             if index > 0 && speeches[index - 1].speaker != speech.speaker {
                 answered = lines[index - 1].acts.strongest().map(|(act, _)| act);
             }
-            lines.push(read(speech, answered, knowledge));
+            lines.push(read(wording, answered, knowledge));
         }
         Ok(SceneAnnotation { lines, ..SceneAnnotation::default() })
     }
 }
 
-fn read(speech: &SpeechText, answered: Option<Act>, knowledge: &Knowledge) -> LineAnnotation {
-    let words = tokens(&speech.text);
-    let marks = Punctuation::of(&speech.text, words.len());
-    let mut evidence = Evidence::of(&words, knowledge);
-    if marks.asks {
-        evidence.acts.stir(Act::Ask, QUESTION_EVIDENCE);
-    } else {
-        evidence.acts.stir(Act::Inform, STATEMENT_EVIDENCE);
+/// What a line's own words say, whatever came before it.
+struct Wording {
+    marks: Punctuation,
+    evidence: Evidence,
+    worded_acts: Weights<Act>,
+    worded_tones: Weights<Tone>,
+}
+
+impl Wording {
+    fn of(speech: &SpeechText, knowledge: &Knowledge) -> Self {
+        let words = tokens(&speech.text);
+        let marks = Punctuation::of(&speech.text, words.len());
+        let mut evidence = Evidence::of(&words, knowledge);
+        if marks.asks {
+            evidence.acts.stir(Act::Ask, QUESTION_EVIDENCE);
+        } else {
+            evidence.acts.stir(Act::Inform, STATEMENT_EVIDENCE);
+        }
+        if marks.exclaims && words.len() <= LONGEST_EXCLAMATION_WORDS {
+            evidence.acts.stir(Act::Exclaim, EXCLAMATION_EVIDENCE);
+        }
+        let (worded_acts, worded_tones) = knowledge.usage.of_words(&tokens(&speech.gist));
+        Self { marks, evidence, worded_acts, worded_tones }
     }
-    if marks.exclaims && words.len() <= LONGEST_EXCLAMATION_WORDS {
-        evidence.acts.stir(Act::Exclaim, EXCLAMATION_EVIDENCE);
-    }
-    let (worded_acts, worded_tones) = knowledge.usage.of_words(&tokens(&speech.gist));
+}
+
+fn read(wording: Wording, answered: Option<Act>, knowledge: &Knowledge) -> LineAnnotation {
+    let Wording { marks, evidence, worded_acts, worded_tones } = wording;
     let answers = answered.map_or(&[][..], |act| &knowledge.act(act).answers);
 
     let mut acts = Weights::default();

@@ -2,7 +2,8 @@
 
 /// The words of a text in lower case, without punctuation. An apostrophe inside a word stays.
 pub fn plain_words(text: &str) -> Vec<String> {
-    let text = text.to_lowercase().replace(['’', '‘'], "'");
+    let text =
+        if text.is_ascii() { text.to_ascii_lowercase() } else { text.to_lowercase().replace(['’', '‘'], "'") };
     let words = text.split(|c: char| !c.is_alphanumeric() && c != '\'').map(|word| word.trim_matches('\''));
     words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
