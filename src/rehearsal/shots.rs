@@ -165,7 +165,10 @@ pub fn cover(performance: &mut Performance, knowledge: &Knowledge) {
         let Some((since, current)) = shots.last().cloned() else { break };
         let time = (*time).max(since + if shots.len() == 1 { ESTABLISHING } else { SHORTEST_SHOT });
         let overtaken = wishes.get(index + 1).is_some_and(|next| next.time < time + OVERTAKEN);
-        if is_same(&current, shot) || time > scene.end - SHORTEST_SHOT || (overtaken && !insists) {
+        // A shot that has waited for its turn may find its subject leaving.
+        let stays = scene.mark(&shot.subject).is_some_and(|mark| mark.is_seen(time + SHORTEST_SHOT));
+        let would_be_empty = shot.framing != Framing::Establishing && !stays;
+        if is_same(&current, shot) || would_be_empty || time > scene.end - SHORTEST_SHOT || (overtaken && !insists) {
             continue;
         }
         shots.push((time, shot.clone()));

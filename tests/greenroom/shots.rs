@@ -77,3 +77,13 @@ fn voice_over_and_off_screen_speakers_stay_unseen() {
     );
     assert!(shots(&take).iter().all(|shot| shot.actor == "ADA"));
 }
+
+#[test]
+fn no_shot_is_held_on_somebody_who_has_stormed_off() {
+    let take = play(include_str!("../fixtures/storming-off.fountain"));
+    let tom = take.scenes[0].mark("TOM").unwrap();
+    assert!(!tom.is_seen(take.duration));
+    for shot in shots(&take).into_iter().filter(|shot| shot.actor == "TOM" && shot.name() != "establishing") {
+        assert!(tom.is_seen(shot.end), "{shot:?}");
+    }
+}
