@@ -3,7 +3,7 @@
 use super::seats::Berth;
 use super::space::footprint_distance;
 use super::{Floorplan, Troupe, Usage, edges, light, row, tops};
-use crate::knowledge::{Arranged, Goes, Knowledge, OR, Piece, Room};
+use crate::knowledge::{Arranged, Decor, Goes, Knowledge, OR, Piece, Room};
 use crate::reading::{Locale, SceneReading};
 use crate::take::{Bounds, FLOOR, Furniture, Lamp, Set, heading};
 use crate::vocabulary::{Chance, rounded};
@@ -36,7 +36,8 @@ pub struct Builder<'a> {
     pub knowledge: &'a Knowledge,
     pub room: &'a Room,
     pub chance: Chance,
-    is_in_the_past: bool,
+    year: u32,
+    decors: Vec<&'a Decor>,
     pub set: Set,
     pub plan: Floorplan,
     /// The x of the right wall, the z of the back one, and the height of both.
@@ -55,7 +56,8 @@ pub fn furnish(scene: &SceneReading, troupe: &Troupe) -> (Set, Floorplan) {
         knowledge,
         room,
         chance: Chance::new(troupe.seed, &["set", &locale.name]),
-        is_in_the_past: locale.past.is_some(),
+        year: locale.year(),
+        decors: locale.decors(knowledge),
         set: Set { kind: room.name.clone(), file: locale.file.clone(), ..Set::default() },
         plan: Floorplan::default(),
         half_width: size.x / 2.0 + growth,
@@ -91,13 +93,33 @@ impl<'a> Builder<'a> {
     /// One of the pieces that a name such as "oak|birch" allows.
     pub fn choose(&mut self, alternatives: &str) -> Option<&'a Piece> {
         let names: Vec<&str> = alternatives.split(OR).collect();
-        self.knowledge.piece(self.chance.pick::<&str>(&names)).filter(|piece| !(piece.is_modern && self.is_in_the_past))
+        let name = *self.chance.pick::<&str>(&names);
+        self.suited(name)
+    }
+
+    /// The piece of a name, or what the decor and the year put in its place.
+    fn suited(&self, name: &str) -> Option<&'a Piece> {
+        const MOST_STAND_INS: usize = 8;
+        let knowledge = self.knowledge;
+        let redone = self.decors.iter().find_map(|decor| decor.pieces.get(name));
+        let first = knowledge.piece(redone.map_or(name, String::as_str));
+        let stand_ins = std::iter::successors(first, |piece| knowledge.piece(piece.earlier.as_ref()?));
+        stand_ins.take(MOST_STAND_INS).find(|piece| piece.is_seen_in(self.year))
+    }
+
+    fn may_be(&self, alternatives: &str, piece: &Piece) -> bool {
+        alternatives.split(OR).filter_map(|name| self.suited(name)).any(|it| it.name == piece.name)
     }
 
     fn choose_paints(&mut self) {
         for paint in &self.knowledge.paints {
-            let own = self.room.paints.get(&paint.name).filter(|colours| !colours.is_empty());
-            self.set.paints.insert(paint.name.clone(), *self.chance.pick(own.unwrap_or(&paint.colours)));
+            let choices = self.decors.iter().map(|decor| &decor.paints).chain([&self.room.paints]);
+            let own = choices.filter_map(|paints| paints.get(&paint.name)).find(|colours| !colours.is_empty());
+            let mut colour = *self.chance.pick(own.unwrap_or(&paint.colours));
+            for stain in self.decors.iter().filter_map(|decor| decor.stains.get(&paint.name)) {
+                colour.0 = [0, 1, 2].map(|it| (u16::from(colour.0[it]) * u16::from(stain.0[it]) / 255) as u8);
+            }
+            self.set.paints.insert(paint.name.clone(), colour);
         }
     }
 
@@ -107,7 +129,7 @@ impl<'a> Builder<'a> {
         let room = self.room;
         let listed = room.centre.iter().chain(&room.along).chain(&room.fillers).chain(&room.stand);
         let listed = listed.chain(room.fixed.iter().map(|it| &it.piece)).chain(room.strewn.iter().map(|it| &it.piece));
-        let own: Vec<&Piece> = listed.flat_map(|names| names.split(OR)).filter_map(|it| knowledge.piece(it)).collect();
+        let own: Vec<&Piece> = listed.flat_map(|names| names.split(OR)).filter_map(|it| self.suited(it)).collect();
         let mut wanted: Vec<&Piece> = Vec::new();
         for noun in &locale.furniture {
             let is_called = |piece: &&Piece| piece.words.contains(noun);
@@ -118,7 +140,8 @@ impl<'a> Builder<'a> {
             let known = wanted.iter().chain(&own).copied().find(brings_it);
             // A car's mirror is not one to be hung on a wall down the street.
             let suits = |piece: &&Piece| piece.goes != Goes::Hung || room.wall.is_some();
-            let piece = known.or_else(|| knowledge.furniture.iter().filter(suits).find(is_called));
+            let mut library = knowledge.furniture.iter().filter(suits).filter(is_called);
+            let piece = known.or_else(|| library.find_map(|piece| self.suited(&piece.name)));
             wanted.extend(piece.filter(|piece| wanted.iter().all(|other| other.name != piece.name)));
         }
         wanted
@@ -128,8 +151,8 @@ impl<'a> Builder<'a> {
     fn place_groups(&mut self, locale: &Locale, named: &[&'a Piece]) {
         let room = self.room;
         let is_fixed = |piece: &Piece| {
-            let placed = room.fixed.iter().map(|it| &it.piece).chain(room.strewn.iter().map(|it| &it.piece));
-            placed.flat_map(|names| names.split(OR)).any(|name| name == piece.name)
+            let mut placed = room.fixed.iter().map(|it| &it.piece).chain(room.strewn.iter().map(|it| &it.piece));
+            placed.any(|names| self.may_be(names, piece))
         };
         let is_used = |piece: &Piece| locale.used.iter().any(|noun| piece.words.contains(noun));
         let stands_free = |piece: &&Piece| matches!(piece.goes, Goes::Free | Goes::HeadToWall);
@@ -137,17 +160,17 @@ impl<'a> Builder<'a> {
         groups.retain(|piece| is_used(piece) || !is_fixed(piece) && locale.file.is_none());
         groups.sort_by_key(|piece| !is_used(piece));
         groups.truncate(MOST_ADDED);
-        let is_centre = |piece: &&Piece| room.centre.iter().flat_map(|it| it.split(OR)).any(|name| name == piece.name);
+        let has_centre = room.centre.iter().any(|names| groups.iter().any(|piece| self.may_be(names, piece)));
         let is_needed = locale.file.is_none() || locale.sitters > 0;
         let usual = room.centre.as_ref().and_then(|name| self.choose(name)).filter(|_| is_needed);
-        if let Some(usual) = usual.filter(|_| !groups.iter().any(is_centre)) {
+        if let Some(usual) = usual.filter(|_| !has_centre) {
             let is_displaced = groups.first().is_some_and(|first| is_used(first) && first.size.0 >= usual.size.0 * 0.8);
             groups.insert(usize::from(is_displaced), usual);
         }
         if let Some(first) = groups.first_mut() {
             *first = self.large_enough(first, locale.sitters);
         } else if locale.sitters > 0 {
-            groups.extend(self.knowledge.piece(if room.outside { "park_bench" } else { "table" }));
+            groups.extend(self.suited(if room.outside { "park_bench" } else { "table" }));
         }
 
         // How far the furniture reaches to the left and the right.
@@ -182,7 +205,7 @@ impl<'a> Builder<'a> {
             let others = piece.with.iter().filter_map(|other| self.knowledge.piece(other.piece.split(OR).next()?));
             piece.seats.len() + others.map(|other| other.seats.len()).sum::<usize>()
         };
-        let next = |piece: &&'a Piece| self.knowledge.piece(piece.larger.as_ref().filter(|_| seats(piece) < sitters)?);
+        let next = |piece: &&'a Piece| self.suited(piece.larger.as_ref().filter(|_| seats(piece) < sitters)?);
         std::iter::successors(Some(piece), next).take(MOST_SIZES).last().unwrap_or(piece)
     }
 

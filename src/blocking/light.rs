@@ -26,10 +26,12 @@ pub fn light(set: &mut Set, room: &Room, scene: &SceneReading, knowledge: &Knowl
     set.paints.extend(daylight.paints.clone());
     set.paints.insert("sky".to_owned(), daylight.sky.0);
 
+    let decors = scene.locale.decors(knowledge);
     let is_called_for = |gel: &&Gel| {
         gel.themes.contains(&scene.circumstances.theme)
             || scene.gels.contains(&gel.name)
             || room.gels.contains(&gel.name)
+            || decors.iter().any(|decor| decor.gels.contains(&gel.name))
     };
     for gel in knowledge.gels.iter().filter(is_called_for) {
         filter(set, gel, room);

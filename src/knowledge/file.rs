@@ -8,7 +8,7 @@ use super::{
     SetSound, Setting, ShapeName, Signpost, SpokenList, StockLook, StockVoice, ThemeLore, Thought, ToneLore, TonePrior,
     TouchPose, TraitLore, Unit, VerbSense, Viseme, WordList, WrittenGesture, parse_thoughts,
 };
-use super::{Daylight, Gel, Paint, Piece, Room};
+use super::{Daylight, Decor, Gel, Paint, Piece, Room};
 use super::{DisplayVoice, FeelingVoice, MarkVoice};
 use super::{Dress, Dye, Garment, Hat, Outfit, PeriodLore};
 use crate::storage::{Problem, Source, extension_of, parse_ron};
@@ -84,6 +84,7 @@ sections! {
     furniture: Piece, by name;
     rooms: Room, by name;
     gels: Gel, by name;
+    decors: Decor, by name;
     paints: Paint, by name;
     daylights: Daylight, by hour;
     clips: Clip, by name;

@@ -3,6 +3,7 @@
 mod acting_rules;
 mod addressing;
 mod bones;
+mod decors;
 mod file;
 mod frames;
 mod gesture_checks;
@@ -37,6 +38,7 @@ pub use acting_rules::{
 };
 pub use addressing::{AddressSign, AddressWeight};
 pub use bones::{BoneName, SoughtBone};
+pub use decors::{Decor, DecorSign};
 pub use file::{KnowledgeFile, RuleSet};
 pub use frames::{Filler, Frame};
 pub use gestures::{Bearing, Gesture, GestureKind, HandKey, HandPart, Landmark, NamedHandShape, WrittenGesture};

@@ -2,7 +2,7 @@
 
 use super::sets::{MOST_COPIES, OR, colour_of};
 use super::validation::Checker;
-use super::{Piece, Room};
+use super::{Decor, Piece, Room};
 use crate::storage::Problem;
 use crate::vocabulary::{Colour, suggestion};
 use std::collections::BTreeMap;
@@ -21,12 +21,27 @@ impl Checker<'_> {
             paints.insert(paint.name.clone(), *paint.colours.first().ok_or_else(none)?);
         }
         self.merged.furniture.iter().try_for_each(|piece| self.check_piece(piece, &paints))?;
-        self.merged.rooms.iter().try_for_each(|room| self.check_room(room, &paints))
+        self.merged.rooms.iter().try_for_each(|room| self.check_room(room, &paints))?;
+        self.merged.decors.iter().try_for_each(|decor| self.check_decor(decor, &paints))
     }
 
     fn piece(&self, alternatives: &str) -> Result<(), Problem> {
-        let names = self.merged.furniture.iter().map(|piece| &piece.name);
-        alternatives.split(OR).try_for_each(|name| self.known(name, "furniture", names.clone()))
+        alternatives.split(OR).try_for_each(|name| self.one_piece(name))
+    }
+
+    fn one_piece(&self, name: &str) -> Result<(), Problem> {
+        self.known(name, "furniture", self.merged.furniture.iter().map(|piece| &piece.name))
+    }
+
+    fn check_decor(&self, decor: &Decor, paints: &BTreeMap<String, Colour>) -> Result<(), Problem> {
+        let rooms = self.merged.rooms.iter().map(|room| &room.name);
+        let kinds = decor.when.iter().flat_map(|sign| &sign.kinds);
+        let mut kinds = kinds.chain(decor.rooms.keys()).chain(decor.rooms.values());
+        kinds.try_for_each(|name| self.known(name, "room", rooms.clone()))?;
+        decor.gels.iter().try_for_each(|name| self.known(name, "gel", self.merged.gels.iter().map(|gel| &gel.name)))?;
+        decor.paints.keys().chain(decor.stains.keys()).try_for_each(|name| self.known(name, "paint", paints.keys()))?;
+        let stand_ins = decor.pieces.values().filter(|name| !name.is_empty());
+        decor.pieces.keys().chain(stand_ins).try_for_each(|name| self.one_piece(name))
     }
 
     fn check_piece(&self, piece: &Piece, paints: &BTreeMap<String, Colour>) -> Result<(), Problem> {
@@ -37,6 +52,7 @@ impl Checker<'_> {
             return Err(mistake("this furniture's size is out of range", advice));
         }
         piece.with.iter().map(|other| &other.piece).chain(&piece.larger).try_for_each(|name| self.piece(name))?;
+        piece.earlier.iter().try_for_each(|name| self.one_piece(name))?;
         for part in &piece.model {
             if part.copies() > MOST_COPIES {
                 return Err(mistake("a part has too many copies", format!("its rows may make {MOST_COPIES}")));

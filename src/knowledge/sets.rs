@@ -27,7 +27,10 @@ pub struct Piece {
     pub goes: Goes,
     /// Things can be put on its top.
     pub surface: bool,
-    /// A room of the past does without it.
+    /// The first year in which it is seen, and the piece that stands in for it until then.
+    pub since: u32,
+    pub earlier: Option<String>,
+    /// It is not seen before 1920, whatever `since` says.
     pub is_modern: bool,
     /// Along an edge, it is stretched to meet its neighbours, as a fence is.
     pub joins: bool,
@@ -46,6 +49,13 @@ pub struct Piece {
     pub facing: f32,
     pub lamp: Option<LampPlan>,
     pub model: Vec<Part>,
+}
+
+impl Piece {
+    pub fn is_seen_in(&self, year: u32) -> bool {
+        const FIRST_MODERN_YEAR: u32 = 1920;
+        year >= self.since && (year >= FIRST_MODERN_YEAR || !self.is_modern)
+    }
 }
 
 named! {

@@ -1,8 +1,9 @@
 //! Where a scene plays: the kind of room, and all that the script asks of that location in any of its scenes.
 
-use super::periods::PeriodSigns;
+use super::decors::DecorSigns;
+use super::periods::{PRESENT_YEAR, PeriodSigns};
 use super::{Landmark, Reading, SceneReading};
-use crate::knowledge::{Gel, Hit, Knowledge, Period, Room, Token, joined, tokens};
+use crate::knowledge::{Decor, Gel, Hit, Knowledge, Period, Room, Token, joined, tokens};
 use crate::script::{Content, Scene};
 use crate::vocabulary::{Place, plain_words, suggestion};
 use anyhow::{Result, ensure};
@@ -36,7 +37,22 @@ const TIMES: [&str; 22] = [
     "act",
     "following",
 ];
-const WHEREABOUTS: [&str; 8] = ["outside", "inside", "at", "in", "by", "near", "behind", "of"];
+const WHEREABOUTS: [&str; 14] = [
+    "outside",
+    "inside",
+    "at",
+    "in",
+    "by",
+    "near",
+    "behind",
+    "of",
+    "beside",
+    "opposite",
+    "above",
+    "below",
+    "under",
+    "overlooking",
+];
 /// No more nouns than this are kept for one location.
 const MOST_NOUNS: usize = 24;
 
@@ -57,9 +73,22 @@ pub struct Locale {
     /// When it is, if that is before there were cars and screens.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub past: Option<Period>,
+    /// `None` is the present.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub year: Option<u32>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub decors: Vec<String>,
 }
 
 impl Locale {
+    pub fn year(&self) -> u32 {
+        self.year.unwrap_or(PRESENT_YEAR)
+    }
+
+    pub fn decors<'a>(&self, knowledge: &'a Knowledge) -> Vec<&'a Decor> {
+        knowledge.decors.iter().filter(|decor| self.decors.contains(&decor.name)).collect()
+    }
+
     pub fn mention(&mut self, noun: &str) {
         add(&mut self.furniture, noun);
     }
@@ -95,10 +124,14 @@ pub fn locate(scenes: &mut [SceneReading], written: &[Scene], signs: &PeriodSign
         previous = name;
     }
     let known = locales.clone();
+    let decor_signs = DecorSigns::of(written, knowledge);
     for locale in locales.values_mut() {
         locale.room = locale.room.take().or_else(|| room_by_a_longer_name(&locale.name, &known, knowledge));
         let own: Vec<usize> = (0..scenes.len()).filter(|index| scenes[*index].locale.name == locale.name).collect();
         locale.past = Some(signs.period_in(&own)).filter(|period| *period <= Period::Victorian);
+        locale.year = signs.year_in(&own);
+        let room = knowledge.room_for(locale.room.as_deref(), scenes[own[0]].circumstances.place);
+        locale.decors = decor_signs.decors_of(locale, room, &own);
     }
     for (scene, written) in scenes.iter_mut().zip(written) {
         scene.gels = gels_of(written, knowledge);
@@ -135,7 +168,8 @@ impl SceneReading {
         // A room of the last two centuries will do, once what is modern has been left out of it.
         let is_too_new = self.locale.past.is_some_and(|period| room.outside || period < Period::Victorian);
         let older = room.of_old.as_ref().filter(|_| is_too_new);
-        older.and_then(|name| knowledge.rooms.iter().find(|room| room.name == *name)).unwrap_or(room)
+        let redone = self.locale.decors(knowledge).into_iter().find_map(|decor| decor.rooms.get(&room.name));
+        redone.or(older).and_then(|name| knowledge.rooms.iter().find(|room| room.name == *name)).unwrap_or(room)
     }
 }
 
@@ -153,7 +187,10 @@ impl Reading {
         ensure!(!names.is_empty(), "no scene's heading has the words “{words}”, so there is nowhere for that set");
         for scene in self.scenes.iter_mut().filter(|scene| names.contains(&scene.locale.name)) {
             scene.locale.file = room.is_none().then(|| std::path::absolute(set)).transpose()?;
-            scene.locale.past.take_if(|_| room.is_some());
+            if room.is_some() {
+                scene.locale.past = None;
+                scene.locale.decors.clear();
+            }
             scene.locale.room = room.map(|room| room.name.clone()).or(scene.locale.room.take());
         }
         Ok(())
@@ -173,7 +210,7 @@ fn gels_of(written: &Scene, knowledge: &Knowledge) -> Vec<String> {
     gels.into_iter().map(|gel| gel.name.clone()).collect()
 }
 
-fn action_of(written: &Scene) -> impl Iterator<Item = &String> {
+pub fn action_of(written: &Scene) -> impl Iterator<Item = &String> {
     written.units.iter().filter_map(|unit| if let Content::Action(text) = &unit.content { Some(text) } else { None })
 }
 
@@ -229,10 +266,22 @@ impl Heading {
         room.either_side || self.is_outside.is_none_or(|is_outside| is_outside == room.outside)
     }
 
+    /// Leaves out the rooms that only say where an earlier one is, as in "CORRIDOR OUTSIDE THE COURTROOM".
+    fn before_a_landmark(&self, mut named: Vec<Hit>) -> Vec<Hit> {
+        let points_away = |index: &usize| {
+            WHEREABOUTS.contains(&&*self.words[*index].text) && named.iter().all(|hit| !hit.tokens.contains(index))
+        };
+        let first_end = named.iter().map(|hit| hit.tokens.end).min().unwrap_or(0);
+        let end = (first_end..self.words.len()).find(points_away).unwrap_or(self.words.len());
+        named.retain(|hit| hit.tokens.start < end);
+        named
+    }
+
     /// The last room named is the most exact, as in "HOSPITAL - CAFETERIA", unless it could be anywhere.
     fn room<'a>(&self, knowledge: &'a Knowledge) -> Option<&'a Room> {
         let rooms = &knowledge.rooms;
         let named = knowledge.matchers.rooms.find_among(&self.words, |entry| self.allows(&rooms[entry]));
+        let named = self.before_a_landmark(named);
         let vaguely = || knowledge.matchers.vague_rooms.find_among(&self.words, |entry| self.allows(&rooms[entry]));
         let last = |hits: Vec<Hit>| hits.into_iter().min_by_key(|hit| std::cmp::Reverse(hit.tokens.end));
         let from_inside = || {

@@ -7,6 +7,7 @@ mod ages;
 mod analysis;
 mod annotation;
 mod casting;
+mod decors;
 mod dressing;
 mod encoder;
 mod families;

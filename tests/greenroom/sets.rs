@@ -30,6 +30,8 @@ fn the_heading_and_then_the_action_choose_the_set() {
         ("INT. NUMBER NINE - DAY", "", "studio"),
         ("INT. FARMHOUSE KITCHEN - DAY", "", "kitchen"),
         ("EXT. AT THE GATE - DAY", "", "gateway"),
+        ("INT. CAR - OUTSIDE THE BAR - DAY", "", "car"),
+        ("INT. CORRIDOR BEHIND THE COURTROOM - DAY", "", "corridor"),
         ("INT. THE DOLPHIN - DAY", "\nINT. THE DOLPHIN PUB - NIGHT", "bar"),
         ("EXT. OUTSIDE THE DOLPHIN - DAY", "\nINT. THE DOLPHIN PUB - NIGHT", "street"),
     ] {
@@ -177,4 +179,50 @@ fn nothing_is_hung_where_there_is_no_wall() {
     let action = "Ada adjusts the mirror.";
     assert!(furniture("INT. OFFICE - DAY", action).contains(&"mirror".into()));
     assert_eq!(furniture("INT. CAR - DAY", action), furniture("INT. CAR - DAY", ""));
+}
+
+fn furniture_of(script: &str) -> Vec<Vec<String>> {
+    let names = |set: &greenroom::internal::Set| set.furniture.iter().map(|piece| piece.name.clone()).collect();
+    play(script).scenes.iter().map(|scene| names(&scene.set)).collect()
+}
+
+#[test]
+fn a_piece_gives_way_to_that_of_the_story_s_year() {
+    for (date, expected) in
+        [("", "television"), ("1974", "tube_television"), ("MARCH 1941", "wireless"), ("(1910)", "gramophone")]
+    {
+        // Words of the present do not outweigh a date.
+        let action = "Ada has a phone, a radio, a camera and a car. A taxi and a bus pass the diner. Ben eyes the TV.";
+        let sets = furniture_of(&format!("INT. LIVING ROOM - DAY - {date}\n\n{action}{TALK}"));
+        let all = ["television", "tube_television", "wireless", "gramophone"];
+        assert_eq!(Vec::from_iter(all.into_iter().filter(|it| sets[0].contains(&it.to_string()))), [expected]);
+    }
+}
+
+#[test]
+fn an_opening_date_holds_until_the_story_leaps_and_a_flashback_s_does_not() {
+    let years = |headings: &[&str]| {
+        let script: String = headings.iter().map(|heading| format!("INT. {heading}{TALK}")).collect();
+        Vec::from_iter(production("a.fountain", &script).reading.scenes.iter().map(|scene| scene.locale.year))
+    };
+    assert_eq!(years(&["BAR - 1974", "OFFICE - DAY", "SHOP - PRESENT DAY"]), [Some(1974), Some(1974), None]);
+    assert_eq!(years(&["BAR - FLASHBACK - 1974", "OFFICE - DAY"]), [Some(1974), None]);
+}
+
+#[test]
+fn any_room_of_a_vessel_is_built_as_the_vessel_is() {
+    for (heading, action, wall) in [
+        ("FREIGHTER - KITCHEN - NIGHT", "", "plating"),
+        ("TRAWLER - OFFICE - NIGHT", "", "plating"),
+        ("CABIN - NIGHT", "The ship rolls.", "plating"),
+        ("CABIN - NIGHT", "", "planking"),
+        ("GALLEY - NIGHT - 1790", "", "planking"),
+        ("FREIGHTER - GALLEY - NIGHT", "An asteroid drifts by.", "bulkhead"),
+        ("STARSHIP - INFIRMARY", "", "bulkhead"),
+        ("BEDROOM - 2210", "", "bulkhead"),
+    ] {
+        let sets = furniture_of(&format!("INT. {heading}\n\n{action}{TALK}"));
+        assert!(sets[0].contains(&wall.to_owned()), "{heading}: {:?}", sets[0]);
+        assert!(!sets[0].iter().any(|name| ["kitchen_counter", "office_window"].contains(&name.as_str())), "{heading}");
+    }
 }
