@@ -186,7 +186,7 @@ fn every_model_is_held_where_it_is_solid_and_other_things_borrow_one() {
         assert!(at.clamp(low, high).distance(at) < 0.005 && low.y.abs() < 0.02, "{name}");
         assert!(grip.width <= 9.0 || grip.grasp == Grasp::Both, "{name} is too thick for one hand");
     }
-    for (name, model) in [("flashlight", "torch"), ("tickets", "card"), ("absinthe", "glass"), ("mobile", "phone")] {
+    for (name, model) in [("flashlight", "torch"), ("keycards", "card"), ("absinthe", "glass"), ("mobile", "phone")] {
         assert_eq!(KNOWLEDGE.prop_model(name).name, model);
     }
     assert!(Bulk::of(&KNOWLEDGE.prop_model("geegaw").model).size().max_element() < 0.16);
