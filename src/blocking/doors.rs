@@ -16,8 +16,9 @@ const INSIDE_METRES: f32 = 0.5;
 const ASIDE_METRES: f32 = 0.85;
 /// Somebody who stops on coming in does so this far inside.
 const JUST_INSIDE_METRES: f32 = 1.2;
-/// A door begins to open this long before somebody is in it, and is shut this long after.
-const OPENS_BEFORE: Millis = Millis(1100);
+/// A door begins to open this long before somebody is in it, if it is pulled or pushed, and is shut this long after.
+const PULLED_BEFORE: Millis = Millis(1100);
+const PUSHED_BEFORE: Millis = Millis(620);
 const SHUT_AFTER: Millis = Millis(1500);
 
 fn threshold(door: &Door) -> Vec2 {
@@ -35,12 +36,12 @@ fn way_in(door: &Door) -> Vec<Vec2> {
 }
 
 /// Holds a door open for as long as a walk passes through it.
-fn open_for(door: &mut Door, from: Location, walk: &Move) {
+fn open_for(door: &mut Door, from: Location, walk: &Move, before: Millis) {
     const STEP: Millis = Millis(100);
     let times = (walk.start.0..=walk.end.0).step_by(STEP.0 as usize).map(Millis);
     let distance = |time: &Millis| walk.progress_from(from, time.seconds()).ground().distance(threshold(door));
     if let Some(passing) = times.min_by(|a, b| distance(a).total_cmp(&distance(b))).filter(|_| door.leaf.is_some()) {
-        door.open_during((passing - OPENS_BEFORE).max(Millis::ZERO), passing + SHUT_AFTER);
+        door.open_during((passing - before).max(Millis::ZERO), passing + SHUT_AFTER);
     }
 }
 
@@ -104,7 +105,7 @@ impl Floorplan {
         let moves = journey.set_off(staged, actor, start, true);
         let end = staged.end;
         staged.mark_mut(actor).into_iter().for_each(|mark| mark.seen.push((moves[0].start, end)));
-        open_for(&mut staged.set.doors[door], origin, &moves[0]);
+        open_for(&mut staged.set.doors[door], origin, &moves[0], PULLED_BEFORE);
         moves
     }
 
@@ -151,7 +152,7 @@ impl Floorplan {
             *until = moves.last().map_or(start, |last| last.end);
         }
         if let Some((walk, earlier)) = moves.split_last() {
-            open_for(&mut staged.set.doors[door], earlier.last().map_or(origin, |moved| moved.to), walk);
+            open_for(&mut staged.set.doors[door], earlier.last().map_or(origin, |moved| moved.to), walk, PUSHED_BEFORE);
         }
         moves
     }

@@ -1,11 +1,12 @@
 //! Brings somebody within touch of another person, a thing or a piece of furniture.
 
+use super::fittings::Front;
 use super::journeys::Stand;
 use super::seats::is_staying;
 use super::space::{Space, footprint_distance, opened};
 use super::traffic::Journey;
 use super::{Floorplan, Goal};
-use crate::knowledge::{CENTIMETRE, DoorChange, TouchPose};
+use crate::knowledge::{CENTIMETRE, Knowledge, Openness, TouchPose};
 use crate::reading::Placement;
 use crate::take::{Door, FLOOR, Location, Motion, StagedScene, Touch, Touched, heading, way_of};
 use crate::vocabulary::{Millis, Posture, Side, rounded};
@@ -60,6 +61,29 @@ impl Floorplan {
             Touchable::Furniture(placement) => meeting.with_furniture(placement)?,
         };
         meeting.touch(on)
+    }
+
+    /// Opens or shuts what a touch is on, if its pose does.
+    pub fn work(
+        &self,
+        staged: &mut StagedScene,
+        touch: &Touch,
+        placement: &Placement,
+        knowledge: &Knowledge,
+    ) -> Option<()> {
+        let (openness, time, open_end) = (touch.pose.leaves?, touch.start + Touch::REACHING, staged.end);
+        if placement.noun() == Some("door") {
+            work_the_door(staged.set.doors.first_mut()?, openness, time, open_end);
+            return Some(());
+        }
+        let Touched::Point(point) = touch.on else { return None };
+        let from = staged.mark(&touch.by)?.last_location().ground();
+        let piece = staged.set.furniture[self.piece_named(placement, from)?].clone();
+        let solids = piece.solids(&knowledge.piece(&piece.name)?.model, &staged.set);
+        let colour = solids.into_iter().map(|it| it.solid).max_by(|a, b| a.volume().total_cmp(&b.volume()))?.colour;
+        let is_a_drawer = placement.noun() == Some("drawer");
+        Front { piece, colour, is_a_drawer, point: point.into(), from }.work(staged, openness, time);
+        Some(())
     }
 }
 
@@ -161,10 +185,6 @@ impl Meeting<'_> {
         if let Some(other) = touch.whom() {
             self.step_in_and_back(other, touch.start, touch.end);
         }
-        let open_end = self.staged.end;
-        if let Some((door, change)) = self.staged.set.doors.first_mut().zip(self.pose.door) {
-            work_the_door(door, change, touch.start + Touch::REACHING, open_end);
-        }
         self.staged.touches.push(touch.clone());
         Some(touch)
     }
@@ -209,10 +229,10 @@ impl Meeting<'_> {
 }
 
 /// A door that is shut by hand has stood open since somebody last came through it.
-fn work_the_door(door: &mut Door, change: DoorChange, time: Millis, open_end: Millis) {
+fn work_the_door(door: &mut Door, change: Openness, time: Millis, open_end: Millis) {
     match (change, door.open.last_mut()) {
-        (DoorChange::Opens, _) => door.open_during(time, open_end),
-        (DoorChange::Shuts, Some((_, until))) => *until = time + Touch::REACHING,
-        (DoorChange::Shuts, None) => door.open_during(BEFORE_THE_SCENE, time + Touch::REACHING),
+        (Openness::Open, _) => door.open_during(time, open_end),
+        (Openness::Shut, Some((_, until))) => *until = time + Touch::REACHING,
+        (Openness::Shut, None) => door.open_during(BEFORE_THE_SCENE, time + Touch::REACHING),
     }
 }

@@ -4,6 +4,7 @@
 
 mod doors;
 mod edges;
+mod fittings;
 mod furnishing;
 mod journeys;
 mod light;
@@ -87,6 +88,7 @@ pub fn block(scene: &SceneReading, troupe: &Troupe, open_end: Millis) -> Blocked
         marks: Vec::new(),
         props: Vec::new(),
         touches: Vec::new(),
+        attire: Vec::new(),
     };
     opening::place_cast(scene, troupe, &floorplan, &mut staged);
     things::place_props(scene, troupe.knowledge, &floorplan, &mut staged);

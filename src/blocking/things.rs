@@ -38,6 +38,7 @@ fn place(
     let whereabouts = carried.map(|carried| match carried.clone() {
         Carried::InHand(by) => Whereabouts::Held { by },
         Carried::InPocket(by) => Whereabouts::Pocketed { by },
+        Carried::Worn(by) => Whereabouts::Worn { by },
     });
     let on_set = |name: &String| staged.mark(name).filter(|mark| !mark.seen.is_empty()).map(|mark| mark.opening);
     let handlers = scene.moments.iter().filter(|it| it.line().is_none() && it.object.as_ref() == Some(&prop.object));
@@ -52,6 +53,7 @@ fn place(
     let position = match written.and_then(|place| plan.top_named(place, wanted)) {
         Some(top) => Some(top.free_spot(wanted, &taken)),
         None if written.is_some_and(|place| place.is_on_the_ground) => None,
+        None if object.grip().belongs_on_the_floor(&object.model) => None,
         None => staged.set.free_spot_on_surface(wanted, &taken),
     };
     let position = position.unwrap_or(wanted.with_y(FLOOR).map(rounded));

@@ -130,5 +130,6 @@ fn staged(number: usize, bearing: Bearing, skeleton: &Skeleton, end: Millis) -> 
         marks: vec![Mark { actor: DEMONSTRATOR.into(), opening, seen: vec![(Millis::ZERO, end)], moves: Vec::new() }],
         props: Vec::new(),
         touches: Vec::new(),
+        attire: Vec::new(),
     }
 }

@@ -3,6 +3,7 @@
 use super::baker::{Baker, OFF_THE_SET};
 use crate::animation::Animator;
 use crate::head::MeshPart;
+use crate::knowledge::Openness;
 use crate::stage::{SetMesh, prop_mesh, set_meshes};
 use crate::take::StagedScene;
 use crate::vocabulary::{Millis, Skeleton};
@@ -71,10 +72,15 @@ impl<'a> Scenery<'a> {
                 place_at,
             )?);
         }
-        for prop in scene.props.iter().filter(|prop| !prop.model.is_empty()) {
-            let part = MeshPart { name: prop.object.clone(), ..prop_mesh(&prop.model) };
-            let place_at = |time| animator.prop(prop, time, &figure_of);
-            children.push(self.piece(format!("{label} {}", prop.object), part, &times, place_at)?);
+        for prop in &scene.props {
+            for (openness, solids) in prop.looks() {
+                let name =
+                    if openness == Openness::Open { format!("{} open", prop.object) } else { prop.object.clone() };
+                let is_so = |time: &f64| prop.openness_at(Millis::from_seconds(*time)) == openness;
+                let place_at = |time| animator.prop(prop, Some(time).filter(is_so)?, &figure_of);
+                let part = MeshPart { name: name.clone(), ..prop_mesh(&solids) };
+                children.push(self.piece(format!("{label} {name}"), part, &times, place_at)?);
+            }
         }
         let children = Some(children).filter(|children| !children.is_empty());
         let node = self.baker.writer.document.push(Node { name: Some(label), children, ..Node::default() });

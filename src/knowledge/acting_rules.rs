@@ -1,6 +1,6 @@
 //! An actor's craft: emotion memory, acting rules, and the repertoire of parameterised actions.
 
-use super::{Consumption, Dependency, Fact, Knowledge, Sense};
+use super::{Consumption, Dependency, Fact, Knowledge, Sense, Tool};
 use crate::vocabulary::{
     Act, AgeGroup, Desire, Display, Effort, Feelings, Hour, Kin, Millis, Place, Prosody, Role, Sex, Sight, Stimulus,
     Theme, Traits, Weights, named,
@@ -172,6 +172,8 @@ pub struct Action {
     pub consumes: Option<Consumption>,
     /// The pose in which it holds its object.
     pub uses: Option<String>,
+    /// What the other hand works on the object with. It comes out of a pocket, unless one is in hand.
+    pub tool: Option<Tool>,
     /// The pose in which it lays hands on its target, its object or the furniture.
     pub touch: Option<String>,
     /// Metres that its object flies, if it is let go of and not set down: 0 drops it.
@@ -222,7 +224,15 @@ impl Action {
 
     /// Its movements alone, for when there is nothing to do it with.
     pub fn mimed(self) -> Self {
-        Self { given: Vec::new(), requires: Vec::new(), effects: Vec::new(), consumes: None, then: None, ..self }
+        Self {
+            given: Vec::new(),
+            requires: Vec::new(),
+            effects: Vec::new(),
+            consumes: None,
+            tool: None,
+            then: None,
+            ..self
+        }
     }
 
     pub(super) fn inherit(&mut self, parent: &Self) {
@@ -245,6 +255,7 @@ impl Action {
         or_else(&mut self.takes, &parent.takes);
         or_else(&mut self.consumes, &parent.consumes);
         or_else(&mut self.uses, &parent.uses);
+        or_else(&mut self.tool, &parent.tool);
         or_else(&mut self.touch, &parent.touch);
         or_else(&mut self.throws, &parent.throws);
         or_else(&mut self.then, &parent.then);

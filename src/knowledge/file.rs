@@ -6,7 +6,7 @@ use super::{
     EmotionLore, Example, GestureDeed, GestureRule, Idiom, Keywords, KinLore, Lexeme, Mannerism, MatchingWeight,
     Memory, NamedHandShape, Object, Objective, Pattern, Phrase, PropModel, PropPose, PropState, Rule, Saying, Sense,
     SetSound, Setting, ShapeName, Signpost, SpokenList, StockLook, StockVoice, ThemeLore, Thought, ToneLore, TonePrior,
-    TouchPose, TraitLore, Unit, VerbSense, Viseme, WordList, WrittenGesture, parse_thoughts,
+    TouchPose, TraitLore, Unit, VerbSense, Viseme, Wearable, WordList, WrittenGesture, parse_thoughts,
 };
 use super::{Daylight, Decor, Gel, Paint, Piece, Room};
 use super::{DisplayVoice, FeelingVoice, MarkVoice};
@@ -78,6 +78,7 @@ sections! {
     objects: Object, by name;
     prop_models: PropModel, by name;
     prop_poses: PropPose, by name;
+    wearables: Wearable;
     touch_poses: TouchPose, by name;
     set_sounds: SetSound, by name;
     prop_states: PropState, by state;

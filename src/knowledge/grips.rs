@@ -1,8 +1,8 @@
-//! How props are shaped and held, and the poses in which they are used.
+//! How props are shaped and held.
 //!
 //! A prop is modelled upright, as its holder sees it: in centimetres, x to the right, y up and z towards the holder.
 
-use super::{Form, Knowledge, Solid, WordClass, is_default, kind_of};
+use super::{Form, Knowledge, Openness, Solid, WordClass, is_default, kind_of};
 use crate::vocabulary::{Colour, named, stable_hash};
 use bevy::math::{BVec3, EulerRot, Quat, Vec3};
 use serde::{Deserialize, Serialize};
@@ -59,50 +59,6 @@ pub struct PropModel {
     pub model: Vec<Solid>,
 }
 
-named! {
-    /// What a pose is measured from, and moves with. `Aim` is the holder's shoulder, turned towards the target, and
-    /// `Vessel` the brim of the nearest thing to pour into.
-    #[derive(Default)]
-    PoseOrigin { #[default] Chest, Head, Aim, Vessel }
-}
-
-named! {
-    #[derive(Default)]
-    PropPart { #[default] Grip, Middle, Tip }
-}
-
-named! {
-    /// `Front` turns a flat thing's face to the target, and `Tip` levels a long thing at it.
-    Presents { Front, Tip }
-}
-
-/// Where a prop is held while it is used.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct PropPose {
-    pub name: String,
-    pub from: PoseOrigin,
-    /// The part of the prop that is put `at`.
-    pub part: PropPart,
-    /// Centimetres out towards the holding hand's side, up, and ahead.
-    pub at: (f32, f32, f32),
-    /// Degrees: its top leans away, its front turns inwards, and its top leans inwards.
-    pub turn: (f32, f32, f32),
-    /// Degrees by which its top then tips towards the holder, and back again.
-    #[serde(skip_serializing_if = "is_default")]
-    pub tips: f32,
-    #[serde(skip_serializing_if = "is_default")]
-    pub presents: Option<Presents>,
-    /// Degrees by which the elbow is lifted.
-    #[serde(skip_serializing_if = "is_default")]
-    pub elbow: f32,
-    /// The other hand works at it too, if it is free.
-    #[serde(skip_serializing_if = "is_default")]
-    pub helped: bool,
-    /// Seconds for which it is kept, unless something else is done with the prop first.
-    pub lasts: f32,
-}
-
 /// The box round a model, in metres.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Bulk {
@@ -111,6 +67,15 @@ pub struct Bulk {
 }
 
 impl Solid {
+    pub fn is_there(&self, openness: Openness) -> bool {
+        self.when.is_none_or(|when| when == openness)
+    }
+
+    /// Of the box round it.
+    pub fn volume(&self) -> f32 {
+        Vec3::from(self.size).element_product()
+    }
+
     pub fn rotation(&self) -> Quat {
         let turn = Vec3::from(self.turn).map(f32::to_radians);
         Quat::from_euler(EulerRot::XYZ, turn.x, turn.y, turn.z)
@@ -118,6 +83,7 @@ impl Solid {
 }
 
 impl Bulk {
+    /// Of the thing as it is when shut.
     pub fn of(model: &[Solid]) -> Self {
         let around = |solid: &Solid| {
             let half = Vec3::from(solid.size) * CENTIMETRE / 2.0;
@@ -125,7 +91,7 @@ impl Bulk {
             let centre = Vec3::from(solid.at) * CENTIMETRE;
             Self { low: centre - reach, high: centre + reach }
         };
-        model.iter().map(around).reduce(Self::joined).unwrap_or_default()
+        model.iter().filter(|solid| solid.is_there(Openness::Shut)).map(around).reduce(Self::joined).unwrap_or_default()
     }
 
     fn joined(self, other: Self) -> Self {
@@ -155,6 +121,14 @@ impl Grip {
         !self.spills && Bulk::of(model).size().max_element() <= LONGEST_METRES
     }
 
+    /// Whether it is luggage, or too long for a table.
+    pub fn belongs_on_the_floor(&self, model: &[Solid]) -> bool {
+        const LARGEST_BAG_METRES: f32 = 0.44;
+        const LONGEST_METRES: f32 = 1.15;
+        Bulk::of(model).size().max_element()
+            > if self.grasp == Grasp::Hang { LARGEST_BAG_METRES } else { LONGEST_METRES }
+    }
+
     /// The grip that a model's size suggests.
     pub fn guessed(model: &[Solid]) -> Self {
         let bulk = Bulk::of(model);
@@ -171,6 +145,10 @@ impl Grip {
 }
 
 impl PropModel {
+    pub fn is_of(&self, thing: &str) -> bool {
+        self.name == thing || self.also.split_whitespace().any(|word| word == thing)
+    }
+
     /// For a thing that nothing describes: a block that fits a hand, in a muted colour of its own.
     fn plain(name: &str) -> Self {
         const SIZE_CENTIMETRES: (f32, f32, f32) = (5.5, 14.0, 7.0);
@@ -184,6 +162,7 @@ impl PropModel {
             at: (0.0, SIZE_CENTIMETRES.1 / 2.0, 0.0),
             turn: Default::default(),
             colour: Colour([red, green, blue]),
+            when: None,
         };
         let grip = Grip { at: (0.0, GRIP_HEIGHT_CENTIMETRES, 0.0), width: SIZE_CENTIMETRES.0, ..Grip::default() };
         Self { name: name.to_owned(), grip: Some(grip), model: vec![block], ..Self::default() }
@@ -201,7 +180,7 @@ impl Knowledge {
         let listed = |name: &str| {
             let models = || self.prop_models.iter().rev();
             let own = models().find(|model| model.name == name);
-            let alike = || models().find(|model| model.also.split_whitespace().any(|word| word == name));
+            let alike = || models().find(|model| model.is_of(name));
             let like_an_object = || self.objects.iter().find(|it| it.also.split_whitespace().any(|word| word == name));
             own.or_else(alike).cloned().or_else(|| of_object(&like_an_object()?.name))
         };
@@ -214,9 +193,5 @@ impl Knowledge {
             .or_else(|| [&whole, noun, &singular].into_iter().find_map(listed))
             .or_else(|| of_class().cloned())
             .unwrap_or_else(|| PropModel::plain(name))
-    }
-
-    pub fn prop_pose(&self, name: &str) -> Option<&PropPose> {
-        self.prop_poses.iter().find(|pose| pose.name == name)
     }
 }

@@ -14,7 +14,7 @@ named! {
         Seat, Surface, Fixture, Door, Room, Outdoors, Ground,
         Portable, Container, Clothes, Worn, Drink, Food, Paper, Weapon,
         Verb, Intending, Supposing, Beginning, Perceiving, Idle, Resting, Stage, Walking, Sliding, Placing, Looking,
-        Unmoving, Quelling, Miniature, Vehicle,
+        Unmoving, Quelling, Miniature, Vehicle, Posed,
     }
 }
 
@@ -53,6 +53,10 @@ impl WordClasses {
 
     pub fn as_a_noun(self) -> Self {
         Self(self.0 & Self::NOUNS.0)
+    }
+
+    pub fn as_a_prop(self) -> Self {
+        Self(self.0 & Self::PROPS.0 | Self::of(&[WordClass::Portable]).0)
     }
 
     pub fn has(self, class: WordClass) -> bool {
@@ -115,6 +119,10 @@ pub struct VerbSense {
     pub subjects: String,
     pub frames: Vec<String>,
     pub means: Meaning,
+    /// A particular way to do what it means: to toss a thing is to give it.
+    pub played_as: Option<String>,
+    /// The thing that it is done with, unless the clause names one after "with".
+    pub implies: Option<String>,
     pub mover: Mover,
     pub nuance: Option<Nuance>,
 }

@@ -21,6 +21,7 @@ mod note_words;
 mod objects;
 mod phrasebook;
 mod physical;
+mod prop_poses;
 mod psychology;
 mod rule_language;
 mod sayings;
@@ -43,7 +44,7 @@ pub use file::{KnowledgeFile, RuleSet};
 pub use frames::{Filler, Frame};
 pub use gestures::{Bearing, Gesture, GestureKind, HandKey, HandPart, Landmark, NamedHandShape, WrittenGesture};
 pub use gesturing::{Aim, GESTURING, GestureDeed, GestureOccasion, GestureRule};
-pub use grips::{Bulk, CENTIMETRE, Grasp, Grip, PoseOrigin, Presents, PropModel, PropPart, PropPose, Rests};
+pub use grips::{Bulk, CENTIMETRE, Grasp, Grip, PropModel, Rests};
 pub use hearing::{Puff, Silence, VocalSound};
 pub use intonation::{DisplayVoice, FeelingVoice, MarkVoice, VoiceMark};
 pub use language::{Context, Description, Example, Keywords, Meaning, Movement, Phrase, Question, Setting};
@@ -55,9 +56,10 @@ pub use lexicon::{
 pub use matcher::{Hit, Matcher, Token, joined, tokens};
 pub use movement::{Clip, Controls, Conveyed, Lexeme, Mannerism, Occasion, ShapeName, Viseme, viseme_of};
 pub use note_words::{Idiom, Sign, Signpost};
-pub use objects::{Drawn, Event, Form, Object, PropState, Solid, kind_of};
+pub use objects::{Drawn, Event, Form, Object, Openness, PropState, Solid, kind_of};
 pub use phrasebook::Understood;
 pub use physical::{Consumption, Dependency, Fact, Facts, Primitive};
+pub use prop_poses::{Help, PoseOrigin, Presents, PropPart, PropPose, Tool, Wearable};
 pub use psychology::{
     ActLore, DesireLore, EmotionLore, Impact, KinLore, Objective, Pattern, Prospect, Sense, Side, ThemeLore, ToneLore,
     TonePrior, TraitLore,
@@ -67,10 +69,10 @@ pub use sayings::{Sayings, SpokenKind, SpokenList, Unit};
 pub use set_sounds::{SetSound, SoundLayer, SoundOccasion};
 pub use sets::{Arranged, Daylight, Gel, Goes, Grain, OR, Paint, Part, Piece, Room, SeatPlan, colour_of};
 pub use speaking::{Accent, Saying, StockLook, StockVoice, Timbre};
-pub use touches::{DoorChange, TouchPose, TouchedPart, TouchingHand};
+pub use touches::{TouchPose, TouchedPart, TouchingHand};
 pub use usage::Usage;
 pub use wardrobe::{
-    Collar, Dress, Dye, Fabric, Garment, Hat, HatRing, NO_HAT, Outfit, Period, PeriodLore, Trim, TrimShape,
+    Collar, Dress, Dye, Fabric, Garment, Hat, HatRing, Layer, NO_HAT, Outfit, Period, PeriodLore, Trim, TrimShape,
 };
 
 use crate::storage::{Source, extension_of};

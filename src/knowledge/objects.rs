@@ -35,8 +35,13 @@ pub struct Object {
 }
 
 named! {
-    /// What a state does to a prop's model.
-    Drawn { Upright, Tipped, Shaking, Hidden }
+    /// What a state does to a prop's model. It slides along its z as a drawer does, and swings about its y as a door.
+    Drawn { Upright, Tipped, Shaking, Hidden, SlidOut, SlidIn, SwungOpen, SwungShut }
+}
+
+named! {
+    /// A thing that is lit counts as open.
+    Openness { Shut, Open }
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -127,4 +132,7 @@ pub struct Solid {
     #[serde(default)]
     pub turn: (f32, f32, f32),
     pub colour: Colour,
+    /// It is there only while the prop is so.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub when: Option<Openness>,
 }

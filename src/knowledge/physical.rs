@@ -10,7 +10,8 @@ named! {
     Fact {
         Standing, Seated, Kneeling, Lying, AtSeat, AtPlace, SteppedBack, Paced, NearSurface,
         TargetHere, TargetCanCome, NearTarget, BesideTarget, Touching,
-        NearObject, ObjectToBeHad, ObjectOnTable, ObjectInPocket, Holding, TargetHolds,
+        NearObject, ObjectAtHand, ObjectToBeHad, ObjectOnTable, ObjectInPocket, ObjectWorn, Holding,
+        TargetHolds, TargetWears,
     }
 }
 
@@ -31,8 +32,15 @@ impl Fact {
     ];
     const POSTURES: [Self; 4] = [Self::Standing, Self::Seated, Self::Kneeling, Self::Lying];
     /// Where the object is.
-    const WHEREABOUTS: [Self; 5] =
-        [Self::ObjectToBeHad, Self::ObjectOnTable, Self::ObjectInPocket, Self::Holding, Self::TargetHolds];
+    const WHEREABOUTS: [Self; 7] = [
+        Self::ObjectToBeHad,
+        Self::ObjectOnTable,
+        Self::ObjectInPocket,
+        Self::ObjectWorn,
+        Self::Holding,
+        Self::TargetHolds,
+        Self::TargetWears,
+    ];
 
     /// Whether the actor must move in order to bring it about.
     pub fn is_reached_by_moving(self) -> bool {
@@ -50,6 +58,15 @@ impl Fact {
         facts.insert(self);
         if self == Self::BesideTarget {
             facts.insert(Self::NearTarget);
+        }
+        Self::conclude(facts);
+    }
+
+    /// Settles the fact that follows from others.
+    pub fn conclude(facts: &mut Facts) {
+        facts.remove(&Self::ObjectAtHand);
+        if facts.contains(&Self::Holding) || facts.contains(&Self::NearObject) && facts.contains(&Self::ObjectOnTable) {
+            facts.insert(Self::ObjectAtHand);
         }
     }
 }

@@ -286,6 +286,7 @@ impl Part {
                 at: at.into(),
                 turn: self.turn,
                 colour: colour_of(paint, paints).unwrap_or(PRIMER),
+                when: None,
             };
             if self.mirrored {
                 let turn = (self.turn.0, -self.turn.1, -self.turn.2);

@@ -1,6 +1,6 @@
 //! How hands are laid on another person, on a thing where it lies, or on furniture.
 
-use super::{Knowledge, is_default};
+use super::{Knowledge, Openness, is_default};
 use crate::vocabulary::named;
 use serde::{Deserialize, Serialize};
 
@@ -8,10 +8,6 @@ named! {
     /// What a hand's place is measured from. `Between` is midway between two people, at the height of the waist.
     #[derive(Default)]
     TouchedPart { #[default] Thing, Shoulder, Chest, Head, Between }
-}
-
-named! {
-    DoorChange { Opens, Shuts }
 }
 
 /// Each triple is out to the hand's own side, up, and onwards in the way from the one who touches to what is touched.
@@ -26,6 +22,9 @@ pub struct TouchingHand {
     pub palm: (f32, f32, f32),
     /// From 0, a flat hand, to 1, a fist.
     pub curl: f32,
+    /// The fingers but the first are closed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub points: bool,
     /// Degrees by which the elbow is lifted.
     pub elbow: f32,
     /// Centimetres by which the hand swings out on its way, to go round a body.
@@ -53,8 +52,9 @@ pub struct TouchPose {
     /// Centimetres by which the hands go to and fro meanwhile.
     #[serde(skip_serializing_if = "is_default")]
     pub pumps: (f32, f32, f32),
+    /// How it leaves the door, the drawer or the cupboard.
     #[serde(skip_serializing_if = "is_default")]
-    pub door: Option<DoorChange>,
+    pub leaves: Option<Openness>,
     /// Seconds, with the reaching and the letting go, unless either moves away first.
     pub lasts: f32,
 }

@@ -73,6 +73,12 @@ impl Checker<'_> {
             outfit.main.iter().try_for_each(|main| self.known(main, "garment in this outfit", own()))?;
         }
         let worn = merged.outfits.iter().map(|outfit| &outfit.hat).chain(merged.dress.iter().map(|dress| &dress.hat));
+        for wearable in &merged.wearables {
+            self.prop_pose(&wearable.pose)?;
+            let garments = merged.garments.iter().map(|garment| &garment.name);
+            wearable.garments.iter().try_for_each(|name| self.known(name, "garment", garments.clone()))?;
+        }
+        let worn = worn.chain(merged.wearables.iter().map(|wearable| &wearable.hat));
         for hat in worn.flatten().filter(|hat| *hat != super::NO_HAT) {
             self.known(hat, "hat", merged.hats.iter().map(|hat| &hat.name))?;
         }
@@ -91,7 +97,8 @@ impl Checker<'_> {
             action.parent.iter().chain(&action.otherwise).chain(&action.then).try_for_each(|name| self.action(name))?;
             let touches = merged.touch_poses.iter().map(|pose| &pose.name);
             action.touch.iter().try_for_each(|name| self.known(name, "touch pose", touches.clone()))?;
-            action.uses.iter().try_for_each(|name| self.prop_pose(name))?;
+            let tools_pose = action.tool.iter().map(|tool| &tool.uses);
+            action.uses.iter().chain(tools_pose).try_for_each(|name| self.prop_pose(name))?;
             action.gesture.iter().chain(&action.gestures_instead).try_for_each(|name| self.gesture(name))?;
             for step in &action.steps {
                 step.play.iter().try_for_each(|clip| self.clip(clip))?;
@@ -119,6 +126,7 @@ impl Checker<'_> {
             answers.chain([&phrase.means]).flat_map(|meaning| &meaning.does).try_for_each(|name| self.action(name))?;
         }
         merged.verb_senses.iter().flat_map(|sense| &sense.means.does).try_for_each(|name| self.action(name))?;
+        merged.verb_senses.iter().flat_map(|sense| &sense.played_as).try_for_each(|name| self.action(name))?;
         merged.deed_names.iter().flat_map(|deed| &deed.actions).try_for_each(|name| self.action(name))?;
         for object in &merged.objects {
             object.affords.iter().try_for_each(|affordance| self.action(&affordance.action))?;

@@ -1,14 +1,17 @@
 //! What an action does with its object: how it is held meanwhile, where it ends up, and what is used up of it.
 
 use super::agenda::Running;
-use super::hands::{PutWhere, begin_use, end_uses, landing, move_within_reach, spot_to_leave, vessel_for};
-use super::props::{OnSurface, Unplaced, free_hand_if_gone, move_prop, put, record_place};
+use super::hands::{
+    PutWhere, begin_use, catching_place, end_uses, in_hand, landing, move_within_reach, spot_to_leave, vessel_for,
+};
+use super::props::{OnSurface, Unplaced, free_hand_if_gone, move_prop, move_prop_at, put, record_place, set_aside};
 use super::room::Room;
+use super::tools::use_tool;
 use super::{Agenda, Attention, Percept, Persona, Plan, Record, SharedKnowledge, Situation, SmartObject, set_off};
 use crate::blocking::Goal;
 use crate::knowledge::{Consumption, Fact, PoseOrigin};
-use crate::take::{PropPlace, Whereabouts};
-use crate::vocabulary::Millis;
+use crate::take::{FLOOR, PropPlace, StagedScene, Whereabouts};
+use crate::vocabulary::{Millis, Side};
 use bevy::prelude::{Commands, Entity, Query, Res, ResMut, With, World};
 
 /// The slowness of a turn to somebody who is holding a thing out.
@@ -16,6 +19,7 @@ const QUICKLY: f32 = 0.8;
 
 /// As an action with a held thing begins, the thing goes into that action's pose, and out of any other.
 pub fn take_up_poses(
+    mut commands: Commands,
     situation: Res<Situation>,
     knowledge: Res<SharedKnowledge>,
     room: Room,
@@ -27,9 +31,14 @@ pub fn take_up_poses(
         if std::mem::replace(&mut running.has_posed, true) {
             continue;
         }
-        let Some(thing) = room.object_of(&plan.experience).filter(|thing| thing.holder() == Some(actor)) else {
+        let Some(thing) = room.object_of(&plan.experience) else { continue };
+        if let Some(tool) = running.action.tool.clone() {
+            let (name, object) = (persona.name.clone(), thing.object.name.clone());
+            commands.queue(move |world: &mut World| _ = use_tool(&name, &tool, object, world));
+        }
+        if thing.holder() != Some(actor) {
             continue;
-        };
+        }
         let scene = &mut record.scenes[0];
         let only_other = || {
             let mut others =
@@ -48,9 +57,42 @@ pub fn take_up_poses(
             continue;
         }
         match pose {
-            Some(pose) => begin_use(prop, pose, towards, situation.now),
+            Some(pose) => {
+                begin_use(prop, pose, towards, situation.now);
+                if pose.from == PoseOrigin::Surface {
+                    let written = room.put_where(thing.transform.translation, &plan.experience);
+                    find_surface(scene, &thing.object.name, written, situation.now);
+                }
+            }
             None if running.action.is_physical() => end_uses(prop, situation.now),
             None => {}
+        }
+    }
+}
+
+/// Settles where a prop's latest use works.
+fn find_surface(scene: &mut StagedScene, object: &str, written: PutWhere, now: Millis) -> Option<()> {
+    let spot = spot_to_leave(scene, &scene.prop(object)?.carry_at(now)?, written, now)?;
+    scene.prop_mut(object)?.uses.last_mut()?.point = (spot.y > FLOOR).then_some(spot.into());
+    Some(())
+}
+
+/// Whoever is asked for a gesture with full hands first puts something down.
+pub fn free_a_hand(
+    mut commands: Commands,
+    record: Res<Record>,
+    situation: Res<Situation>,
+    actors: Query<(&Persona, &Agenda)>,
+) {
+    for (persona, agenda) in &actors {
+        let Agenda { current: Some(plan), running: Some(running), .. } = agenda else { continue };
+        if running.action.gesture.is_none() || plan.experience.meaning.does.as_ref() != Some(&running.action.name) {
+            continue;
+        }
+        let held = in_hand(&record.scenes[0], &persona.name);
+        if [Side::Left, Side::Right].into_iter().all(|side| held.iter().any(|carry| carry.occupies(side))) {
+            let (name, now) = (held[0].prop.object.clone(), situation.now);
+            commands.queue(move |world: &mut World| _ = set_aside(&name, now, world));
         }
     }
 }
@@ -105,6 +147,13 @@ pub fn change_object(doer: &str, running: &Running, plan: &Plan, written: PutWhe
     for effect in &running.action.effects {
         let whereabouts = match (effect, plan.experience.other_name()) {
             (Fact::Holding, _) => Whereabouts::Held { by: doer.to_owned() },
+            (Fact::TargetHolds, Some(target)) if throws.is_some() => {
+                let target = target.clone();
+                commands.queue(move |world: &mut World| _ = toss(object, target, world));
+                continue;
+            }
+            (Fact::ObjectWorn, _) => Whereabouts::Worn { by: doer.to_owned() },
+            (Fact::TargetWears, Some(target)) => Whereabouts::Worn { by: target.clone() },
             (Fact::TargetHolds, Some(target)) => Whereabouts::Held { by: target.clone() },
             (Fact::ObjectInPocket, _) => Whereabouts::Pocketed { by: doer.to_owned() },
             (Fact::ObjectOnTable, _) => {
@@ -133,6 +182,18 @@ fn let_go(prop: Entity, written: PutWhere, throws: Option<f32>, world: &mut Worl
         }
     };
     record_place(prop, &name, place, world);
+    Some(())
+}
+
+/// A thing that is thrown to somebody flies to a point before them, and is taken from there.
+fn toss(prop: Entity, catcher: String, world: &mut World) -> Option<()> {
+    let now = world.resource::<Situation>().now;
+    let name = world.get::<SmartObject>(prop)?.name.clone();
+    let scene = &world.resource::<Record>().scenes[0];
+    let place = catching_place(scene, &scene.prop(&name)?.carry_at(now)?, &catcher, now)?;
+    let caught = now + place.flight;
+    record_place(prop, &name, place, world);
+    move_prop_at(prop, Whereabouts::Held { by: catcher }, caught, world);
     Some(())
 }
 

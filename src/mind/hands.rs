@@ -5,7 +5,7 @@ use crate::take::{
     Block, Bounds, Carry, FLOOR, GRAVITY, PlacedProp, PropPlace, PropUse, StagedScene, Whereabouts, heading,
 };
 use crate::vocabulary::{Millis, Side, rounded};
-use bevy::math::{Vec3, Vec3Swizzles, vec3};
+use bevy::math::{Quat, Vec3, Vec3Swizzles, vec3};
 use std::collections::BTreeSet;
 
 /// A thing this far to the left is taken with the left hand.
@@ -20,7 +20,7 @@ const FURTHEST_SURFACE_METRES: f32 = 0.9;
 const LEAVING_A_POSE: Millis = Millis(700);
 
 /// What an actor has in hand, the longest held first.
-fn in_hand<'a>(scene: &'a StagedScene, actor: &str) -> Vec<Carry<'a>> {
+pub fn in_hand<'a>(scene: &'a StagedScene, actor: &str) -> Vec<Carry<'a>> {
     let mut carries: Vec<Carry> = scene.carries().filter(|carry| carry.by == actor && carry.to.is_none()).collect();
     carries.sort_by_key(|carry| carry.taken);
     carries
@@ -60,10 +60,7 @@ pub enum PutWhere {
 }
 
 fn resting_at(prop: &PlacedProp, time: Millis) -> Option<Vec3> {
-    match prop.whereabouts_at(time) {
-        Whereabouts::Resting { position } => Some(Vec3::from(position)),
-        Whereabouts::Held { .. } | Whereabouts::Pocketed { .. } => None,
-    }
+    prop.whereabouts_at(time).resting_place()
 }
 
 /// Where a held thing is put down: where the script says, or on a surface within reach, or else on the floor.
@@ -76,6 +73,7 @@ pub fn spot_to_leave(scene: &StagedScene, carry: &Carry, written: PutWhere, time
     let is_in_reach = |spot: &Vec3| spot.xz().distance(location.ground()) <= FURTHEST_SURFACE_METRES;
     let on_surface = match written {
         PutWhere::Floor => None,
+        PutWhere::Anywhere if carry.prop.grip().belongs_on_the_floor(&carry.prop.model) => None,
         PutWhere::Anywhere => scene.set.free_spot_on_surface(wanted, &taken),
         PutWhere::On { top, near } => {
             [near.midpoint(wanted), wanted].map(|near| top.free_spot(near, &taken)).into_iter().find(is_in_reach)
@@ -108,6 +106,18 @@ pub fn landing(scene: &StagedScene, carry: &Carry, written: PutWhere, metres: f3
     Some(PropPlace { flight: Millis::from_seconds(seconds), ..PropPlace::new(time, resting) })
 }
 
+/// Where in the air somebody catches a thing, and how long it takes to get there.
+pub fn catching_place(scene: &StagedScene, carry: &Carry, catcher: &str, time: Millis) -> Option<PropPlace> {
+    const BEFORE_THE_EYES: Vec3 = vec3(0.0, -0.3, 0.38);
+    const FLIGHT_SECONDS: [f32; 2] = [0.45, 0.75];
+    let [thrower, catcher] = [scene.mark(carry.by)?, scene.mark(catcher)?].map(|mark| mark.destination_at(time));
+    let way = thrower.ground() - catcher.ground();
+    let position = Vec3::from(catcher.position) + Quat::from_rotation_y(heading(way).to_radians()) * BEFORE_THE_EYES;
+    let seconds = (way.length() / THROWN_METRES_A_SECOND).clamp(FLIGHT_SECONDS[0], FLIGHT_SECONDS[1]);
+    let resting = Whereabouts::Resting { position: position.map(rounded).into() };
+    Some(PropPlace { flight: Millis::from_seconds(seconds), ..PropPlace::new(time, resting) })
+}
+
 /// Changes where a thing that nobody has moved has been all along, if that brings it nearer to an actor.
 pub fn move_within_reach(scene: &mut StagedScene, actor: &str, object: &str) -> Option<[f32; 3]> {
     let location = scene.mark(actor)?.last_location();
@@ -119,6 +129,9 @@ pub fn move_within_reach(scene: &mut StagedScene, actor: &str, object: &str) -> 
     });
     let spot = scene.set.free_spot_on_surface(wanted, &ever_resting.collect::<Vec<_>>())?;
     let prop = scene.prop_mut(object).filter(|prop| prop.places.is_empty())?;
+    if prop.grip().belongs_on_the_floor(&prop.model) {
+        return None;
+    }
     if spot.distance(wanted) < wanted.distance(prop.position.into()) {
         prop.position = spot.into();
         prop.facing = heading(location.ground() - spot.xz()).round();
@@ -168,14 +181,14 @@ pub fn share_out(scene: &mut StagedScene, worn: &BTreeSet<String>) {
 /// A prop that is in that pose already stays in it for longer.
 pub fn begin_use(prop: &mut PlacedProp, pose: &PropPose, towards: Option<String>, now: Millis) {
     let end = now + Millis::from_seconds(pose.lasts.max(0.0));
-    let towards = towards.filter(|_| matches!(pose.from, PoseOrigin::Aim | PoseOrigin::Vessel));
+    let towards = towards.filter(|_| !matches!(pose.from, PoseOrigin::Chest | PoseOrigin::Head));
     let is_going_on = |used: &&mut PropUse| used.pose == *pose && used.end - LEAVING_A_POSE > now;
     if let Some(used) = prop.uses.last_mut().filter(is_going_on).filter(|used| used.towards == towards) {
         used.end = end;
         return;
     }
     end_uses(prop, now);
-    prop.uses.push(PropUse { start: now, end, pose: pose.clone(), towards });
+    prop.uses.push(PropUse { start: now, end, pose: pose.clone(), towards, point: None });
 }
 
 pub fn end_uses(prop: &mut PlacedProp, now: Millis) {

@@ -37,6 +37,7 @@ mod record;
 mod room;
 mod senses;
 mod situation;
+mod tools;
 mod touching;
 mod turning;
 
@@ -54,7 +55,7 @@ pub use hands::{begin_use, share_out};
 pub use inference::{Standpoint, weigh_intentions};
 pub use outward::{Narrating, People, Present, ShownFace, Speaking, Unseen};
 pub use personality::{Desires, Persona, Relations};
-pub use props::{PocketedBy, Portable, SmartObject, Spare, Unplaced, free_hand_if_gone, move_prop, put};
+pub use props::{Bulky, PocketedBy, Portable, SmartObject, Spare, Unplaced, free_hand_if_gone, move_prop, put};
 pub use record::{OPEN, Record};
 pub use situation::{Roster, SharedKnowledge, Situation, TICK};
 pub use turning::{DueTurn, take_turn};
@@ -98,7 +99,13 @@ pub fn plugin(app: &mut App) {
     );
     let deliberate = (deliberation::deliberate, attention::keep_track);
     let act = (body::travel, planning::plan, gesturing::choose, acting::carry_on, preparing::prepare, acting::act);
-    let change = (gesturing::act, handling::face_the_giver, handling::take_up_poses, effects::take_effect);
+    let change = (
+        handling::free_a_hand,
+        gesturing::act,
+        handling::face_the_giver,
+        handling::take_up_poses,
+        effects::take_effect,
+    );
     let show = (body::face_the_talk, expression::show, gaze::look, blinking::blink);
     app.add_systems(Rehearse, perceive.chain().in_set(Tick::Perceive));
     app.add_systems(Rehearse, feel.chain().in_set(Tick::Feel));

@@ -50,6 +50,16 @@ pub struct HeldBy(pub Entity);
 #[component(storage = "SparseSet")]
 pub struct PocketedBy(pub Entity);
 
+/// Whoever has it [`PocketedBy`] them has it on.
+#[derive(Component)]
+#[component(storage = "SparseSet")]
+pub struct Worn;
+
+/// It is put on the floor, unless the script says where.
+#[derive(Component)]
+#[component(storage = "SparseSet")]
+pub struct Bulky;
+
 impl SmartObject {
     /// Changes attributes, and records any new `state`.
     pub fn change(&mut self, attributes: BTreeMap<String, String>, record: &mut Record, now: Millis) {
@@ -63,25 +73,26 @@ impl SmartObject {
 
 /// Gives a prop the components of its whereabouts.
 pub fn put(prop: Entity, whereabouts: &Whereabouts, world: &mut World) {
-    let carrier = match whereabouts {
-        Whereabouts::Held { by } | Whereabouts::Pocketed { by } => world.resource::<Roster>().actor(by),
-        Whereabouts::Resting { .. } => None,
-    };
+    let carrier = whereabouts.carrier().and_then(|by| world.resource::<Roster>().actor(by)).map(|it| it.entity);
     let mut entity = world.entity_mut(prop);
-    entity.remove::<(OnSurface, HeldBy, PocketedBy)>();
+    entity.remove::<(OnSurface, HeldBy, PocketedBy, Worn)>();
     match (whereabouts, carrier) {
         (Whereabouts::Resting { position }, _) => {
             entity.insert((OnSurface, Transform::from_translation((*position).into())))
         }
-        (Whereabouts::Held { .. }, Some(carrier)) => entity.insert(HeldBy(carrier.entity)),
-        (Whereabouts::Pocketed { .. }, Some(carrier)) => entity.insert(PocketedBy(carrier.entity)),
+        (Whereabouts::Held { .. }, Some(carrier)) => entity.insert(HeldBy(carrier)),
+        (Whereabouts::Pocketed { .. }, Some(carrier)) => entity.insert(PocketedBy(carrier)),
+        (Whereabouts::Worn { .. }, Some(carrier)) => entity.insert((PocketedBy(carrier), Worn)),
         (_, None) => entity.insert(OnSurface),
     };
 }
 
 /// Moves a prop, in the world and in the record. Whoever is to hold it has first put aside what is in the way.
 pub fn move_prop(prop: Entity, whereabouts: Whereabouts, world: &mut World) {
-    let now = world.resource::<Situation>().now;
+    move_prop_at(prop, whereabouts, world.resource::<Situation>().now, world);
+}
+
+pub fn move_prop_at(prop: Entity, whereabouts: Whereabouts, now: Millis, world: &mut World) {
     let name = world.get::<Name>(prop).map(Name::to_string).unwrap_or_default();
     let Some(placed) = world.resource::<Record>().scenes[0].prop(&name).cloned() else { return };
     if placed.whereabouts_at(now) == whereabouts {
@@ -89,7 +100,7 @@ pub fn move_prop(prop: Entity, whereabouts: Whereabouts, world: &mut World) {
     }
     let mut place = PropPlace::new(now, whereabouts);
     if let Whereabouts::Held { by } = &place.whereabouts {
-        make_room(by, &placed, world);
+        make_room(by, &placed, now, world);
         place.hand = Some(hand_for(&world.resource::<Record>().scenes[0], by, &placed, now));
     }
     let is_taken_up = place.hand.is_some();
@@ -107,17 +118,24 @@ pub fn move_prop(prop: Entity, whereabouts: Whereabouts, world: &mut World) {
     }
 }
 
-fn make_room(actor: &str, wanted: &PlacedProp, world: &mut World) {
-    let now = world.resource::<Situation>().now;
+/// Has an actor put aside, by a time, whatever keeps it from holding a prop.
+pub fn make_room(actor: &str, wanted: &PlacedProp, by: Millis, world: &mut World) {
     // One at a time, so that each finds a place of its own.
     for _ in [Side::Left, Side::Right] {
         let scene = &world.resource::<Record>().scenes[0];
-        let Some(carry) = in_the_way(scene, actor, wanted).into_iter().next() else { return };
-        let time = (now - REACHING).max(carry.taken + Millis(1));
-        let (name, place) = (carry.prop.object.clone(), PropPlace::new(time, put_aside(scene, &carry, time)));
-        let Some(prop) = world.resource::<Roster>().prop(&name) else { return };
-        record_place(prop.entity, &name, place, world);
+        let Some(name) = in_the_way(scene, actor, wanted).first().map(|it| it.prop.object.clone()) else { return };
+        set_aside(&name, by, world);
     }
+}
+
+/// Frees the hand that holds a prop, by a time.
+pub fn set_aside(name: &str, by: Millis, world: &mut World) -> Option<()> {
+    let scene = &world.resource::<Record>().scenes[0];
+    let carry = scene.prop(name)?.carries().last()?;
+    let time = (by - REACHING).max(carry.taken + Millis(1));
+    let place = PropPlace::new(time, put_aside(scene, &carry, time));
+    record_place(world.resource::<Roster>().prop(name)?.entity, name, place, world);
+    Some(())
 }
 
 /// A hand that held a thing which is now eaten, torn up or otherwise out of sight is free again.

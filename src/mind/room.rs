@@ -3,7 +3,7 @@
 use super::body::metres_between;
 use super::experience::Experience;
 use super::hands::PutWhere;
-use super::props::{HeldBy, OnSurface, PocketedBy, Portable, Spare};
+use super::props::{Bulky, HeldBy, OnSurface, PocketedBy, Portable, Spare, Worn};
 use super::{People, SmartObject};
 use crate::blocking::Floorplan;
 use crate::knowledge::{Fact, Facts};
@@ -41,6 +41,8 @@ pub struct Thing {
     pub is_on_surface: Has<OnSurface>,
     pub is_portable: Has<Portable>,
     pub is_spare: Has<Spare>,
+    pub is_worn: Has<Worn>,
+    pub is_bulky: Has<Bulky>,
 }
 
 impl ThingItem<'_> {
@@ -94,7 +96,8 @@ impl Room<'_, '_> {
     /// Where the script has a thing put, by somebody who is `here`.
     pub fn put_where(&self, here: Vec3, experience: &Experience) -> PutWhere {
         let Some(place) = experience.moment.place.as_ref().filter(|_| experience.role == Role::Speaker) else {
-            return PutWhere::Anywhere;
+            let is_carried_luggage = self.object_of(experience).is_some_and(|it| it.is_bulky && !it.is_on_surface);
+            return if is_carried_luggage { PutWhere::Floor } else { PutWhere::Anywhere };
         };
         let before = |name: &String| {
             let person = self.people.present().find(|person| person.persona.name == *name)?;
@@ -202,10 +205,15 @@ impl Room<'_, '_> {
                 PutWhere::On { top, .. } => top.distance(thing.transform.translation) < FROM_EDGE_METRES,
             };
             facts.push((Fact::ObjectOnTable, thing.is_on_surface && is_where_written));
-            facts.push((Fact::ObjectInPocket, thing.pocketed_by.is_some_and(|pocketed| pocketed.0 == actor)));
+            let is_hidden_on = |person: Option<Entity>| thing.pocketed_by.is_some_and(|it| Some(it.0) == person);
+            facts.push((Fact::ObjectInPocket, is_hidden_on(Some(actor)) && !thing.is_worn));
+            facts.push((Fact::ObjectWorn, is_hidden_on(Some(actor)) && thing.is_worn));
+            facts.push((Fact::TargetWears, is_hidden_on(target) && thing.is_worn));
             facts.push((Fact::Holding, thing.holder() == Some(actor)));
             facts.push((Fact::TargetHolds, target.is_some() && thing.holder() == target));
         }
-        facts.into_iter().filter(|(_, holds)| *holds).map(|(fact, _)| fact).collect()
+        let mut facts = facts.into_iter().filter(|(_, holds)| *holds).map(|(fact, _)| fact).collect();
+        Fact::conclude(&mut facts);
+        facts
     }
 }

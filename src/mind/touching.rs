@@ -29,7 +29,12 @@ pub fn set_about(actor: Entity, target: &Touchable, pose: &str, slowness: f32, w
     let name = world.get::<Persona>(actor)?.name.clone();
     let moves_before: Vec<usize> = world.resource::<Record>().scenes[0].marks.iter().map(|it| it.moves.len()).collect();
     let touch = world.resource_scope::<Record, _>(|world, mut record| {
-        world.resource::<Floorplan>().meet(&mut record.scenes[0], (&name, target), pose, now, slowness)
+        let plan = world.resource::<Floorplan>();
+        let touch = plan.meet(&mut record.scenes[0], (&name, target), pose, now, slowness)?;
+        if let Touchable::Furniture(placement) = target {
+            plan.work(&mut record.scenes[0], &touch, placement, &knowledge);
+        }
+        Some(touch)
     });
     for (mark, before) in world.resource::<Record>().scenes[0].marks.clone().into_iter().zip(moves_before) {
         let Some(party) = world.resource::<Roster>().actor(&mark.actor).map(|party| party.entity) else { continue };

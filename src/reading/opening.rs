@@ -35,12 +35,13 @@ pub enum Carried {
     InHand(String),
     /// It is not on the set until they bring it on.
     InPocket(String),
+    Worn(String),
 }
 
 impl Carried {
     pub fn by(&self) -> &String {
         match self {
-            Self::InHand(name) | Self::InPocket(name) => name,
+            Self::InHand(name) | Self::InPocket(name) | Self::Worn(name) => name,
         }
     }
 }
@@ -87,7 +88,9 @@ pub fn opening(scene: &SceneReading, written: &Scene, listed: &[Prop], knowledge
         let carried = if listed.iter().any(|listed| listed.object == *name) {
             prop.holder.clone().map(Carried::InHand)
         } else if let Some((index, action)) = first_handlings.get(name) {
-            if is_described_before(name, &scene.moments[*index], written, knowledge) {
+            if action.given.contains(&Fact::ObjectWorn) {
+                scene.moments[*index].agents.first().cloned().map(Carried::Worn)
+            } else if is_described_before(name, &scene.moments[*index], written, knowledge) {
                 let is_an_entrance = |it: &&Moment| {
                     matches!(it.kind, Happening::Enter) && it.agents.iter().any(|who| Some(who) == prop.holder.as_ref())
                 };
@@ -99,7 +102,8 @@ pub fn opening(scene: &SceneReading, written: &Scene, listed: &[Prop], knowledge
                     opening.laid.entry(name.clone()).or_insert(place);
                 }
                 let carried = carried_for(action, *index, scene);
-                let is_worn = knowledge.lexicon.classes(name).has(WordClass::Clothes);
+                let is_worn = knowledge.lexicon.classes(name).has(WordClass::Clothes)
+                    && !action.effects.contains(&Fact::ObjectWorn);
                 // What is worn is not in the hand until it is wanted.
                 if is_worn && let Some(carried) = &carried {
                     opening.worn.insert(name.clone());
@@ -142,6 +146,7 @@ fn is_left_out(
     let is_poured = grip.spills && scene.moments[..=index].iter().any(|it| it.meaning.does.as_deref() == Some(POUR));
     let is_brought = action.consumes.is_some()
         || action.effects.contains(&Fact::TargetHolds)
+        || action.effects.contains(&Fact::ObjectWorn)
         || action.effects.contains(&Fact::ObjectOnTable);
     let comes_in_with_it = is_brought && scene.latecomers.contains(carried.by());
     let is_a_burden = matches!(carried, Carried::InPocket(_))
@@ -165,7 +170,9 @@ fn carried_for(action: &Action, index: usize, scene: &SceneReading) -> Option<Ca
     let does = |fact| action.effects.contains(&fact);
     if action.given.contains(&Fact::ObjectToBeHad) {
         None
-    } else if action.given.contains(&Fact::ObjectInPocket) || does(Fact::TargetHolds) {
+    } else if action.requires.contains(&Fact::ObjectAtHand) && !scene.latecomers.contains(&doer) {
+        None
+    } else if action.given.contains(&Fact::ObjectInPocket) || does(Fact::TargetHolds) || does(Fact::ObjectWorn) {
         Some(Carried::InPocket(doer))
     } else if has_just_appeared || does(Fact::ObjectInPocket) {
         Some(Carried::InHand(doer))

@@ -1,8 +1,9 @@
 //! Fits the gestures to what the actors turned out to do: the props that they handled, and their moves and exits.
 
 use crate::knowledge::{Gesture, GestureKind, Knowledge, Meaning};
-use crate::take::{Cue, Gestured, Mark, Performance};
+use crate::take::{Cue, CueKind, Gestured, Mark, Performance, way_of};
 use crate::vocabulary::{Millis, Side};
+use bevy::math::{Vec3, Vec3Swizzles};
 use std::collections::BTreeSet;
 
 /// A gesture needs this long after its stroke to be seen, and a rest pose longer to be worth taking up.
@@ -39,6 +40,30 @@ pub fn settle(performance: &mut Performance, knowledge: &Knowledge) {
         performance.cues.extend(settled);
     }
     forget_unmade(performance);
+}
+
+/// Whoever leaves by a door that is shut pushes it open, with a hand that is free.
+pub fn push_doors(performance: &mut Performance, knowledge: &Knowledge) {
+    const PUSH: &str = "push_door";
+    const WITHIN_METRES: f32 = 1.0;
+    let Some(gesture) = knowledge.gesture(PUSH) else { return };
+    let scene = &performance.scenes[0];
+    for (door, (opens, _)) in scene.set.doors.iter().flat_map(|door| door.open.iter().map(move |spell| (door, spell))) {
+        let is_at_it = |mark: &&Mark| {
+            let offset = mark.location_at(opens.seconds()).ground() - Vec3::from(door.position).xz();
+            let is_leaving = mark.is_seen(*opens)
+                && !mark.is_seen(*opens + Millis(4000))
+                && mark.seen.iter().any(|it| it.1 < scene.end);
+            is_leaving && offset.length() < WITHIN_METRES && offset.dot(way_of(door.facing)) > 0.0
+        };
+        let Some(mark) = scene.marks.iter().find(is_at_it) else { continue };
+        let [start, end] = [-gesture.prepare, gesture.hold].map(|seconds| *opens + Millis::from_seconds(seconds));
+        let free =
+            [Side::Right, Side::Left].into_iter().find(|side| !scene.hand_is_busy(&mark.actor, *side, start, end));
+        let cue = Cue::new(&mark.actor, CueKind::Gesture(PUSH.to_owned()), start, end);
+        let side = free.filter(|side| *side == Side::Left);
+        performance.cues.extend(free.map(|_| Cue { stroke: Some(*opens), side, ..cue }));
+    }
 }
 
 /// Takes out of the beats any gesture that has no cue.

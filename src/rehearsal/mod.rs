@@ -1,5 +1,6 @@
 //! The cast together: a scene is played in a world of its own, on a fixed tick, with no renderer or clock.
 
+mod attire;
 mod blocking;
 mod edits;
 mod events;
@@ -177,6 +178,8 @@ impl Rehearsal {
         let starts = std::mem::take(&mut world.resource_mut::<Floor>().starts);
         let knowledge = world.resource::<SharedKnowledge>();
         hands::settle(&mut performance, knowledge);
+        hands::push_doors(&mut performance, knowledge);
+        attire::dress(&mut performance.scenes[0], world.resource::<Company>());
         shots::cover(&mut performance, &world.resource::<filming::Filming>().shots, &starts, knowledge);
         sounds::add(&mut performance, knowledge);
         performance.cues.sort_by_key(|cue| cue.start);

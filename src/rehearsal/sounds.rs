@@ -12,13 +12,14 @@ fn sound_for<'a>(occasion: SoundOccasion, model: &str, place: Place, knowledge: 
 }
 
 fn handlings(prop: &PlacedProp) -> impl Iterator<Item = (SoundOccasion, Millis)> {
-    prop.places.array_windows().map(|[before, after]| {
+    let is_hidden = |whereabouts: &Whereabouts| whereabouts.carrier().is_some() && whereabouts.holder().is_none();
+    prop.places.array_windows().map(move |[before, after]| {
         let occasion = match (&before.whereabouts, &after.whereabouts) {
             (_, Whereabouts::Resting { .. }) => SoundOccasion::PutDown,
-            (Whereabouts::Pocketed { .. }, _) | (_, Whereabouts::Pocketed { .. }) => SoundOccasion::Pocket,
+            (before, after) if is_hidden(before) || is_hidden(after) => SoundOccasion::Pocket,
             _ => SoundOccasion::Taken,
         };
-        (occasion, after.time)
+        (occasion, after.time + after.flight)
     })
 }
 

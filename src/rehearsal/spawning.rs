@@ -2,7 +2,7 @@
 
 use super::pairs::Bearing;
 use crate::mind::{
-    Body, Mind, Portable, Present, Record, Roster, SharedKnowledge, SmartObject, Spare, Unplaced, Unseen, put,
+    Body, Bulky, Mind, Portable, Present, Record, Roster, SharedKnowledge, SmartObject, Spare, Unplaced, Unseen, put,
 };
 use crate::reading::SceneReading;
 use crate::script::Prop;
@@ -35,6 +35,9 @@ pub fn spawn_prop(prop: &Prop, scene: &SceneReading, world: &mut World) {
         world.spawn((Name::new(name.clone()), object, Transform::from_translation(placed.position.into())));
     if !placed.model.is_empty() {
         entity.insert(Portable);
+    }
+    if placed.grip().belongs_on_the_floor(&placed.model) {
+        entity.insert(Bulky);
     }
     if !scene.opening.handled.contains(name) {
         entity.insert(Spare);

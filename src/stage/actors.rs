@@ -3,7 +3,7 @@
 use super::{Showing, Viewpoint};
 use crate::animation::place_actor;
 use crate::head::{Deformed, Head};
-use crate::vocabulary::{BodyPose, Millis, Pose, Skeleton};
+use crate::vocabulary::{BodyPose, Look, Millis, Pose, Skeleton};
 use bevy::prelude::*;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -40,9 +40,12 @@ impl PosedHead {
     }
 }
 
-/// The character that an entity plays.
-#[derive(Component)]
-pub struct StageActor(pub String);
+/// The character that an entity plays, for as long as it has that attire.
+#[derive(Component, Clone, PartialEq)]
+pub struct StageActor {
+    pub name: String,
+    pub attire: Option<Look>,
+}
 
 /// Those out of the picture are hidden, and so cost nothing.
 pub(super) fn place_actors(
@@ -59,7 +62,11 @@ pub(super) fn place_actors(
         let from = eye.rotation.inverse() * (at - eye.translation);
         from.x.abs() < -from.z * (viewpoint.lens.field / 2.0).tan() * viewpoint.aspect() + reach
     };
-    for (StageActor(name), mut posed_head, mut transform, mut visibility) in &mut actors {
+    for (StageActor { name, attire }, mut posed_head, mut transform, mut visibility) in &mut actors {
+        if scene.attire_at(name, Millis::from_seconds(showing.time)) != attire.as_ref() {
+            visibility.set_if_neq(Visibility::Hidden);
+            continue;
+        }
         let body = posed_head.skeleton().and_then(|skeleton| animator.body(name, skeleton, showing.time));
         let is_seen = |place: &Transform| match &body {
             Some(body) => body.joints.iter().any(|joint| is_in_view(joint.position, JOINT_REACH)),

@@ -45,7 +45,13 @@ pub fn table_of_format_1(scene: &StagedScene) -> MeshPart {
     let edge = seen.map(|mark| mark.opening.position[2]).fold(-0.3, f32::max) + FROM_THE_EYES_METRES;
     let (_, height, depth) = SIZE_CENTIMETRES;
     let at = (0.0, 100.0 * TABLE_TOP - height / 2.0, 100.0 * edge + depth / 2.0);
-    let table =
-        Solid { form: Form::Box, size: SIZE_CENTIMETRES, at, turn: (0.0, 0.0, 0.0), colour: Colour::hex(0x7a5638) };
+    let table = Solid {
+        form: Form::Box,
+        size: SIZE_CENTIMETRES,
+        at,
+        turn: (0.0, 0.0, 0.0),
+        colour: Colour::hex(0x7a5638),
+        when: None,
+    };
     model(&[table])
 }

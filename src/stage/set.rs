@@ -10,8 +10,8 @@ use super::scenery::{SetMesh, set_meshes, table_of_format_1};
 use super::solids::{linear, prop_mesh};
 use super::{Scenery, Showing, StageLight};
 use crate::head::{Finish, MeshPart, Surface};
-use crate::knowledge::Solid;
-use crate::take::{Set, SetLight, StagedScene, Take};
+use crate::knowledge::{Openness, Solid};
+use crate::take::{Performer, PlacedProp, Set, SetLight, StagedScene, Take};
 use crate::vocabulary::Millis;
 use bevy::prelude::*;
 use std::sync::Arc;
@@ -30,8 +30,8 @@ pub struct CurrentSet {
 struct SetDesign {
     /// Without its doors, whose times change nothing.
     set: Set,
-    heads: Vec<(String, HeadKey)>,
-    props: Vec<Vec<Solid>>,
+    heads: Vec<(StageActor, HeadKey)>,
+    props: Vec<Vec<(Openness, Vec<Solid>)>>,
 }
 
 #[derive(Component)]
@@ -46,7 +46,7 @@ pub struct SetPiece(pub MeshPart);
 pub struct FurnitureOnSet(usize);
 
 #[derive(Component)]
-pub struct PropOnSet(usize);
+pub struct PropOnSet(usize, Openness);
 
 pub fn change_scene(world: &mut World) {
     let showing = world.resource::<Showing>();
@@ -58,20 +58,11 @@ pub fn change_scene(world: &mut World) {
     {
         return;
     }
-    let cast_of = |scene: &StagedScene| {
-        scene
-            .marks
-            .iter()
-            .filter(|mark| !mark.seen.is_empty())
-            .filter_map(|mark| take.performer(&mark.actor))
-            .map(|performer| performer.in_scene(scene.scene))
-            .collect::<Vec<_>>()
-    };
-    let cast = cast_of(scene);
+    let (actors, cast): (Vec<_>, Vec<_>) = figures_in(scene, &take).into_iter().unzip();
     let design = Some(SetDesign {
         set: Set { doors: Vec::new(), ..scene.set.clone() },
-        heads: cast.iter().map(|performer| (performer.name.clone(), HeadKey::of(performer))).collect(),
-        props: scene.props.iter().map(|prop| prop.model.clone()).collect(),
+        heads: actors.iter().cloned().zip(cast.iter().map(HeadKey::of)).collect(),
+        props: scene.props.iter().map(PlacedProp::looks).collect(),
     });
     if current.design == design {
         return;
@@ -82,15 +73,31 @@ pub fn change_scene(world: &mut World) {
     }
     let mut entities = furnish(world, &take, scene);
     let head_cache = world.resource::<HeadCache>().clone();
-    for (performer, head) in cast.iter().zip(head_cache.heads(&cast)) {
+    for (actor, head) in actors.into_iter().zip(head_cache.heads(&cast)) {
         match head {
-            Ok(head) => entities.push(world.spawn((PosedHead::new(head), StageActor(performer.name.clone()))).id()),
+            Ok(head) => entities.push(world.spawn((PosedHead::new(head), actor)).id()),
             Err(error) => world.resource_mut::<Showing>().failure = Some(error),
         }
     }
     world.resource_mut::<CurrentSet>().entities = entities;
-    let next = take.scenes.get(index + 1).map(cast_of).unwrap_or_default();
-    std::thread::spawn(move || next.iter().take(8).for_each(|performer| drop(head_cache.head(performer))));
+    let next = take.scenes.get(index + 1).map(|next| figures_in(next, &take)).unwrap_or_default();
+    std::thread::spawn(move || next.iter().take(8).for_each(|(_, performer)| drop(head_cache.head(performer))));
+}
+
+/// A figure for each who is seen, in each of their attires.
+fn figures_in(scene: &StagedScene, take: &Take) -> Vec<(StageActor, Performer)> {
+    let mut figures: Vec<(StageActor, Performer)> = Vec::new();
+    for mark in scene.marks.iter().filter(|mark| !mark.seen.is_empty()) {
+        let Some(own) = take.performer(&mark.actor).map(|performer| performer.in_scene(scene.scene)) else { continue };
+        for time in [scene.start].into_iter().chain(scene.attire.iter().map(|attire| attire.from)) {
+            let actor = StageActor { name: own.name.clone(), attire: scene.attire_at(&own.name, time).cloned() };
+            if figures.iter().all(|(other, _)| *other != actor) {
+                let look = actor.attire.clone().unwrap_or_default().or(&own.look);
+                figures.push((actor, Performer { look, ..own.clone() }));
+            }
+        }
+    }
+    figures
 }
 
 /// Puts up the sky and sets the light.
@@ -133,8 +140,11 @@ fn furnish(world: &mut World, take: &Take, scene: &StagedScene) -> Vec<Entity> {
         let scenery = Scenery { casts_shadow: !glows && (stands.blocks || stands.surface), glows };
         entities.push(world.spawn((piece(mesh, Finish::Matte, false), scenery, FurnitureOnSet(furniture))).id());
     }
-    let props = scene.props.iter().enumerate().filter(|(_, prop)| !prop.model.is_empty());
-    entities.extend(props.map(|(index, prop)| world.spawn((SetPiece(prop_mesh(&prop.model)), PropOnSet(index))).id()));
+    for (index, prop) in scene.props.iter().enumerate() {
+        for (openness, solids) in prop.looks() {
+            entities.push(world.spawn((SetPiece(prop_mesh(&solids)), PropOnSet(index, openness))).id());
+        }
+    }
     entities
 }
 
@@ -153,10 +163,12 @@ pub fn move_props(
     mut props: Query<(&PropOnSet, &mut Transform, &mut Visibility)>,
 ) {
     let Some(animator) = &showing.animator else { return };
-    let figure_of = |name: &str| actors.iter().find(|(actor, _)| actor.0 == name).and_then(|(_, worn)| worn.skeleton());
-    for (PropOnSet(index), mut transform, mut visibility) in &mut props {
-        let scene = animator.take.staged_at(Millis::from_seconds(showing.time));
-        let place = scene.props.get(*index).and_then(|prop| animator.prop(prop, showing.time, figure_of));
+    let figure_of =
+        |name: &str| actors.iter().find(|(actor, _)| actor.name == name).and_then(|(_, worn)| worn.skeleton());
+    for (PropOnSet(index, openness), mut transform, mut visibility) in &mut props {
+        let now = Millis::from_seconds(showing.time);
+        let prop = animator.take.staged_at(now).props.get(*index).filter(|prop| prop.openness_at(now) == *openness);
+        let place = prop.and_then(|prop| animator.prop(prop, showing.time, figure_of));
         visibility.set_if_neq(if place.is_some() { Visibility::Inherited } else { Visibility::Hidden });
         *transform = place.unwrap_or(*transform);
     }

@@ -21,7 +21,7 @@ pub use performer::Performer;
 pub use props::{Carry, GRAVITY, Hold, PlacedProp, PropPlace, PropUse, REACHING, WITHDRAWING, Whereabouts};
 pub use set::{Block, Bounds, Door, FLOOR, Furniture, Lamp, PlacedSolid, Set, SetLight};
 pub use shot_list::ListedShot;
-pub use staging::{StagedScene, TABLE_TOP, hand_of};
+pub use staging::{Attire, StagedScene, TABLE_TOP, hand_of};
 pub use story::{Caption, CaptionKind, FADE, SoundCue, TimedTransition};
 pub use touches::{Touch, Touched};
 

@@ -1,8 +1,9 @@
 //! Where each prop is, and who holds it.
 
 use super::StagedScene;
-use crate::knowledge::{Drawn, Grasp, Grip, Knowledge, PropPose, Solid, is_default};
+use crate::knowledge::{Drawn, Grasp, Grip, Knowledge, Openness, PropPose, Solid, is_default};
 use crate::vocabulary::{Millis, Side};
+use bevy::math::Vec3;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -29,6 +30,9 @@ pub struct PlacedProp {
     /// What its holders do with it, in order of time.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub uses: Vec<PropUse>,
+    /// Where a hand takes it from, and leaves it, if it is worn.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub worn_at: Option<PropPose>,
 }
 
 /// From when a prop begins to go into a pose, until it has come out again.
@@ -37,9 +41,12 @@ pub struct PropUse {
     pub start: Millis,
     pub end: Millis,
     pub pose: PropPose,
-    /// Whom it is aimed at, or shown to.
+    /// Whom it is aimed at or shown to, or what it works on.
     #[serde(default, skip_serializing_if = "is_default")]
     pub towards: Option<String>,
+    /// The point of a surface at which it works.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub point: Option<[f32; 3]>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -69,6 +76,28 @@ pub enum Whereabouts {
     Pocketed {
         by: String,
     },
+    /// It is not drawn. The wearer's figure may show it.
+    Worn {
+        by: String,
+    },
+}
+
+impl Whereabouts {
+    /// Who has it: in hand, in a pocket or on them.
+    pub fn carrier(&self) -> Option<&String> {
+        match self {
+            Self::Resting { .. } => None,
+            Self::Held { by } | Self::Pocketed { by } | Self::Worn { by } => Some(by),
+        }
+    }
+
+    pub fn holder(&self) -> Option<&String> {
+        self.carrier().filter(|_| matches!(self, Self::Held { .. }))
+    }
+
+    pub fn resting_place(&self) -> Option<Vec3> {
+        if let Self::Resting { position } = self { Some((*position).into()) } else { None }
+    }
 }
 
 /// A time for which somebody holds something.
@@ -134,6 +163,12 @@ impl StagedScene {
             || self.carries().any(|carry| carry.by == actor && carry.touches(from, to) && carry.occupies(side))
     }
 
+    /// A name of some kind that no prop has yet: `pen_2`.
+    pub fn spare_name(&self, kind: &str) -> String {
+        let mut names = (2..).map(|number| format!("{kind}_{number}"));
+        names.find(|name| self.prop(name).is_none()).unwrap_or_default()
+    }
+
     /// Each time that somebody on the set holds something.
     pub fn holds(&self) -> Vec<Hold> {
         let mut holds = Vec::new();
@@ -174,7 +209,31 @@ impl PlacedProp {
             drawn: knowledge.drawn_states(&known),
             places: Vec::new(),
             uses: Vec::new(),
+            worn_at: knowledge.wearable(object).and_then(|wearable| knowledge.prop_pose(&wearable.pose)).cloned(),
         }
+    }
+
+    /// Its model in each way that it is ever drawn.
+    pub fn looks(&self) -> Vec<(Openness, Vec<Solid>)> {
+        let solids = |openness| self.model.iter().filter(|solid| solid.is_there(openness)).cloned().collect();
+        let ever = [Openness::Shut].into_iter().chain(self.is_ever_open().then_some(Openness::Open));
+        ever.filter(|_| !self.model.is_empty()).map(|openness| (openness, solids(openness))).collect()
+    }
+
+    fn is_ever_open(&self) -> bool {
+        let is_opened = self.uses.iter().any(|used| used.pose.leaves == Some(Openness::Open));
+        is_opened && self.model.iter().any(|solid| solid.when.is_some())
+    }
+
+    /// It is as it was last left, but shut as it goes into a pocket.
+    pub fn openness_at(&self, time: Millis) -> Openness {
+        const OPENING: Millis = Millis(900);
+        let left = |used: &PropUse| Some((used.start + OPENING, used.pose.leaves?));
+        let pocketings = self.places.iter().filter(|place| matches!(place.whereabouts, Whereabouts::Pocketed { .. }));
+        let changes =
+            self.uses.iter().filter_map(left).chain(pocketings.map(|it| (it.time - REACHING, Openness::Shut)));
+        let latest = changes.filter(|(since, _)| *since <= time && self.is_ever_open()).max_by_key(|(since, _)| *since);
+        latest.map_or(Openness::Shut, |(_, openness)| openness)
     }
 
     pub fn grip(&self) -> Grip {

@@ -2,8 +2,8 @@
 //!
 //! Lengths are metres: x to the camera's right, y up from a seated adult's eye level, z towards the camera.
 
-use super::{Location, Mark, PlacedProp, Set, Touch, Whereabouts};
-use crate::vocabulary::{Circumstances, Millis, ease, mix};
+use super::{Location, Mark, PlacedProp, Set, Touch};
+use crate::vocabulary::{Circumstances, Look, Millis, ease, mix};
 use bevy::prelude::{Quat, Transform, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +27,18 @@ pub struct StagedScene {
     pub props: Vec<PlacedProp>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub touches: Vec<Touch>,
+    /// In order of time for each actor. Somebody who puts nothing on, and takes nothing off, has none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attire: Vec<Attire>,
+}
+
+/// What somebody has on, from a time.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Attire {
+    pub actor: String,
+    pub from: Millis,
+    /// It is laid over the performer's own.
+    pub look: Look,
 }
 
 impl StagedScene {
@@ -36,6 +48,7 @@ impl StagedScene {
             times.extend(mark.seen.iter_mut().flat_map(|(from, to)| [from, to]));
             times.extend(mark.moves.iter_mut().flat_map(|moved| [&mut moved.start, &mut moved.end]));
         }
+        times.extend(self.attire.iter_mut().map(|attire| &mut attire.from));
         times.extend(self.set.doors.iter_mut().flat_map(|door| &mut door.open).flat_map(|(from, to)| [from, to]));
         times.extend(self.touches.iter_mut().flat_map(|touch| [&mut touch.start, &mut touch.end]));
         for prop in &mut self.props {
@@ -48,6 +61,11 @@ impl StagedScene {
 
     pub fn mark(&self, actor: &str) -> Option<&Mark> {
         self.marks.iter().find(|mark| mark.actor == actor)
+    }
+
+    pub fn attire_at(&self, actor: &str, time: Millis) -> Option<&Look> {
+        let mut own = self.attire.iter().filter(|attire| attire.actor == actor);
+        own.clone().rfind(|attire| attire.from <= time).or(own.next()).map(|attire| &attire.look)
     }
 
     pub fn mark_mut(&mut self, actor: &str) -> Option<&mut Mark> {
@@ -66,12 +84,9 @@ impl StagedScene {
         let Some(prop) = self.props.iter().find(|prop| prop.object == name) else {
             return self.set.landmark(name, self.middle()).map(Into::into);
         };
-        match prop.whereabouts_at(time) {
-            Whereabouts::Resting { position } => Some(position),
-            Whereabouts::Held { by } | Whereabouts::Pocketed { by } => {
-                Some(self.mark(&by)?.destination_at(time).hand().into())
-            }
-        }
+        let whereabouts = prop.whereabouts_at(time);
+        let carried = || Some(self.mark(whereabouts.carrier()?)?.destination_at(time).hand());
+        whereabouts.resting_place().or_else(carried).map(Into::into)
     }
 
     /// The middle of those who are there as it opens.

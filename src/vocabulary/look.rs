@@ -126,6 +126,9 @@ look! {
     outfit_colour: Colour,
     /// One of the knowledge's hats, or `none`. Unless given, a whole figure wears its outfit's.
     hat: String,
+    /// A garment that a whole figure wears over its outfit, and those of the outfit that it goes without.
+    over: String,
+    without: Vec<String>,
 }
 
 /// The part of a look that can change from scene to scene.

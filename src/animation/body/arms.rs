@@ -95,7 +95,10 @@ impl Solver<'_> {
         let balls = thick.into_iter().chain(thin).map(|(point, radius)| (rotation * point, radius * margin));
         let off_body =
             |wrist: Vec3, (offset, radius): (Vec3, f32)| self.obstacles.off_body(wrist + offset, radius) - offset;
-        let wrist = balls.clone().fold(start, off_body);
+        // A hand that has hold of something must stay with it, whoever is in the way.
+        let middle = start + rotation * palm;
+        let clear = start + (self.obstacles.off_others(middle, 3.0 * WRIST_RADIUS * length) - middle) * margin / length;
+        let wrist = balls.clone().fold(clear, off_body);
         let push_at = |wrist: Vec3| {
             self.obstacles.push_off_tables(balls.clone().map(|(offset, radius)| (wrist + offset, radius)))
         };

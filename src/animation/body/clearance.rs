@@ -1,11 +1,11 @@
-//! Keeps hands and elbows out of the torso, the head, the thighs and the tops of tables.
+//! Keeps hands and elbows out of the torso, the head, the thighs, the tops of tables and other people.
 //!
 //! Each push changes smoothly with the place pushed, so that nothing that was moving smoothly is made to jump.
 
 use super::reach::smooth_max;
 use super::spine::thigh_radius;
-use crate::take::{Block, FLOOR, Set};
-use crate::vocabulary::{BodyPose, Girth, Joint, PosedJoint, Side, Skeleton, ease, mix};
+use crate::take::{Block, FLOOR, Mark, StagedScene, Touch};
+use crate::vocabulary::{BodyPose, Girth, Joint, Millis, PosedJoint, Side, Skeleton, ease, mix};
 use bevy::math::{Vec2, Vec3, Vec3Swizzles};
 
 /// A hand begins to rise over a table from this far off, at rest and in a walk, and further if it is well below the top.
@@ -29,6 +29,39 @@ struct Slice {
     half: Vec2,
 }
 
+/// Somebody else's trunk and head, as a post with round ends.
+struct Neighbour {
+    ends: [Vec3; 2],
+    radius: f32,
+}
+
+impl Neighbour {
+    /// The post shrinks to nothing as they lie down, and as the two set about touching.
+    fn of(mark: &Mark, actor: &str, scene: &StagedScene, time: f64) -> Self {
+        const RADIUS_METRES: f32 = 0.13;
+        /// From the eyes.
+        const ENDS: [Vec3; 2] = [Vec3::new(0.0, -0.03, -0.08), Vec3::new(0.0, -0.7, -0.08)];
+        const FADING_SECONDS: f32 = 0.4;
+        let outside = |from: Millis, to: Millis| (from.seconds() - time).max(time - to.seconds()) as f32;
+        let is_theirs = |touch: &&Touch| touch.whom().is_some() && (touch.by == actor || touch.by == mark.actor);
+        let touches = scene.touches.iter().filter(is_theirs).map(|touch| outside(touch.start, touch.end));
+        let upright = mark.latest_move(time).map_or(f32::from(!mark.opening.lying), |(from, moved)| {
+            mix(f32::from(!from.lying), f32::from(!moved.to.lying), moved.share_at(time))
+        });
+        let unseen = mark.seen.iter().map(|(from, to)| outside(*from, *to)).fold(f32::MAX, f32::min);
+        let solid = ease(0.0, FADING_SECONDS, touches.fold(f32::MAX, f32::min)) * ease(FADING_SECONDS, 0.0, unseen);
+        let location = mark.location_at(time);
+        let ends = ENDS.map(|end| Vec3::from(location.position) + location.rotation() * end);
+        Self { ends, radius: RADIUS_METRES * upright * solid }
+    }
+
+    fn push_off(&self, point: Vec3, radius: f32) -> Vec3 {
+        let [top, bottom] = self.ends;
+        let nearest = top.with_y(point.y.clamp(bottom.y, top.y));
+        pushed_from(nearest, point, point.distance(nearest) / (self.radius + radius.min(self.radius)))
+    }
+}
+
 pub struct Obstacles<'a> {
     skeleton: &'a Skeleton,
     /// The hips, the waist and the chest.
@@ -37,13 +70,19 @@ pub struct Obstacles<'a> {
     /// The hip and the knee of each leg.
     thighs: [[Vec3; 2]; 2],
     tables: Vec<Block>,
+    neighbours: Vec<Neighbour>,
     /// In metres. See `WARY_METRES`.
     wariness: f32,
 }
 
 impl<'a> Obstacles<'a> {
     /// Round a body whose spine and legs are posed.
-    pub fn around(body: &BodyPose, skeleton: &'a Skeleton, set: &Set, walking: f32) -> Self {
+    pub fn around(
+        body: &BodyPose,
+        skeleton: &'a Skeleton,
+        (actor, scene, time): (&str, &StagedScene, f64),
+        walking: f32,
+    ) -> Self {
         let frame = |joint: Joint, girth: Girth| PosedJoint {
             rotation: body[joint].rotation,
             position: body.carry(skeleton, joint, girth.centre),
@@ -52,8 +91,12 @@ impl<'a> Obstacles<'a> {
             |joint, girth| Slice { frame: frame(joint, girth), half: Vec2::new(girth.half_width, girth.half_depth) };
         let chest = body[Joint::Chest].position;
         let is_near = |block: &Block| block.distance(chest) < 3.0 * skeleton.arm_length();
+        let others = scene.marks.iter().filter(|mark| mark.actor != actor);
+        let is_beside =
+            |other: &Neighbour| other.radius > 0.0 && other.ends[0].distance(chest) < 3.0 * skeleton.arm_length();
         Self {
             skeleton,
+            neighbours: others.map(|mark| Neighbour::of(mark, actor, scene, time)).filter(is_beside).collect(),
             slices: [
                 slice(Joint::Hips, skeleton.hips),
                 slice(Joint::Spine, skeleton.waist),
@@ -63,7 +106,7 @@ impl<'a> Obstacles<'a> {
             thighs: [Side::Left, Side::Right]
                 .map(Joint::leg)
                 .map(|leg| [body[leg.upper].position, body[leg.lower].position]),
-            tables: set.boxes().filter(is_near).collect(),
+            tables: scene.set.boxes().filter(is_near).collect(),
             wariness: mix(WARY_METRES[0], WARY_METRES[1], walking),
         }
     }
@@ -72,6 +115,10 @@ impl<'a> Obstacles<'a> {
     pub fn off_body(&self, point: Vec3, radius: f32) -> Vec3 {
         let point = self.thighs.iter().fold(point, |point, thigh| self.off_thigh(*thigh, point, radius));
         self.off_head(self.off_torso(point, radius), radius)
+    }
+
+    pub fn off_others(&self, point: Vec3, radius: f32) -> Vec3 {
+        self.neighbours.iter().fold(point, |point, other| other.push_off(point, radius))
     }
 
     pub fn off_torso(&self, point: Vec3, radius: f32) -> Vec3 {

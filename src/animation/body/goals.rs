@@ -100,7 +100,9 @@ impl Trunk {
     /// A hand on its way between two goals. It turns the way that a forearm can, which is not always the shortest.
     pub fn blend(&self, side: Side, from: &HandGoal, to: &HandGoal, share: f32) -> HandGoal {
         let inwards = -side.sign();
-        let neutral = self.chest.rotation * hand_rotation(side, Vec3::new(0.3 * inwards, 0.3, 1.0), Vec3::X * inwards);
+        // The middle of the forearm's range is between a handshake and palm down. Half a turn from it, a blend would flip.
+        let palm = Vec3::new(inwards, -0.6, 0.0);
+        let neutral = self.chest.rotation * hand_rotation(side, Vec3::new(0.3 * inwards, 0.3, 1.0), palm);
         let near_neutral = |rotation: Quat| if rotation.dot(neutral) < 0.0 { -rotation } else { rotation };
         HandGoal {
             palm: from.palm.lerp(to.palm, share),

@@ -100,7 +100,8 @@ impl Animator {
     /// Every joint of an actor who has that skeleton. `None` while the actor is off the set.
     pub fn body(&self, actor: &str, skeleton: &Skeleton, time: f64) -> Option<BodyPose> {
         let (mut frame, hands) = self.reaching(actor, skeleton, time)?;
-        let obstacles = Obstacles::around(&frame.body, skeleton, &frame.scene.set, frame.spine.pelvis.walking);
+        let obstacles =
+            Obstacles::around(&frame.body, skeleton, (actor, frame.scene, time), frame.spine.pelvis.walking);
         for side in SIDES {
             arms::pose(&mut frame.body, skeleton, side, &hands[side as usize], &obstacles);
         }

@@ -3,7 +3,9 @@
 //! The take says when a hand closes on a thing and when it lets go. The way there and back is worked out from that.
 
 mod clasp;
+mod helping;
 mod holder;
+mod origins;
 mod poses;
 mod resting;
 mod stations;
@@ -109,7 +111,7 @@ impl Animator {
         let hollow_of = |side: Side| palms[side as usize].transform_point(held.clasps[side as usize].hollow);
         let in_hand = sides.clone().map(hollow_of).sum::<Vec3>() / sides.count() as f32;
         // A pocket is wherever the hand finds it, and a thing is thrown from wherever the hand is.
-        let is_fixed = |place: &Whereabouts| !matches!(place, Whereabouts::Pocketed { by } if by == carry.by);
+        let is_fixed = |place: &Whereabouts| place.carrier().is_none_or(|by| by != carry.by);
         let from = carry.from.filter(|from| is_fixed(from));
         let to = carry.to.filter(|next| is_fixed(&next.whereabouts) && next.flight == Millis::ZERO);
         let since_taken = from.map_or(f32::MAX, |_| holder.seconds_since(carry.taken));

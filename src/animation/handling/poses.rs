@@ -2,16 +2,17 @@
 
 use super::clasp::Clasp;
 use super::holder::{ABOUT_TURN, Held, Holder};
-use crate::animation::body::{HandGoal, hand_rotation};
-use crate::knowledge::{Bulk, CENTIMETRE, Grasp, PoseOrigin, Presents, PropPart, Rests};
-use crate::take::{Carry, FLOOR, PropUse, Whereabouts};
-use crate::vocabulary::{Side, ease, mix};
+use crate::animation::body::hand_rotation;
+use crate::knowledge::{CENTIMETRE, Grasp, PoseOrigin, Presents, PropPart, Rests};
+use crate::take::{Carry, FLOOR, PropUse};
+use crate::vocabulary::{ease, mix};
 use bevy::math::{EulerRot, Quat, Vec3, vec3};
+use std::f32::consts::TAU;
 
 /// The arm for which poses are written.
 const USUAL_ARM_METRES: f32 = 0.53;
 /// From the chest to the grip of a carried thing: outwards, up and ahead.
-const CARRIED: Vec3 = vec3(0.15, -0.2, 0.31);
+pub const CARRIED: Vec3 = vec3(0.15, -0.2, 0.31);
 /// From the end of a hanging arm to the handle that it carries.
 const HANGING: Vec3 = vec3(0.1, -0.065, 0.04);
 /// From the shoulder to a flat thing at the side, where it goes between these seconds from anything done with it.
@@ -36,20 +37,10 @@ const AIMED_SHORT_METRES: f32 = 0.7;
 const LEVELLED_DEGREES: f32 = 82.0;
 /// A flat thing is shown a little short of square, which a wrist could not manage.
 const SHOWN_DEGREES: f32 = 160.0;
-const SETTLING_SECONDS: f32 = 0.7;
+pub const SETTLING_SECONDS: f32 = 0.7;
 const TIPPING_SECONDS: f32 = 0.4;
-/// A hand that works at a thing goes this far up and down it, this fast.
-const WORKING_METRES: f32 = 0.025;
-const WORKING_RADIANS_A_SECOND: f32 = 7.0;
-/// Nothing is poured further than this from the chest.
-const FURTHEST_POURED_METRES: f32 = 0.7;
-/// An arm that aims keeps at least this share of its way ahead, and goes no further than this share of the distance.
-const LEAST_AHEAD: f32 = 0.4;
-const MOST_OF_THE_WAY: f32 = 0.42;
-/// It is aimed this far below the eyes.
-const AIMED_BELOW_METRES: f32 = 0.2;
-/// With nobody to aim at, it is aimed well ahead.
-const NO_TARGET: Vec3 = vec3(0.0, 0.0, 10.0);
+/// The strokes of a use begin and die away over this long, once it has settled.
+const GETTING_GOING_SECONDS: f32 = 0.25;
 
 impl Holder<'_> {
     pub fn is_flat(&self) -> bool {
@@ -57,12 +48,12 @@ impl Holder<'_> {
     }
 
     /// 1 if the left hand has it, −1 the right, and 0 both.
-    fn outwards(&self) -> f32 {
+    pub fn outwards(&self) -> f32 {
         if self.grip.grasp == Grasp::Both { 0.0 } else { self.carry.hand.sign() }
     }
 
     /// A pose's offset, for this hand and this length of arm.
-    fn reached(&self, offset: Vec3) -> Vec3 {
+    pub fn reached(&self, offset: Vec3) -> Vec3 {
         offset.with_x(offset.x * self.outwards()) * self.trunk.arm_length / USUAL_ARM_METRES
     }
 
@@ -137,23 +128,6 @@ impl Holder<'_> {
         self.blend(&held, &self.holding(grip, frame, 0.0), share)
     }
 
-    /// Where the other hand works at the prop, and how far it has given itself to that.
-    pub fn helping_hand(&self, held: &Held) -> Option<(HandGoal, f32)> {
-        let side = self.carry.hand.opposite();
-        let is_now =
-            |used: &&PropUse| used.pose.helped && (used.start.seconds()..used.end.seconds()).contains(&self.time);
-        let used = self.carry.prop.uses.iter().find(is_now).filter(|_| !self.carry.occupies(side))?;
-        if self.scene.hand_is_busy(self.carry.by, side, used.start, used.end) {
-            return None;
-        }
-        let inside = self.seconds_since(used.start).min(-self.seconds_since(used.end));
-        let working = (self.seconds_since(used.start) * WORKING_RADIANS_A_SECOND).sin() * WORKING_METRES;
-        let edge = if side == Side::Left { self.bulk.low.x } else { self.bulk.high.x };
-        let point = self.bulk.middle().with_x(edge) + Vec3::Y * (self.bulk.size().y / 4.0 + working);
-        let goal = held.clasps[side as usize].goal(self.place(held).transform_point(point));
-        Some((HandGoal { grip: 0.0, ..goal }, ease(0.0, SETTLING_SECONDS, inside)))
-    }
-
     /// Lays this stay's uses over the carrying pose, the latest uppermost.
     pub fn in_use(&self, carried: Held) -> Held {
         let is_in_this_stay =
@@ -168,12 +142,14 @@ impl Holder<'_> {
     }
 
     /// `inside` is the seconds to the nearer end of the use.
-    fn posed(&self, used: &PropUse, inside: f32) -> Held {
+    pub fn posed(&self, used: &PropUse, inside: f32) -> Held {
         let pose = &used.pose;
         let tipped = pose.tips * (1.0 - self.trunk.lying) * ease(0.0, TIPPING_SECONDS, inside - 0.8 * SETTLING_SECONDS);
-        let mut degrees = Vec3::from(pose.turn) - Vec3::X * tipped;
+        let going = ease(0.0, GETTING_GOING_SECONDS, inside - 0.8 * SETTLING_SECONDS);
+        let (stroke, circle) = (self.seconds_since(used.start) * pose.rate * TAU).sin_cos();
+        let mut degrees = Vec3::from(pose.turn) - Vec3::X * tipped + Vec3::from(pose.rocks) * stroke * going;
         let along = self.part(PropPart::Tip) - self.grip_point();
-        let mut lean = 0.0;
+        let mut lean = pose.slopes.map_or(0.0, |slope| slope + along.y.atan2(along.z.abs()).to_degrees());
         match pose.presents {
             Some(Presents::Front) if self.is_flat() => degrees.y += SHOWN_DEGREES,
             Some(Presents::Tip) if along.y > along.z.abs() => {
@@ -184,6 +160,8 @@ impl Holder<'_> {
             _ => {}
         }
         let (point, frame) = self.landmark(used);
+        let moved = (Vec3::from(pose.strokes) * stroke + Vec3::from(pose.circles) * circle) * going * CENTIMETRE;
+        let point = point + self.bearing * frame * moved.with_x(moved.x * self.carry.hand.sign());
         let mut held = self.holding(point, frame * self.turn(degrees), lean);
         held.grip -= self.bearing * held.turn * ABOUT_TURN * (self.part(pose.part) - self.grip_point());
         if pose.from == PoseOrigin::Head && self.grip.grasp == Grasp::Wrap {
@@ -191,7 +169,11 @@ impl Holder<'_> {
             let hand = self.bearing * frame * self.turn(degrees * 0.5) * self.turn(AT_THE_FACE_TURN);
             held.clasps = self.clasps(|clasper| clasper.usual(hand));
         }
-        if let Some(table) = self.trunk.table {
+        if pose.overhand && self.grip.grasp != Grasp::Both {
+            held.clasps = self.clasps(|clasper| clasper.overhand(self.bearing));
+        }
+        let works_on_the_table = matches!(pose.from, PoseOrigin::Surface | PoseOrigin::Thing);
+        if let Some(table) = self.trunk.table.filter(|_| !works_on_the_table) {
             held.grip.y += (table.edge.y + 2.0 * HAND_ABOVE_TABLE_METRES - held.grip.y).max(0.0) * table.nearness;
         }
         held.clasps = held.clasps.map(|clasp| Clasp { elbow_swivel: pose.elbow.to_radians(), ..clasp });
@@ -213,66 +195,5 @@ impl Holder<'_> {
                 self.grip.tip.map_or(top, |tip| Vec3::from(tip) * CENTIMETRE)
             }
         }
-    }
-
-    /// The point that a pose names, and the turn of its landmark within the bearing.
-    fn landmark(&self, used: &PropUse) -> (Vec3, Quat) {
-        let (pose, towards) = (&used.pose, used.towards.as_deref());
-        let trunk = self.trunk;
-        let offset = Vec3::from(pose.at) * CENTIMETRE;
-        let within_bearing = |rotation: Quat| {
-            let turn = self.bearing.inverse() * rotation;
-            if turn.w < 0.0 { -turn } else { turn }
-        };
-        match pose.from {
-            PoseOrigin::Chest => {
-                (trunk.chest.transform_point(self.reached(offset)), within_bearing(trunk.chest.rotation))
-            }
-            PoseOrigin::Head => {
-                let point = trunk.head.transform_point(offset.with_x(offset.x * self.outwards()));
-                // A wrist cannot follow a head back on to its pillow.
-                (point, within_bearing(trunk.head.rotation).slerp(Quat::IDENTITY, 0.8 * trunk.lying))
-            }
-            PoseOrigin::Vessel => {
-                let chest = trunk.chest.translation;
-                let brim = towards.and_then(|name| self.brim_of(name, used));
-                let way = brim.map_or(self.bearing * CARRIED.with_x(0.0), |brim| brim - chest);
-                (
-                    chest + way.clamp_length_max(FURTHEST_POURED_METRES) + self.bearing * self.reached(offset),
-                    Quat::IDENTITY,
-                )
-            }
-            PoseOrigin::Aim => {
-                let [left, right] = trunk.shoulders;
-                let shoulder = right.lerp(left, (self.outwards() + 1.0) / 2.0);
-                let target = towards.filter(|name| *name != self.carry.by).and_then(|name| self.target(name));
-                let way = target.map_or(NO_TARGET, |at| self.bearing.inverse() * (at - shoulder));
-                let distance = way.length();
-                let way = way.with_z(way.z.max(LEAST_AHEAD * distance)).normalize_or(Vec3::Z);
-                let frame = Quat::from_euler(EulerRot::YXZ, way.x.atan2(way.z), -way.y.asin(), 0.0);
-                let offset = self.reached(offset);
-                (
-                    shoulder
-                        + self.bearing
-                            * frame
-                            * offset.with_z(offset.z.min((MOST_OF_THE_WAY * distance).max(CARRIED.z))),
-                    frame,
-                )
-            }
-        }
-    }
-
-    fn brim_of(&self, vessel: &str, used: &PropUse) -> Option<Vec3> {
-        let height = Bulk::of(&self.scene.prop(vessel)?.model).high.y;
-        Some(Vec3::from(self.scene.destination_of(vessel, used.start)?) + Vec3::Y * height)
-    }
-
-    fn target(&self, name: &str) -> Option<Vec3> {
-        let eyes = self.scene.mark(name).map(|mark| Vec3::from(mark.location_at(self.time).position));
-        let thing = || match self.scene.prop(name)?.whereabouts_at(self.carry.taken) {
-            Whereabouts::Resting { position } => Some(position.into()),
-            Whereabouts::Held { .. } | Whereabouts::Pocketed { .. } => None,
-        };
-        eyes.map(|eyes| eyes - Vec3::Y * AIMED_BELOW_METRES).or_else(thing)
     }
 }

@@ -2,8 +2,8 @@
 
 use super::holder::{ABOUT_TURN, Held, Holder};
 use super::resting::at_rest;
-use crate::knowledge::{Bulk, CENTIMETRE, Grasp, Rests};
-use crate::take::{PlacedProp, PropPlace, StagedScene, Whereabouts, heading, way_of};
+use crate::knowledge::{Bulk, CENTIMETRE, Grasp, PoseOrigin, Rests};
+use crate::take::{PlacedProp, PropPlace, PropUse, StagedScene, Whereabouts, heading, way_of};
 use crate::vocabulary::{Millis, mix};
 use bevy::math::{Quat, Vec3, Vec3Swizzles, vec3};
 
@@ -51,6 +51,7 @@ impl Holder<'_> {
         match place {
             Whereabouts::Resting { .. } => self.on_surface(time),
             Whereabouts::Pocketed { by } if by == self.carry.by => self.in_pocket(),
+            Whereabouts::Worn { by } => self.on_the_body(by).unwrap_or_else(|| self.in_pocket()),
             Whereabouts::Held { by } | Whereabouts::Pocketed { by } => {
                 self.handed_over(by, time).unwrap_or_else(|| self.in_pocket())
             }
@@ -78,6 +79,20 @@ impl Holder<'_> {
         let clasps =
             self.clasps(|clasper| if is_from_the_side { clasper.usual(reach) } else { clasper.overhand(reach) });
         Held { grip, turn: self.turn_of(place.rotation, time), clasps, shown: 1.0 }
+    }
+
+    /// A hat comes off whole. A coat cannot, and grows from the shoulder.
+    fn on_the_body(&self, wearer: &str) -> Option<Held> {
+        const ON_ANOTHER_CENTIMETRES: (f32, f32, f32) = (0.0, -20.0, -12.0);
+        let mut pose = self.carry.prop.worn_at.clone()?;
+        let shown = f32::from(pose.from == PoseOrigin::Head);
+        if wearer != self.carry.by {
+            pose.at = if pose.from == PoseOrigin::Head { pose.at } else { ON_ANOTHER_CENTIMETRES };
+            pose.from = PoseOrigin::Other;
+        }
+        let time = self.carry.taken;
+        let wearing = PropUse { start: time, end: time, pose, towards: Some(wearer.to_owned()), point: None };
+        Some(Held { shown, ..self.posed(&wearing, 0.0) })
     }
 
     /// At the hip or, behind a table, at the breast.

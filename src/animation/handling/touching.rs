@@ -8,6 +8,7 @@ use crate::vocabulary::{HandShape, Side, ease, mix};
 use bevy::math::{Quat, Vec3, Vec3Swizzles};
 use std::f32::consts::{PI, TAU};
 
+const CLOSED_CURL: f32 = 0.85;
 const PUMPS_A_SECOND: f32 = 2.2;
 const PUMPING_BEGINS_SECONDS: f32 = 0.25;
 /// Hands meet this far below the chests, and at least this far above a table between them.
@@ -78,10 +79,11 @@ impl Toucher<'_> {
         let pumping = ease(0.0, PUMPING_BEGINS_SECONDS, inside - Touch::REACHING.secs()) * phase.sin();
         let offset = on_this_side(part.at) + on_this_side(self.touch.pose.pumps) * pumping;
         let curl = part.curl.clamp(0.0, 1.0);
+        let others = if part.points { CLOSED_CURL } else { curl };
         Some(HandGoal {
             palm: self.within_reach(self.origin(part.on, side, way)? + offset * CENTIMETRE, side)?,
             rotation: hand_rotation(side, on_this_side(part.fingers), on_this_side(part.palm)),
-            shape: HandShape { index: curl, middle: curl, ring: curl, little: curl, ..HandShape::RELAXED },
+            shape: HandShape { index: curl, middle: others, ring: others, little: others, ..HandShape::RELAXED },
             elbow_swivel: part.elbow.to_radians(),
             grip: 0.0,
             pivot: Vec3::ZERO,

@@ -91,10 +91,7 @@ fn rounded(rings: &[HatRing]) -> Vec<HatRing> {
 }
 
 pub fn hat(hat: &Hat, person: &Person) -> Patch {
-    let own = match hat.colours[..] {
-        [] => person.clothes_colour,
-        _ => rgb(*Chance::new(person.seed, &["wardrobe", &hat.name]).pick(&hat.colours)),
-    };
+    let own = hat_colour(hat, person);
     let finish = if hat.shines || hat.metal { Finish::Wet } else { Finish::Matte };
     let mut patch = Patch::new("hat", Surface { finish, double_sided: true, ..Surface::default() });
     let rings = rounded(&hat.rings);
@@ -120,4 +117,11 @@ pub fn hat(hat: &Hat, person: &Person) -> Patch {
         }
     }
     patch
+}
+
+pub fn hat_colour(hat: &Hat, person: &Person) -> Vec3 {
+    match hat.colours[..] {
+        [] => person.clothes_colour,
+        _ => rgb(*Chance::new(person.seed, &["wardrobe", &hat.name]).pick(&hat.colours)),
+    }
 }

@@ -23,7 +23,7 @@ mod patch;
 mod person;
 mod skin;
 
-pub use figure::figure;
+pub use figure::{colour_worn, figure, wear};
 pub use likeness::{aged, taking_after};
 
 use super::{Head, Report};

@@ -90,7 +90,7 @@ impl SceneContext<'_> {
                     line.targets = deed.targets;
                 }
                 let meaning = meaning_at(line, word);
-                meaning.does = deed.meaning.does;
+                meaning.does = deed.played_as.or(deed.meaning.does);
                 meaning.points_at = pointed_at;
                 meaning.looks = deed.meaning.looks.or(meaning.looks);
             }

@@ -4,9 +4,10 @@ use super::clauses::Clause;
 use super::deeds::{Statement, governed};
 use super::discourse::{Discourse, Thing};
 use super::drafts::Draft;
+use super::nouns::Noun;
 use super::things::thing_named;
 use super::{SentenceReader, actions};
-use crate::knowledge::{Movement, Need, WordClass, kind_of};
+use crate::knowledge::{Movement, Need, WordClass, WordClasses, kind_of};
 use crate::reading::{Carried, Nearness};
 use crate::vocabulary::OF_AGE;
 
@@ -15,6 +16,7 @@ const SHARED_VESSELS: [&str; 11] =
     ["teapot", "bottle", "jug", "pitcher", "kettle", "pot", "decanter", "carafe", "flask", "thermos", "canteen"];
 /// No more than this many drink in turn where the script has them drink together.
 const MOST_DRINKERS: usize = 3;
+const ON_A_PERSON: WordClasses = WordClasses::of(&[WordClass::Body, WordClass::Worn, WordClass::Clothes]);
 
 impl Thing {
     /// Whether each has their own.
@@ -80,7 +82,8 @@ impl SentenceReader<'_> {
         let things = || statement.clause.objects().filter_map(|noun| self.thing_of(noun));
         let named_vessel = things().find(|thing| thing.is_personal() && thing.name != "drink").cloned();
         let named_source = things().find(|thing| SHARED_VESSELS.contains(&thing.name.as_str())).cloned();
-        let is_hot = |thing: &Thing| ["cup", "teapot"].contains(&knowledge.prop_model(&thing.name).name.as_str());
+        let is_hot =
+            |thing: &Thing| ["cup", "teapot", "kettle"].contains(&knowledge.prop_model(&thing.name).name.as_str());
         let is_hot = named_vessel.iter().chain(&named_source).any(is_hot);
         let vessel = named_vessel.unwrap_or_else(|| thing_named(if is_hot { "cup" } else { "glass" }, knowledge));
         let source = named_source.unwrap_or_else(|| thing_named(if is_hot { "teapot" } else { "bottle" }, knowledge));
@@ -102,6 +105,23 @@ impl SentenceReader<'_> {
             self.add(Draft { object: Some(source), ..draft });
             self.progress.discourse.recall_thing(vessel);
         }
+    }
+
+    /// "mops the floor" is done with a mop, unless the clause says with what, or something of the kind is in hand.
+    pub(super) fn add_with_a_tool(&mut self, statement: &Statement, implied: &str, targets: Vec<String>, draft: Draft) {
+        let (knowledge, clause) = (self.context.knowledge, statement.clause);
+        let look = knowledge.prop_model(implied).name;
+        let is_alike = |thing: &&Thing| knowledge.prop_model(&thing.name).name == look;
+        let named = governed(&clause.parts, &["with"]).and_then(|(_, nouns)| self.thing_of(nouns[0]));
+        let held = draft.agents.first().and_then(|name| self.progress.discourse.held.get(name));
+        let alike = clause.objects().filter_map(|noun| self.thing_of(noun)).chain(held).find(is_alike);
+        let tool = named.filter(|thing| thing.can_be_held).or(alike).cloned();
+        let tool = tool.unwrap_or_else(|| Thing { can_be_held: true, ..thing_named(implied, knowledge) });
+        let mut places = clause.objects().filter_map(|noun| self.landmark(noun, Nearness::On, &draft.agents));
+        let place = places.find(|place| !place.is_on_the_ground && !place.is_a_door);
+        let mut draft = Draft { object: Some(tool), place, targets, ..draft };
+        self.aim_touch(clause, &mut draft);
+        self.add(draft);
     }
 
     /// A deed that is done to furniture or a door. With none that a set could have, it is left to the caption.
@@ -158,9 +178,9 @@ impl SentenceReader<'_> {
 
     /// Finds whom a touch is for. With nobody, it is done in the action's other way.
     pub(super) fn aim_touch(&self, clause: &Clause, draft: &mut Draft) {
-        let action = draft.meaning.does.as_ref().and_then(|name| self.context.knowledge.repertoire.get(name));
-        let Some(action) = action.filter(|action| action.touch.is_some() && action.needs.contains(&Need::Target))
-        else {
+        let name = draft.played_as.as_ref().or(draft.meaning.does.as_ref());
+        let action = name.and_then(|name| self.context.knowledge.repertoire.get(name));
+        let Some(action) = action.filter(|action| action.is_physical() && action.needs.contains(&Need::Target)) else {
             return;
         };
         if draft.targets.is_empty() && draft.agents.len() > 1 {
@@ -168,9 +188,9 @@ impl SentenceReader<'_> {
         }
         if draft.targets.is_empty() {
             // Nobody takes their own hand.
-            let is_a_hand = |noun: &usize| self.nouns[*noun].head.is_among(&["hand", "hands", "shoulder", "back"]);
-            let hand = clause.objects().rfind(is_a_hand).map(|noun| &self.nouns[noun]).filter(|it| it.owner.is_some());
-            draft.targets = hand.map(|noun| self.people().owners(noun, &draft.agents, true)).unwrap_or_default();
+            let is_on_somebody = |noun: &&Noun| noun.owner.is_some() && noun.head.classes.meets(ON_A_PERSON);
+            let part = clause.objects().map(|noun| &self.nouns[noun]).rfind(is_on_somebody);
+            draft.targets = part.map(|noun| self.people().owners(noun, &draft.agents, true)).unwrap_or_default();
             draft.targets.retain(|name| !draft.agents.contains(name));
         }
         let is_to_anybody = |noun: usize| self.nouns[noun].is_somebody() || self.nouns[noun].head.text == "hands";
@@ -183,6 +203,7 @@ impl SentenceReader<'_> {
             action.needs.contains(&Need::Romance) && draft.agents.iter().chain(&draft.targets).any(is_a_minor);
         if draft.targets.is_empty() || is_unseemly {
             draft.meaning.does.clone_from(&action.otherwise);
+            draft.played_as = None;
         }
     }
 

@@ -82,7 +82,11 @@ impl<'a> SentenceReader<'a> {
         };
         let Some(meaning) = self.meaning_of(statement, fit, &agents) else { return };
         let token = statement.clause.verb.as_ref().map_or(statement.clause.tokens.start, |verb| verb.token);
-        let draft = Draft { agents, meaning, token, is_familiar, ..Draft::default() };
+        let played_as = fit.sense.played_as.clone();
+        let draft = Draft { agents, meaning, played_as, token, is_familiar, ..Draft::default() };
+        if let Some(implied) = &fit.sense.implies {
+            return self.add_with_a_tool(statement, implied, others, draft);
+        }
         match (draft.meaning.moves, draft.meaning.does.as_deref()) {
             (Some(movement), _) => self.add_move(statement, fit, movement, draft),
             (_, Some(actions::LOOK_AT | actions::APPROACH | actions::POINT)) => self.add_aimed(statement, fit, draft),

@@ -16,6 +16,8 @@ pub struct Draft {
     pub object: Option<Thing>,
     pub place: Option<Placement>,
     pub meaning: Meaning,
+    /// The action that plays it, if that is more particular than the one that the grammar follows.
+    pub played_as: Option<String>,
     /// The token that it comes of.
     pub token: usize,
     /// Whether the phrasebook or the library finds it too, without the grammar. Stored direction may hang on it.
@@ -26,6 +28,10 @@ pub struct Draft {
 impl Draft {
     pub fn does(&self, action: &str) -> bool {
         self.meaning.does.as_deref() == Some(action)
+    }
+
+    pub fn into_meaning(self) -> Meaning {
+        Meaning { does: self.played_as.or(self.meaning.does), ..self.meaning }
     }
 
     fn can_be_seen(&self) -> bool {
@@ -44,6 +50,7 @@ impl Draft {
         let stands_alone = |draft: &Self| draft.meaning.moves.is_some() || draft.does(actions::HOLD);
         let both_do = self.meaning.does.is_some() && later.meaning.does.is_some();
         let repeats = self.meaning.does == later.meaning.does
+            && self.played_as == later.played_as
             && self.object.as_ref().map(|it| &it.name) == later.object.as_ref().map(|it| &it.name)
             && (later.targets.is_empty() || self.targets == later.targets);
         self.agents == later.agents && !stands_alone(self) && !stands_alone(later) && (!both_do || repeats)
@@ -55,6 +62,8 @@ impl Draft {
         }
         self.meaning.absorb(&later.meaning);
         self.object = self.object.take().or(later.object);
+        self.place = self.place.take().or(later.place);
+        self.played_as = self.played_as.take().or(later.played_as);
         self.is_familiar |= later.is_familiar;
         self.is_target_guessed |= later.is_target_guessed;
     }

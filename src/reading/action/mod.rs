@@ -37,7 +37,7 @@ pub use actions::{CALL, POUR, TELEPHONE};
 
 use super::progress::Progress;
 use super::scene::SceneContext;
-use crate::knowledge::{Context, Hit, Meaning, Token, Understood};
+use crate::knowledge::{Context, Hit, Meaning, Token, Understood, VerbSense};
 use clauses::{Clause, Parse};
 use drafts::Draft;
 use nouns::Noun;
@@ -142,9 +142,12 @@ impl<'a> SentenceReader<'a> {
         // A pronoun may have been found to mean somebody else.
         let subject = if clause.subject.is_empty() { subject } else { self.people_of(&clause.subject) };
         self.remember(clause, &subject);
-        let action = |means: &Meaning| self.context.knowledge.repertoire.get(means.does.as_ref()?);
-        let is_shown = |means: &Meaning| *means != Meaning::default() && action(means).is_none_or(|it| !it.captioned);
-        let has_meaning = fit.is_some_and(|fit| is_shown(&fit.sense.means));
+        let is_shown = |sense: &VerbSense| {
+            let name = sense.played_as.as_ref().or(sense.means.does.as_ref());
+            let action = name.and_then(|name| self.context.knowledge.repertoire.get(name));
+            sense.means != Meaning::default() && action.is_none_or(|action| !action.captioned)
+        };
+        let has_meaning = fit.is_some_and(|fit| is_shown(fit.sense));
         has_meaning || !kept.is_empty() || phrases.iter().any(covers_verb)
     }
 }

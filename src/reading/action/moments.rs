@@ -51,11 +51,11 @@ impl SceneContext<'_> {
         let object = self.name_on_set(&draft, progress);
         let blank = Moment::wordless(anchor, text.to_owned(), kind, draft.meaning.act.unwrap_or(Act::Inform));
         Moment {
-            agents: draft.agents,
-            targets: draft.targets,
+            agents: draft.agents.clone(),
+            targets: draft.targets.clone(),
             object,
-            place: draft.place,
-            meaning: draft.meaning,
+            place: draft.place.clone(),
+            meaning: draft.into_meaning(),
             ..blank
         }
     }

@@ -200,6 +200,8 @@ impl<'a> SentenceReader<'a> {
                     subject.is_empty() || owners.is_empty() || owners.iter().any(|owner| subject.contains(owner))
                 };
                 let text = text.strip_prefix("ones_").filter(|_| noun.owner.is_some() && is_own()).unwrap_or(text);
+                let is_anothers = || noun.owner.is_some() && !is_own();
+                let text = text.strip_prefix("others_").filter(|_| is_anothers()).unwrap_or(text);
                 let is_meant = noun.head.text == "it" && thing.is_some_and(|thing| thing.name == text);
                 is_meant || noun.head.text == *text || singular().is_some_and(|singular| singular == *text)
             }

@@ -8,7 +8,7 @@ use super::words::Word;
 use crate::knowledge::{Inflection, WordClass, WordClasses};
 
 /// Verbs that can stand between a place and their subject: "In walks Ben".
-const INVERTING: WordClasses = WordClasses::of(&[WordClass::Walking, WordClass::Stage]);
+const INVERTING: WordClasses = WordClasses::of(&[WordClass::Walking, WordClass::Stage, WordClass::Posed]);
 /// "fights the urge to laugh".
 const WISHES: [&str; 10] =
     ["urge", "temptation", "impulse", "need", "desire", "wish", "chance", "mind", "instinct", "excuse"];

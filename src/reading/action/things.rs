@@ -23,6 +23,18 @@ pub fn thing_meant_by(noun: &Noun, named: &[Hit], discourse: &Discourse, knowled
         _ => {}
     }
     let head = &noun.head;
+    // A "ration bar" is no bar, and a "ring box" no ordinary box.
+    let compound = noun.description.last().map(|word| format!("{}_{}", word.text, one_of(&head.text, knowledge)));
+    if let Some(name) = compound.filter(|name| knowledge.prop_models.iter().any(|model| model.is_of(name))) {
+        let is_plural = head.looks_plural();
+        return Some(Thing {
+            name,
+            classes: head.classes.as_a_prop(),
+            is_plural,
+            can_be_held: true,
+            is_known_prop: true,
+        });
+    }
     let by_phrase = named.iter().find(|hit| hit.tokens.contains(&(head.tokens.end - 1)));
     let object = by_phrase.map(|hit| &knowledge.objects[hit.entry]).or_else(|| library_object(&head.text, knowledge));
     let is_known_prop = object.map_or(head.classes.meets(WordClasses::PROPS), |object| !object.model.is_empty());

@@ -2,7 +2,7 @@
 
 use super::talk::{are_near, intensity, is_telling};
 use super::{CUT_AHEAD, SHORTEST_SHOT, Shot, Wish};
-use crate::knowledge::{Bulk, Drawn, GestureKind, Knowledge};
+use crate::knowledge::{Bulk, Drawn, GestureKind, Knowledge, PoseOrigin};
 use crate::take::{
     Beat, Caption, CaptionKind, FLOOR, Motion, Performance, PlacedProp, REACHING, StagedScene, Touch, Whereabouts,
 };
@@ -10,7 +10,7 @@ use crate::vocabulary::{Framing, Millis, Role, plain_words};
 
 /// A deed is watched for this long after it is done, and a use or a wordless face for this long in all.
 const AFTERWARDS: Millis = Millis(650);
-const USE_SEEN: Millis = Millis(1900);
+const USE_SEEN: Millis = Millis(2400);
 const FACE_SEEN: Millis = Millis(1300);
 /// A deed may be cut away from this long before its end, for the next.
 const OVERLAP: Millis = Millis(700);
@@ -140,19 +140,18 @@ fn touching(touch: &Touch) -> Deed {
     Deed {
         start: touch.start,
         end: touch.end.min(touch.start + Touch::REACHING + USE_SEEN),
-        framing: if touch.pose.door.is_some() { Framing::Full } else { Framing::Medium },
+        framing: if touch.pose.leaves.is_some() { Framing::Full } else { Framing::Medium },
         people,
     }
 }
 
 fn handlings(prop: &PlacedProp) -> Vec<Deed> {
-    let holder = |whereabouts: &Whereabouts| match whereabouts {
-        Whereabouts::Held { by } => Some(by.clone()),
-        Whereabouts::Resting { .. } | Whereabouts::Pocketed { .. } => None,
-    };
+    let holder = |whereabouts: &Whereabouts| whereabouts.holder().cloned();
+    let party = |whereabouts: &Whereabouts| whereabouts.carrier().cloned();
     let mut deeds = Vec::new();
     for [before, after] in prop.places.array_windows() {
-        let people: Vec<String> = [before, after].iter().filter_map(|place| holder(&place.whereabouts)).collect();
+        let mut people: Vec<String> = [before, after].iter().filter_map(|place| party(&place.whereabouts)).collect();
+        people.dedup();
         let is_on_the_floor =
             |it: &Whereabouts| matches!(it, Whereabouts::Resting { position } if position[1] <= FLOOR);
         let framing = match people.len() {
@@ -165,12 +164,15 @@ fn handlings(prop: &PlacedProp) -> Vec<Deed> {
     }
     for used in &prop.uses {
         let Some(by) = holder(&prop.whereabouts_at(used.start)) else { continue };
-        let target = used.towards.clone().filter(|name| used.pose.presents.is_some() && *name != by);
+        let target = used
+            .towards
+            .clone()
+            .filter(|name| (used.pose.presents.is_some() || used.pose.from == PoseOrigin::Other) && *name != by);
         let people = [by].into_iter().chain(target).collect();
         deeds.push(Deed {
             start: used.start,
             end: used.end.min(used.start + USE_SEEN),
-            framing: Framing::Medium,
+            framing: if used.pose.from == PoseOrigin::Floor { Framing::Full } else { Framing::Medium },
             people,
         });
     }

@@ -3,6 +3,7 @@
 //! Clothes are cut from one close suit. Each vertex keeps its place on the neutral figure, which is its *pattern*, so
 //! that a garment is described once for people of every size.
 
+mod apparel;
 mod arms;
 mod collar;
 mod drape;
@@ -12,6 +13,8 @@ mod garment;
 mod sheet;
 mod skirt;
 mod trims;
+
+pub use apparel::{colour_worn, wear};
 
 use super::body::Body;
 use super::complexion::skin_tone;
@@ -31,7 +34,7 @@ use sheet::Place;
 
 pub fn figure(look: &Look, knowledge: &Knowledge) -> Result<Head> {
     let person = Person::new(look)?;
-    let outfit = outfit_of(look, &person, knowledge)?;
+    let outfit = &outfit_of(look, &person, knowledge)?;
     let worn = put_on(outfit, look, &person, knowledge);
     let body = Body::new(&person);
     let pivots = body.pivots();
@@ -57,10 +60,11 @@ pub fn figure(look: &Look, knowledge: &Knowledge) -> Result<Head> {
     Ok(Head { parts, pivots, body: Some(rig), eye_turn: 1.0, report: Report::default(), credit: None })
 }
 
-fn outfit_of<'a>(look: &Look, person: &Person, knowledge: &'a Knowledge) -> Result<&'a Outfit> {
+fn outfit_of(look: &Look, person: &Person, knowledge: &Knowledge) -> Result<Outfit> {
     let name = look.outfit.clone().unwrap_or(person.clothes.to_string());
     let names = knowledge.outfits.iter().map(|outfit| &outfit.name);
-    knowledge.outfit(&name).with_context(|| format!("there is no outfit `{name}`: {}", suggestion(&name, names)))
+    let unknown = || format!("there is no outfit `{name}`: {}", suggestion(&name, names));
+    apparel::as_worn(knowledge.outfit(&name).with_context(unknown)?, look, knowledge)
 }
 
 fn hat_of<'a>(look: &Look, outfit: &Outfit, knowledge: &'a Knowledge) -> Result<Option<&'a Hat>> {
@@ -95,7 +99,9 @@ fn cover(skin: &mut Patch, worn: &[Worn]) {
 /// From the inside out.
 fn put_on<'a>(outfit: &Outfit, look: &Look, person: &Person, knowledge: &'a Knowledge) -> Vec<Worn<'a>> {
     let layers = || outfit.layers.iter().filter(|layer| layer.only.is_none_or(|sex| sex == person.sex));
-    let main = layers().find(|layer| outfit.main.as_ref() == Some(&layer.garment)).or(layers().next_back());
+    let main = layers()
+        .find(|layer| outfit.main.as_ref() == Some(&layer.garment))
+        .or(layers().next_back().filter(|_| look.without.is_none()));
     let mut worn = Vec::new();
     let mut widest = 0.0;
     for layer in layers() {
