@@ -14,7 +14,7 @@ named! {
         Seat, Surface, Fixture, Door, Room, Outdoors, Ground,
         Portable, Container, Clothes, Worn, Drink, Food, Paper, Weapon,
         Verb, Intending, Supposing, Beginning, Perceiving, Idle, Resting, Stage, Walking, Sliding, Placing, Looking,
-        Unmoving, Quelling, Miniature, Vehicle, Posed,
+        Unmoving, Quelling, Miniature, Vehicle, Posed, Handless,
     }
 }
 
@@ -105,6 +105,8 @@ named! {
         Sudden,
         /// It holds only after a "not": "cannot take his eyes off her".
         Denied,
+        /// It is a guess, which any deed of the phrasebook outranks: "clicks her pen".
+        Vague,
     }
 }
 

@@ -18,6 +18,7 @@ pub const THROW: &str = "throw_object";
 pub const POUR: &str = "pour";
 pub const WORK_ON: &str = "work_on_object";
 pub const WORK_AT: &str = "work_at";
+pub const MIME_WORK: &str = "reach_out";
 pub const OPEN_DOOR: &str = "open_door";
 pub const SHUT_DOOR: &str = "shut_door";
 pub const GIVE: &str = "give";

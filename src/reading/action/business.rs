@@ -124,11 +124,15 @@ impl SentenceReader<'_> {
         self.add(draft);
     }
 
-    /// A deed that is done to furniture or a door. With none that a set could have, it is left to the caption.
+    /// A deed that is done to furniture or a door. With none that a set could have, it is only mimed.
     pub(super) fn add_work(&mut self, statement: &Statement, draft: Draft) {
         let mut places = statement.clause.objects().filter_map(|noun| self.landmark(noun, Nearness::At, &draft.agents));
-        if let Some(place) = places.find(|place| !place.is_on_the_ground) {
-            self.add(Draft { place: Some(place), ..draft });
+        match places.find(|place| !place.is_on_the_ground) {
+            Some(place) => self.add(Draft { place: Some(place), ..draft }),
+            None if draft.does(actions::WORK_AT) => {
+                self.add(Draft { played_as: Some(actions::MIME_WORK.to_owned()), ..draft })
+            }
+            None => {}
         }
     }
 

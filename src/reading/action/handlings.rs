@@ -1,7 +1,7 @@
 //! Which thing a deed is done with, and who gets it.
 
 use super::clauses::Clause;
-use super::deeds::Statement;
+use super::deeds::{Statement, governed};
 use super::discourse::Thing;
 use super::drafts::Draft;
 use super::senses::Fit;
@@ -88,7 +88,10 @@ impl SentenceReader<'_> {
         };
         match draft.meaning.does.as_deref() {
             Some(actions::DRINK) => {
-                let vessel = implied(WordClass::Drink).filter(|thing| thing.name != "drink");
+                let source =
+                    governed(&clause.parts, &["from", "out_of"]).and_then(|(_, nouns)| self.thing_of(nouns[0]));
+                let source = source.filter(|thing| thing.is_known_prop).cloned();
+                let vessel = source.or_else(|| implied(WordClass::Drink)).filter(|thing| thing.name != "drink");
                 vessel.or_else(|| Some(thing_named(USUAL_VESSEL, self.context.knowledge)))
             }
             Some(actions::EAT) => implied(WordClass::Food),
@@ -107,7 +110,8 @@ impl SentenceReader<'_> {
             }
             Some(action) if actions::is_bodily(action) => None,
             Some(action) if self.needs_object(action) => {
-                mentioned().find(|thing| thing.can_be_held || self.is_on_set(thing)).cloned()
+                let things = || mentioned().filter(|thing| thing.can_be_held || self.is_on_set(thing));
+                things().find(|thing| thing.is_known_prop).or(things().next()).cloned()
             }
             _ => mentioned()
                 .find(|thing| self.context.knowledge.object(&thing.name).is_some() && self.is_on_set(thing))

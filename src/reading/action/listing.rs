@@ -1,7 +1,7 @@
 //! A scene's deeds, as `check` lists them.
 
 use super::actions;
-use crate::knowledge::{Knowledge, Meaning, Need, kind_of};
+use crate::knowledge::{Fact, Knowledge, Meaning, Need, kind_of};
 use crate::reading::{Happening, Moment, Reading, SceneReading};
 use crate::vocabulary::Sight;
 use serde::Serialize;
@@ -40,8 +40,10 @@ impl Reading {
                         || is_at_scenery
                         || moment.line().is_none();
                     let object = moment.object.as_deref().filter(|_| has_object).map(|name| kind_of(name).to_owned());
-                    let has_target = action == actions::GIVE
-                        || object.is_none() && (is_aimed || needs(Need::Target) || does == actions::LOOK_AT);
+                    let hands_over = |fact: &Fact| matches!(fact, Fact::TargetHolds | Fact::TargetWears);
+                    let has_target =
+                        knowledge.repertoire.get(action).is_some_and(|it| it.effects.iter().any(hands_over))
+                            || object.is_none() && (is_aimed || needs(Need::Target) || does == actions::LOOK_AT);
                     for actor in &moment.agents {
                         let others = moment.targets.iter().chain(&moment.agents);
                         deeds.push(Deed {

@@ -143,7 +143,9 @@ impl<'a> SentenceReader<'a> {
         let subject = if clause.subject.is_empty() { subject } else { self.people_of(&clause.subject) };
         self.remember(clause, &subject);
         let is_shown = |sense: &VerbSense| {
-            let name = sense.played_as.as_ref().or(sense.means.does.as_ref());
+            let played_as =
+                self.drafts[first_draft.min(self.drafts.len())..].iter().find_map(|it| it.played_as.as_ref());
+            let name = played_as.or(sense.played_as.as_ref()).or(sense.means.does.as_ref());
             let action = name.and_then(|name| self.context.knowledge.repertoire.get(name));
             sense.means != Meaning::default() && action.is_none_or(|action| !action.captioned)
         };

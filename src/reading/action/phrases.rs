@@ -23,6 +23,9 @@ pub fn is_a_deed(found: &Understood) -> bool {
 /// The longer of a phrase and a frame says more: "looks at the floor" is no look at a thing. Only the grammar can tell
 /// a coming or going, or a handling.
 pub fn outranks(found: &Understood, fit: &Fit, verb_token: Option<usize>) -> bool {
+    if fit.sense.nuance == Some(Nuance::Vague) {
+        return is_a_deed(found) || found.meaning.looks.is_some();
+    }
     let length = found.tokens.end - verb_token.unwrap_or(found.tokens.start);
     let is_bodily = found.meaning.moves.is_some() || found.meaning.does.as_deref().is_some_and(actions::is_bodily);
     let is_handled = fit.sense.means.does.as_deref().is_some_and(|does| actions::HANDLINGS.contains(&does));

@@ -3,7 +3,7 @@
 use super::clauses::{Nouns, Part};
 use super::deeds::Statement;
 use super::nouns::Noun;
-use super::verbs::Tense;
+use super::verbs::{Tense, Verb};
 use super::words::Word;
 use super::{SentenceReader, actions};
 use crate::knowledge::{Filler, Frame, Mover, Nuance, VerbEntry, VerbSense, WordClass, WordClasses};
@@ -11,6 +11,10 @@ use crate::vocabulary::plain_words;
 
 /// After an entrance, a move with one of these is more of the same entrance.
 const WAYS_IN: [&str; 9] = ["behind", "after", "in", "inside", "indoors", "into", "through", "up", "to"];
+const NOT_MANUAL: WordClasses = {
+    use WordClass::{Handless, Idle, Intending, Looking, Perceiving, Supposing, Walking};
+    WordClasses::of(&[Handless, Idle, Intending, Looking, Perceiving, Supposing, Walking])
+};
 const HANDS: [&str; 7] = ["hand", "hands", "finger", "fingers", "forefinger", "nail", "fist"];
 
 /// A frame that fits, and what filled it.
@@ -111,6 +115,12 @@ impl<'a> SentenceReader<'a> {
                         .verb
                         .as_ref()
                         .is_some_and(|verb| verb.tense == Tense::Finite && !verb.is_ongoing)
+            }
+            Some(Nuance::Vague) => {
+                let is_plain = |verb: &Verb| {
+                    verb.tense == Tense::Finite && !verb.is_passive && !verb.form.classes.meets(NOT_MANUAL)
+                };
+                statement.clause.verb.as_ref().is_some_and(is_plain)
             }
             Some(Nuance::Denied) => statement.clause.verb.as_ref().is_some_and(|verb| verb.is_denied),
             // Whoever comes in and shuts the door behind them stays.

@@ -18,6 +18,10 @@ pub fn thing_meant_by(noun: &Noun, named: &[Hit], discourse: &Discourse, knowled
         "one" | "another" | "some" | "hers" | "his" | "own" | "handful" | "half" => {
             return recent(|thing| thing.can_be_held).map(|thing| Thing { is_plural: false, ..thing });
         }
+        // Whoever lifts "the lid" handles what it is on.
+        "lid" | "seal" | "cork" | "flap" | "clasp" | "stopper" | "wrapper" if noun.has_determiner(&["the", "its"]) => {
+            return recent(|thing| thing.can_be_held);
+        }
         "something" => return Some(Thing { can_be_held: true, ..thing_named("something", knowledge) }),
         _ if noun.is_named() || noun.is_pronoun() || noun.is_role() => return None,
         _ => {}
