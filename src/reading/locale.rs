@@ -1,7 +1,7 @@
 //! Where a scene plays: the kind of room, and all that the script asks of that location in any of its scenes.
 
 use super::decors::DecorSigns;
-use super::periods::{PRESENT_YEAR, PeriodSigns};
+use super::periods::{PRESENT_YEAR, PeriodSigns, period_of};
 use super::{Landmark, Reading, SceneReading};
 use crate::knowledge::{Decor, Gel, Hit, Knowledge, Period, Room, Token, joined, tokens};
 use crate::script::{Content, Scene};
@@ -128,8 +128,8 @@ pub fn locate(scenes: &mut [SceneReading], written: &[Scene], signs: &PeriodSign
     for locale in locales.values_mut() {
         locale.room = locale.room.take().or_else(|| room_by_a_longer_name(&locale.name, &known, knowledge));
         let own: Vec<usize> = (0..scenes.len()).filter(|index| scenes[*index].locale.name == locale.name).collect();
-        locale.past = Some(signs.period_in(&own)).filter(|period| *period <= Period::Victorian);
         locale.year = signs.year_in(&own);
+        locale.past = locale.year.map(period_of).filter(|period| *period <= Period::Victorian);
         let room = knowledge.room_for(locale.room.as_deref(), scenes[own[0]].circumstances.place);
         locale.decors = decor_signs.decors_of(locale, room, &own);
     }

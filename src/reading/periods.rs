@@ -97,7 +97,7 @@ fn date_in(words: &[Token]) -> Option<u32> {
     (0..words.len()).find_map(year_at)
 }
 
-fn period_of(year: u32) -> Period {
+pub fn period_of(year: u32) -> Period {
     LAST_YEARS.into_iter().find(|(last, _)| year <= *last).map_or(Period::Future, |(_, period)| period)
 }
 
@@ -163,15 +163,18 @@ impl PeriodSigns {
     /// The year of a place that is in these scenes, which are in order. `None` is the present.
     pub fn year_in(&self, scenes: &[usize]) -> Option<u32> {
         let period = self.period_in(scenes);
-        let dated = scenes.iter().filter_map(|scene| self.years[*scene]).find(|year| period_of(*year) == period);
+        let dated = scenes.iter().find_map(|scene| self.years[*scene]);
         dated.or(USUAL_YEARS.into_iter().find(|(usual, _)| *usual == period).map(|(_, year)| year))
     }
 
     /// The period of somebody who is in these scenes, which are in order.
     pub fn period_in(&self, scenes: &[usize]) -> Period {
+        let is_dated =
+            !scenes.is_empty() && scenes.iter().all(|scene| self.years.get(*scene).is_some_and(Option::is_some));
+        let other_scenes = if is_dated { 0.0 } else { OTHER_SCENES };
         let mut total = Weights::default();
         for (index, signs) in self.signs.iter().enumerate() {
-            let share = if scenes.binary_search(&index).is_ok() { 1.0 } else { OTHER_SCENES };
+            let share = if scenes.binary_search(&index).is_ok() { 1.0 } else { other_scenes };
             for (period, weight) in signs.iter() {
                 total.add(period, weight * share);
             }

@@ -19,7 +19,7 @@ fn seeded(script: &str, seed: u64) -> Take {
 #[test]
 fn the_heading_and_then_the_action_choose_the_set() {
     for (heading, action, expected) in [
-        ("INT. HOSPITAL - CAFETERIA - DAY", "", "cafe"),
+        ("INT. HOSPITAL - CAFETERIA - DAY", "", "canteen"),
         ("INT. KITCHEN, NORA'S HOUSE - DAY", "", "kitchen"),
         ("INT. NORA'S HOUSE - NIGHT", "", "living_room"),
         ("EXT. DINER - NIGHT", "", "street"),
@@ -206,6 +206,8 @@ fn an_opening_date_holds_until_the_story_leaps_and_a_flashback_s_does_not() {
         Vec::from_iter(production("a.fountain", &script).reading.scenes.iter().map(|scene| scene.locale.year))
     };
     assert_eq!(years(&["BAR - 1974", "OFFICE - DAY", "SHOP - PRESENT DAY"]), [Some(1974), Some(1974), None]);
+    let dated = ["BAR - 1948", "SHOP - 1948", "OFFICE - 1948", "KITCHEN - 1948", "CELLAR - 1948", "BANK - 2231"];
+    assert_eq!(years(&dated)[5], Some(2231), "other scenes do not outvote a date");
     assert_eq!(years(&["BAR - FLASHBACK - 1974", "OFFICE - DAY"]), [Some(1974), None]);
 }
 
@@ -225,4 +227,47 @@ fn any_room_of_a_vessel_is_built_as_the_vessel_is() {
         assert!(sets[0].contains(&wall.to_owned()), "{heading}: {:?}", sets[0]);
         assert!(!sets[0].iter().any(|name| ["kitchen_counter", "office_window"].contains(&name.as_str())), "{heading}");
     }
+}
+
+#[test]
+fn no_kind_of_set_has_a_screen_or_a_strip_light_in_1948() {
+    const LATER: [&str; 10] = [
+        "television",
+        "tube_television",
+        "workstation",
+        "office_desk",
+        "screen_bank",
+        "instruments",
+        "departures",
+        "chiller",
+        "shop_shelves",
+        "strip_lit",
+    ];
+    let later_pieces = |year: u32| {
+        let indoors =
+            KNOWLEDGE.rooms.iter().filter(|room| !room.outside && !["spaceship", "submarine"].contains(&&*room.name));
+        let script: String = indoors.map(|room| format!("INT. {} - {year}\n\nADA\nOh.\n\n", room.words[0])).collect();
+        let seen = furniture_of(&script).concat();
+        Vec::from_iter(LATER.into_iter().filter(|name| seen.iter().any(|piece| piece == name)))
+    };
+    assert_eq!(later_pieces(2010), LATER);
+    assert_eq!(later_pieces(1948), [""; 0]);
+}
+
+#[test]
+fn the_building_and_its_state_change_a_set() {
+    for (heading, action, expected) in [
+        ("INT. HIGH SCHOOL - BATHROOM - DAY", "", "washroom"),
+        ("INT. THE GRAND HOTEL - UPSTAIRS HALLWAY - DAY", "", "hotel_corridor"),
+        ("INT. BUTCHER'S SHOP - DAY", "", "restaurant_kitchen"),
+        ("INT. FERRY TERMINAL - DAY", "", "station"),
+        ("EXT. RESERVOIR - DAY", "", "riverbank"),
+        ("EXT. RESERVOIR - DAY", "It has been drained.", "dry_bed"),
+    ] {
+        assert_eq!(kind(heading, action), expected, "{heading}");
+    }
+    let take = play(&format!("INT. OFFICE - DAY{TALK}INT. ABANDONED OFFICE - DAY{TALK}"));
+    let [kept, left] = [0, 1].map(|index| &take.scenes[index].set);
+    assert!(left.light.ambient[0] < 0.9 * kept.light.ambient[0]);
+    assert!(left.furniture.iter().any(|piece| piece.name == "boarded_window"));
 }
