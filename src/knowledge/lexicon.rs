@@ -105,7 +105,7 @@ named! {
         Sudden,
         /// It holds only after a "not": "cannot take his eyes off her".
         Denied,
-        /// It is a guess, which any deed of the phrasebook outranks: "clicks her pen".
+        /// It is a guess, which any other sense, and any deed of the phrasebook, outranks: "clicks her pen".
         Vague,
     }
 }

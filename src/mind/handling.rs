@@ -59,6 +59,11 @@ pub fn take_up_poses(
         match pose {
             Some(pose) => {
                 begin_use(prop, pose, towards, situation.now);
+                let mut others = in_hand(scene, &persona.name).into_iter().map(|carry| carry.prop.object.clone());
+                if let Some(other) = others.find(|it| is_asked && pose.help.is_some() && *it != thing.object.name) {
+                    let now = situation.now;
+                    commands.queue(move |world: &mut World| _ = set_aside(&other, now, world));
+                }
                 if pose.from == PoseOrigin::Surface {
                     let written = room.put_where(thing.transform.translation, &plan.experience);
                     find_surface(scene, &thing.object.name, written, situation.now);

@@ -8,7 +8,7 @@ use super::nouns::Noun;
 use super::senses::Fit;
 use super::verbs::{Tense, Verb};
 use super::{SentenceReader, actions};
-use crate::knowledge::{Context, Meaning, Nuance, Understood, WordClass, WordClasses, present_tense};
+use crate::knowledge::{Context, Filler, Meaning, Nuance, Understood, WordClass, WordClasses, present_tense};
 
 /// With no verb and no owner, these may come from anywhere.
 const SOUNDS: [&str; 6] = ["cry", "sob", "breath", "gasp", "laughter", "snort"];
@@ -25,6 +25,10 @@ pub fn is_a_deed(found: &Understood) -> bool {
 pub fn outranks(found: &Understood, fit: &Fit, verb_token: Option<usize>) -> bool {
     if fit.sense.nuance == Some(Nuance::Vague) {
         return is_a_deed(found) || found.meaning.looks.is_some();
+    }
+    // "ruffles his hair" is a gesture only if the hair is the subject's own.
+    if fit.filled.iter().any(|(filler, _)| matches!(filler, Filler::Word(word) if word.starts_with("others_"))) {
+        return false;
     }
     let length = found.tokens.end - verb_token.unwrap_or(found.tokens.start);
     let is_bodily = found.meaning.moves.is_some() || found.meaning.does.as_deref().is_some_and(actions::is_bodily);
