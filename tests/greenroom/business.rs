@@ -255,3 +255,92 @@ fn a_child_and_a_grown_person_hug_without_bending_into_each_other() {
         assert!(spine.angle_between(Vec3::Y).to_degrees() < 25.0, "{actor}");
     }
 }
+
+#[test]
+fn a_thing_is_drawn_open_from_when_it_is_opened_until_it_is_shut() {
+    let played = Played::new(AT_TABLE, "Ada opens a box. She shuts it.");
+    let prop = played.scene().prop("box").unwrap();
+    let [opening, shutting] = &prop.uses[..] else { panic!("{:?}", prop.uses) };
+    let times = [opening.start, shutting.start, shutting.end];
+    assert_eq!(times.map(|time| prop.openness_at(time).to_string()), ["shut", "open", "shut"]);
+    let [(_, shut), (_, open)] = &prop.looks()[..] else { panic!("it has two looks") };
+    assert_ne!(shut, open);
+}
+
+#[test]
+fn a_hat_and_a_coat_that_are_taken_off_leave_the_figure_and_are_held() {
+    let played = Played::new(STANDING, "Ben takes off his cap. He takes off his coat. He puts on his cap.");
+    let scene = played.scene();
+    let worn = |time: Millis| {
+        let look = scene.attire_at("BEN", time).unwrap();
+        (look.hat.as_deref() == Some("cap"), look.over.is_some())
+    };
+    let taken = |object: &str| scene.prop(object).unwrap().places[1].time;
+    assert_eq!(
+        [scene.start, taken("cap"), taken("coat"), scene.end].map(worn),
+        [(true, true), (false, true), (false, false), (true, false)]
+    );
+    assert_eq!(played.holders("coat"), ["BEN"]);
+    let at_the_head = played.palm("BEN", Side::Right, taken("cap").seconds());
+    assert!(at_the_head.distance(played.body("BEN", taken("cap").seconds())[Joint::Head].position) < 0.35);
+}
+
+#[test]
+fn a_tool_that_the_script_does_not_name_works_on_the_thing_and_goes_away() {
+    for (action, tool, object) in [("Ada signs the form.", "pen_2", "form"), ("Ada cuts the cake.", "knife_2", "cake")]
+    {
+        let played = Played::new(AT_TABLE, action);
+        let [tool, object] = [tool, object].map(|name| played.scene().prop(name).expect(name));
+        let time = tool.uses[0].start.seconds() + 1.5;
+        let [tool_at, object_at] = [tool, object].map(|prop| played.0.prop(prop, time, |_| None).unwrap().translation);
+        assert!(tool_at.distance(object_at) < 0.35, "{action} {tool_at} {object_at}");
+        assert!(played.0.prop(tool, played.scene().end.seconds() - 0.1, |_| None).is_none(), "{action}");
+    }
+}
+
+#[test]
+fn a_mop_is_implied_and_its_head_goes_to_and_fro_on_the_floor() {
+    let played = Played::new(STANDING, "Ada mops the floor.");
+    let mop = played.scene().prop("mop").unwrap();
+    let tip = Vec3::from(mop.grip().tip.unwrap()) / 100.0;
+    let head_at =
+        |seconds| played.0.prop(mop, mop.uses[0].start.seconds() + seconds, |_| None).unwrap().transform_point(tip);
+    let places = [1.1, 1.8, 2.5].map(head_at);
+    assert!(places.iter().all(|place| place.y - FLOOR < 0.15), "{places:?}");
+    assert!(places[0].distance(places[1]) > 0.1, "{places:?}");
+}
+
+#[test]
+fn a_thing_that_is_tossed_flies_and_is_caught() {
+    let played = Played::new(STANDING, "Ada tosses him an apple.");
+    let apple = played.scene().prop("apple").unwrap();
+    let thrown = apple.places.iter().find(|place| place.flight > Millis::ZERO).unwrap();
+    assert_eq!(played.holders("apple"), ["ADA", "BEN"]);
+    assert_eq!(apple.carries().last().unwrap().taken, thrown.time + thrown.flight);
+}
+
+#[test]
+fn a_drawer_slides_out_and_luggage_is_left_on_the_floor() {
+    let played = Played::new(AT_TABLE, "Ada opens a drawer.");
+    let drawer = played.scene().props.iter().find(|prop| prop.object.ends_with("drawer")).unwrap();
+    let opened = drawer.states[1].0.seconds();
+    assert!(played.0.prop(drawer, opened - 0.1, |_| None).is_none());
+    let [first, last] = [0.0, 1.0].map(|after| played.0.prop(drawer, opened + after, |_| None).unwrap().translation);
+    assert!(first.distance(last) > 0.2);
+
+    let played = Played::new(STANDING, "Ben picks up his suitcase. He puts it down.");
+    assert_eq!([Millis::ZERO, played.scene().end].map(|time| played.resting("suitcase", time).y), [FLOOR; 2]);
+}
+
+#[test]
+fn a_hand_on_the_hair_is_the_others_only_if_the_hair_is() {
+    assert_eq!(Played::new(STANDING, "Ada ruffles his hair.").touch().0.pose.name, "head");
+    assert!(Played::new(STANDING, "Ada smooths her hair.").scene().touches.is_empty());
+}
+
+#[test]
+fn a_verb_that_is_not_listed_handles_its_thing_unless_it_needs_no_hands() {
+    assert_eq!(Played::new(AT_TABLE, "Ada waggles the stapler.").holders("stapler"), ["ADA"]);
+    assert_eq!(Played::new(AT_TABLE, "Ada degreases the stapler.").holders("stapler"), ["ADA"]);
+    assert!(Played::new(AT_TABLE, "Ada hates the stapler.").holders("stapler").is_empty());
+}

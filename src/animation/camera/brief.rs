@@ -298,6 +298,7 @@ impl Instant {
         for touch in scene.touches.iter().filter(|touch| touch.by == actor && (touch.start..touch.end).contains(&now)) {
             if let Touched::Point(point) = touch.on {
                 self.needed.push(Spot { at: point.into(), half: ROUND_WHAT_IS_TOUCHED });
+                self.things.push(point.into());
             }
         }
         let is_striking = telling_gestures(animator, actor, now, now + Millis(1)).next().is_some();

@@ -13,7 +13,7 @@ const ACROSS_THE_LINE: f32 = 200.0;
 const BELOW_A_BUST: f32 = 80.0;
 const HIDDEN_FACE: f32 = 40.0;
 /// For each of the points of a prop.
-const HIDDEN_THING: f32 = 1.5;
+const HIDDEN_THING: f32 = 3.0;
 const HIDDEN_IN_AN_INSERT: f32 = 15.0;
 const FROM_OVERHEAD: f32 = 25.0;
 const SEEN_TO_VANISH: f32 = 20.0;

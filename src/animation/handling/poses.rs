@@ -38,6 +38,7 @@ const LEVELLED_DEGREES: f32 = 82.0;
 /// A flat thing is shown a little short of square, which a wrist could not manage.
 const SHOWN_DEGREES: f32 = 160.0;
 pub const SETTLING_SECONDS: f32 = 0.7;
+const FURTHEST_MIDDLE_METRES: f32 = 0.2;
 const TIPPING_SECONDS: f32 = 0.4;
 /// The strokes of a use begin and die away over this long, once it has settled.
 const GETTING_GOING_SECONDS: f32 = 0.25;
@@ -189,7 +190,8 @@ impl Holder<'_> {
     fn part(&self, part: PropPart) -> Vec3 {
         match part {
             PropPart::Grip => self.grip_point(),
-            PropPart::Middle => self.bulk.middle(),
+            // The middle of an umbrella would put the hand far from where a pose expects it.
+            PropPart::Middle => self.grip_point().move_towards(self.bulk.middle(), FURTHEST_MIDDLE_METRES),
             PropPart::Tip => {
                 let top = self.bulk.middle().with_y(self.bulk.high.y);
                 self.grip.tip.map_or(top, |tip| Vec3::from(tip) * CENTIMETRE)

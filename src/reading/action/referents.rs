@@ -169,7 +169,9 @@ impl SentenceReader<'_> {
         let given = given.filter(|noun| self.thing_of(*noun).is_some_and(|thing| thing.can_be_held));
         let inanimate =
             clause.subject.iter().copied().filter(|noun| is_prop(noun) || self.nouns[*noun].is(WordClass::Animal));
-        let inanimate: Vec<usize> = inanimate.collect();
+        // "PRUITT, good raincoat, no sleep" is nothing that a later "it" means.
+        let is_described = |noun: &usize| clause.verb.is_none() && self.nouns[*noun].is(WordClass::Clothes);
+        let inanimate: Vec<usize> = inanimate.filter(|noun| !is_described(noun)).collect();
         let by_pronoun: Vec<usize> = clause.objects().filter(|noun| self.nouns[*noun].head.text == "it").collect();
         for noun in indirect.into_iter().chain(inanimate).chain(given).chain(clause.direct_object()).chain(by_pronoun) {
             if let Some(thing) = self.thing_of(noun).filter(|thing| thing.is_memorable()).cloned() {

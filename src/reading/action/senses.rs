@@ -75,7 +75,8 @@ impl<'a> SentenceReader<'a> {
         let fits = fits.filter(|fit| {
             statement.clause.verb.is_some() || fit.sense.nuance.is_some() || !fit.sense.subjects.is_empty()
         });
-        fits.filter(|fit| self.suits_whereabouts(fit, statement)).max_by_key(|fit| (fit.sense.nuance != Some(Nuance::Vague), fit.precision))
+        fits.filter(|fit| self.suits_whereabouts(fit, statement))
+            .max_by_key(|fit| (fit.sense.nuance != Some(Nuance::Vague), fit.precision))
     }
 
     /// A hand can take or point for its owner, but cannot leave.
@@ -117,9 +118,7 @@ impl<'a> SentenceReader<'a> {
                         .is_some_and(|verb| verb.tense == Tense::Finite && !verb.is_ongoing)
             }
             Some(Nuance::Vague) => {
-                let is_plain = |verb: &Verb| {
-                    !verb.is_passive && !verb.form.classes.meets(NOT_MANUAL)
-                };
+                let is_plain = |verb: &Verb| !verb.is_passive && !verb.form.classes.meets(NOT_MANUAL);
                 statement.clause.verb.as_ref().is_some_and(is_plain)
             }
             Some(Nuance::Denied) => statement.clause.verb.as_ref().is_some_and(|verb| verb.is_denied),

@@ -1,6 +1,7 @@
 //! Kokoro: one neural model for many voices, which can be told each sound's length and pitch.
 
 mod alphabet;
+mod ending;
 mod graph;
 mod melody;
 mod network;
@@ -32,7 +33,7 @@ const REPOSITORY: &str = "onnx-community/Kokoro-82M-v1.0-ONNX";
 const MODEL_FILE: &str = "onnx/model.onnx";
 const CHECKSUM: &str = "8fbea51ea711f2af382e88c833d9e288c6dc82ce5e98421ea61c058ce21a34cb";
 /// Raised when the styles change, or the way in which a phrase is timed or said.
-const REVISION: &str = "2";
+const REVISION: &str = "3";
 /// From this share of whisper on, the model is given no pitch at all, and whispers by itself.
 const UNVOICED_FROM: f32 = 0.5;
 /// How much is synthesised on either side of what is heard.
@@ -107,7 +108,15 @@ impl Kokoro {
         // A third of the frames are silence that would be cropped from the sound.
         let first = (retimed.heard.start - MARGIN_FRAMES).max(0.0) as usize;
         frames.keep(first..frames.count().min((retimed.heard.end + MARGIN_FRAMES).ceil() as usize));
-        let samples = network.sound(style, frames)?;
+        let mut samples = network.sound(style, frames)?;
+        // A whisper has no voice to follow, and a phrase that is cut off has no end.
+        if let Some(last) = passage.phones.iter().rposition(|phone| !phone.is_silent())
+            && request.whisper < UNVOICED_FROM
+            && phone_seconds[last] > 0.0
+        {
+            let due = sample_at(retimed.phone_bounds[last + 1] - first as f32).max(0) as usize;
+            ending::silence_the_rest(&mut samples, &passage.phones[last].ipa, due);
+        }
         // An error keeps it out of the cache.
         ensure!(samples.iter().all(|sample| sample.is_finite()), "Kokoro gives no sound for “{}”", request.text);
         let sample = |at: isize| usize::try_from(at).ok().and_then(|at| samples.get(at)).copied().unwrap_or(0.0);
