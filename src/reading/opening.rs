@@ -168,9 +168,8 @@ fn carried_for(action: &Action, index: usize, scene: &SceneReading) -> Option<Ca
         .take_while(|moment| !(matches!(moment.kind, Happening::Enter) && moment.agents.contains(&doer)));
     let has_just_appeared = since_arrival.into_iter().all(|moment| moment.line().is_none());
     let does = |fact| action.effects.contains(&fact);
-    if action.given.contains(&Fact::ObjectToBeHad) {
-        None
-    } else if action.requires.contains(&Fact::ObjectAtHand) && !scene.latecomers.contains(&doer) {
+    let is_worked_where_it_lies = action.requires.contains(&Fact::ObjectAtHand) && !scene.latecomers.contains(&doer);
+    if action.given.contains(&Fact::ObjectToBeHad) || is_worked_where_it_lies {
         None
     } else if action.given.contains(&Fact::ObjectInPocket) || does(Fact::TargetHolds) || does(Fact::ObjectWorn) {
         Some(Carried::InPocket(doer))

@@ -10,6 +10,7 @@ use super::shadows::Shadows;
 use super::smoothing::{BandEdges, smooth_edges};
 use crate::stage::StageLight;
 use bevy::math::UVec2;
+use bevy::prelude::Resource;
 use image::RgbaImage;
 use rayon::prelude::*;
 
@@ -17,7 +18,7 @@ use rayon::prelude::*;
 const LEAST_FOLD_METRES: f32 = 0.002;
 
 /// What is kept from one frame to the next, so that it is not allocated again.
-#[derive(Default)]
+#[derive(Default, Resource)]
 pub struct FrameBuffers {
     meshes: Vec<ProjectedMesh>,
     shadows: Shadows,

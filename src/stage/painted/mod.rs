@@ -44,6 +44,7 @@ use texture::Mipmaps;
 pub fn plugin(app: &mut App) {
     app.init_resource::<PaintedFrame>()
         .init_resource::<KeptPlate>()
+        .init_resource::<FrameBuffers>()
         .configure_sets(Update, Painting.after(StageUpdate).run_if(resource_changed::<Showing>))
         .add_systems(Update, (prepare_parts, paint_plate, paint_frame).chain().in_set(Painting));
 }
@@ -109,6 +110,7 @@ fn paint_plate(
     lighting: Res<StageLight>,
     showing: Res<Showing>,
     mut kept: ResMut<KeptPlate>,
+    mut buffers: ResMut<FrameBuffers>,
     backdrop: Option<Single<(Entity, &Backdrop)>>,
     scenery: Query<(&SetPiece, &Scenery, Drawable)>,
 ) {
@@ -122,6 +124,12 @@ fn paint_plate(
     });
     if kept.painted_for == subject {
         return;
+    }
+    // Each buffer grows to the largest mesh that it has held, so those of one set are not kept for the next.
+    let [last_set, set] = [&kept.painted_for, &subject].map(|subject| subject.as_ref().map(|it| it.backdrop));
+    if last_set != set {
+        kept.plate = Plate::default();
+        *buffers = FrameBuffers::default();
     }
     kept.painted_for = subject;
     let projector = Projector::new(&viewpoint);
@@ -152,7 +160,7 @@ fn paint_frame(
     lighting: Res<StageLight>,
     kept: Res<KeptPlate>,
     mut frame: ResMut<PaintedFrame>,
-    mut buffers: Local<FrameBuffers>,
+    mut buffers: ResMut<FrameBuffers>,
     props: Query<(&SetPiece, Drawable), Without<Scenery>>,
     heads: Query<(&PosedHead, Drawable)>,
 ) {
