@@ -2,7 +2,7 @@
 
 use super::action::POUR;
 use super::{Happening, Moment, Nearness, Placement, SceneReading};
-use crate::knowledge::{Action, Fact, Grip, Knowledge, WordClass, tokens};
+use crate::knowledge::{Action, Fact, Grip, Knowledge, Token, WordClass, WordClasses, tokens};
 use crate::script::{Content, Prop, Scene};
 use crate::vocabulary::normalised;
 use serde::Serialize;
@@ -198,7 +198,13 @@ fn is_described_before(object: &str, moment: &Moment, written: &Scene, knowledge
     let names_it = |text: &str| {
         let words = tokens(text);
         let mut known = knowledge.matchers.objects.find(&words).into_iter();
-        words.iter().any(|word| word.text.strip_suffix('s').unwrap_or_default() == object || word.text == object)
+        // "a paper sack" is no paper.
+        let describes = |at: usize| {
+            let next = words.get(at + 1).filter(|next| !next.opens_clause);
+            next.is_some_and(|next| knowledge.lexicon.classes(&next.text).meets(WordClasses::PROPS))
+        };
+        let is_it = |word: &Token| word.text.strip_suffix('s').unwrap_or_default() == object || word.text == object;
+        words.iter().enumerate().any(|(at, word)| is_it(word) && !describes(at))
             || known.any(|hit| knowledge.objects[hit.entry].name == object)
     };
     for unit in written.units.iter().take_while(|unit| unit.anchor != moment.anchor) {

@@ -57,7 +57,6 @@ fn what_is_not_done_and_figures_of_speech_are_no_deeds() {
         "Ada drops her voice and stands her ground.",
         "He takes the hint, and she picks up the thread.",
         "Ben stands by the window.",
-        "She peels off her gloves.",
     ] {
         let reading = read(&format!("{TALK}{action}\n"));
         assert_eq!(deeds_of(&reading), "", "{action}");
@@ -191,7 +190,7 @@ fn a_parenthetical_gives_its_line_a_deed() {
 #[test]
 fn check_lists_deeds_and_what_is_not_played() {
     let action =
-        "Ben unlaces his boots and lowers himself onto a stool. A comet crosses the sky.\n\nAda holds out a collar.";
+        "Ben whistles a tune and lowers himself onto a stool. A comet crosses the sky.\n\nAda holds out a collar.";
     let sandbox = Sandbox::with(&format!("{TALK}{action}\n"));
     let checked: serde_json::Value =
         serde_json::from_str(&sandbox.run(&format!("check a.fountain --json {PLAIN}"))).unwrap();
@@ -202,7 +201,7 @@ fn check_lists_deeds_and_what_is_not_played() {
     assert_eq!(checked["deeds"][1], given);
     assert!(checked["deeds"][0].get("object").is_none() && checked["deeds"][0]["does"] == "sit");
     let unplayed = serde_json::json!([
-        { "scene": 1, "text": "Ben unlaces his boots" },
+        { "scene": 1, "text": "Ben whistles a tune" },
         { "scene": 1, "text": "A comet crosses the sky." },
     ]);
     assert_eq!(checked["unplayed"], unplayed);

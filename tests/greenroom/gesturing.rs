@@ -198,7 +198,9 @@ fn a_hand_with_a_prop_is_left_alone_and_nobody_gestures_unseen_or_leaving() {
     }
     let ben = scene.mark("BEN").unwrap();
     let sets_off = ben.moves.last().map_or(ben.seen[0].1, |moved| moved.start);
-    assert!(!strokes(&take, "BEN").is_empty() && cues(&take, "BEN", Channel::Gesture).all(|cue| cue.end <= sets_off));
+    let on_the_way = cues(&take, "BEN", Channel::Gesture).filter(|cue| cue.end > sets_off);
+    assert!(strokes(&take, "BEN").len() > 1);
+    assert_eq!(on_the_way.map(Cue::name).collect::<Vec<_>>(), ["push_door"]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::clauses::{Nouns, Part};
 use super::deeds::Statement;
 use super::nouns::Noun;
-use super::verbs::{Tense, Verb};
+use super::verbs::Tense;
 use super::words::Word;
 use super::{SentenceReader, actions};
 use crate::knowledge::{Filler, Frame, Mover, Nuance, VerbEntry, VerbSense, WordClass, WordClasses};
@@ -118,8 +118,8 @@ impl<'a> SentenceReader<'a> {
                         .is_some_and(|verb| verb.tense == Tense::Finite && !verb.is_ongoing)
             }
             Some(Nuance::Vague) => {
-                let is_plain = |verb: &Verb| !verb.is_passive && !verb.form.classes.meets(NOT_MANUAL);
-                statement.clause.verb.as_ref().is_some_and(is_plain)
+                let is_manual = !self.context.knowledge.lexicon.classes(verb).meets(NOT_MANUAL);
+                is_manual && statement.clause.verb.is_some() && !statement.is_passive()
             }
             Some(Nuance::Denied) => statement.clause.verb.as_ref().is_some_and(|verb| verb.is_denied),
             // Whoever comes in and shuts the door behind them stays.

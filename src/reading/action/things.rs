@@ -9,6 +9,10 @@ use crate::knowledge::{Hit, Knowledge, Object, WordClass, WordClasses, tokens};
 const ABSTRACT_ENDINGS: [&str; 14] =
     ["tion", "sion", "ness", "ment", "ity", "ance", "ence", "ship", "hood", "ism", "ing", "tude", "acy", "self"];
 
+/// What a compound is called for short.
+const SHORT_NAMES: [&str; 14] =
+    ["case", "bag", "book", "box", "pot", "paper", "light", "bottle", "card", "pad", "pack", "gun", "coat", "cup"];
+
 /// `named` are the phrases of the sentence by which the library knows its objects.
 pub fn thing_meant_by(noun: &Noun, named: &[Hit], discourse: &Discourse, knowledge: &Knowledge) -> Option<Thing> {
     let recent = |fits: fn(&&Thing) -> bool| discourse.things.iter().find(fits).cloned();
@@ -19,7 +23,10 @@ pub fn thing_meant_by(noun: &Noun, named: &[Hit], discourse: &Discourse, knowled
             return recent(|thing| thing.can_be_held).map(|thing| Thing { is_plural: false, ..thing });
         }
         // Whoever lifts "the lid" handles what it is on.
-        "lid" | "seal" | "cork" | "flap" | "clasp" | "stopper" | "wrapper" if noun.has_determiner(&["the", "its"]) => {
+        "lid" | "seal" | "cork" | "flap" | "clasp" | "stopper" | "wrapper" | "catch" | "catches" | "latch"
+        | "latches"
+            if noun.has_determiner(&["the", "its"]) =>
+        {
             return recent(|thing| thing.can_be_held);
         }
         "something" => return Some(Thing { can_be_held: true, ..thing_named("something", knowledge) }),
@@ -27,6 +34,14 @@ pub fn thing_meant_by(noun: &Noun, named: &[Hit], discourse: &Discourse, knowled
         _ => {}
     }
     let head = &noun.head;
+    // "the case" is the suitcase that has just been seen.
+    let is_longer = |thing: &&Thing| thing.can_be_held && thing.name != head.text && thing.name.ends_with(&head.text);
+    if noun.has_determiner(&["the", "his", "her"]) && SHORT_NAMES.contains(&head.text.as_str()) {
+        let latest = discourse.things.iter().find(|thing| thing.name == head.text || is_longer(thing));
+        if let Some(thing) = latest.filter(is_longer) {
+            return Some(thing.clone());
+        }
+    }
     // A "ration bar" is no bar, and a "ring box" no ordinary box.
     let compound = noun.description.last().map(|word| format!("{}_{}", word.text, one_of(&head.text, knowledge)));
     if let Some(name) = compound.filter(|name| knowledge.prop_models.iter().any(|model| model.is_of(name))) {
