@@ -13,6 +13,7 @@ mod export;
 mod game;
 mod head;
 mod knowledge;
+mod live;
 mod mind;
 mod overlay;
 mod production;
@@ -26,7 +27,7 @@ mod vocabulary;
 mod voice;
 
 pub use cli::main;
-pub use game::{Actor, GreenroomPlugin, Happened, Performing, Playhead, Screenplay, StageEvent, Voice};
+pub use game::{Actor, GreenroomPlugin, Happened, LiveScene, Performing, Playhead, Screenplay, StageEvent, Voice};
 
 /// What the tests and benchmarks reach into. It is no part of the API, and changes without notice.
 #[doc(hidden)]
@@ -42,6 +43,7 @@ pub mod internal {
         Quality as ActionQuality, Thought, parse_belief, parse_thoughts, viseme_of,
     };
     pub use crate::knowledge::{Bearing, Bulk, Grasp};
+    pub use crate::live::{Event as LiveEvent, Input, News, Request as LiveRequest, Session, Settings as LiveSettings};
     pub use crate::mind::{Mind, Standpoint, weigh_intentions};
     pub use crate::overlay::{
         Buffering, Device, DeviceClock, Mix, OverlayState, Reply, WorkerMessage, carry_out, show,
@@ -54,7 +56,7 @@ pub mod internal {
         Reading, SceneAnnotation, SceneText, StoredReading, find_quoted, quote_word, understand_reply,
     };
     pub use crate::rehearsal::{Demand, Rehearsal, Stepped, solve};
-    pub use crate::script::{Medium, Presence, Script};
+    pub use crate::script::{Medium, Presence, Route, Script};
     pub use crate::stage::{
         Background, Quality, Scenery, SetMesh, SetPiece, Showing, StageLight, StageMaterial, View, set_meshes,
     };

@@ -78,6 +78,12 @@ pub fn follow(shifts: &mut Vec<GazeShift>, cue: &Cue, scene: &StagedScene) {
     shifts.push(GazeShift::of(cue, mark, scene, before));
 }
 
+/// A look that stays on somebody all through a scene.
+pub fn steady_look(actor: &str, at: &str, scene: &StagedScene) -> Option<GazeShift> {
+    let cue = Cue::new(actor, CueKind::Gaze(GazeTarget::At(at.to_owned())), scene.start, scene.end);
+    Some(GazeShift::of(&cue, scene.mark(actor)?, scene, Aim::default()))
+}
+
 impl Subject {
     fn named(name: &str, scene: &StagedScene, time: Millis) -> Option<Self> {
         let index_of = |name: &str| scene.marks.iter().position(|mark| mark.actor == name);
@@ -212,9 +218,22 @@ fn aim_at(looks: &[GazeShift], mark: &Mark, scene: &StagedScene, time: f64) -> A
     aim
 }
 
-pub fn add(pose: &mut Pose, looks: &[GazeShift], actor: &str, scene: &StagedScene, time: f64, stream: u64) {
-    let Aim { mut eyes, head, torso } =
+pub fn add(
+    pose: &mut Pose,
+    looks: &[GazeShift],
+    counted_from: Option<&GazeShift>,
+    actor: &str,
+    scene: &StagedScene,
+    time: f64,
+    stream: u64,
+) {
+    let Aim { mut eyes, mut head, mut torso } =
         scene.mark(actor).map(|mark| aim_at(looks, mark, scene, time)).unwrap_or_default();
+    if let Some(partner) = counted_from.zip(scene.mark(actor)).map(|(look, mark)| look.aim(mark, scene, time)) {
+        eyes -= partner.eyes;
+        head -= partner.head;
+        torso -= partner.torso;
+    }
     // Small saccades wander over the partner's face, about twice a second.
     let beat = time * 1.9 + f64::from(0.35 * drift(stream, time));
     let fixation = |step: i64| Vec2::new(1.5 * scatter(stream ^ 11, step), 1.1 * scatter(stream ^ 13, step) - 0.3);

@@ -17,7 +17,7 @@ pub use gaze::move_lids;
 pub use lips::viseme_pose;
 pub use placement::place_actor;
 
-use crate::take::{Cue, CueKind, StagedScene, Take};
+use crate::take::{Cue, CueKind, GazeTarget, StagedScene, Take};
 use crate::vocabulary::{Channel, Control, Millis, Pose, Skeleton, ease, mix, stable_hash};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -52,10 +52,17 @@ struct Track {
     /// For the index of each scene that the actor is seen in.
     courses: BTreeMap<usize, body::Course>,
     stream: u64,
+    /// For the index of each scene, whom the head's turn is counted from. With none, it is from the body's facing.
+    partners: BTreeMap<usize, gaze::GazeShift>,
 }
 
 impl Animator {
     pub fn new(take: Arc<Take>) -> Self {
+        Self::from_time(take, Millis::ZERO)
+    }
+
+    /// It is asked about no earlier time, and so costs the same however long a pose has been held.
+    pub fn from_time(take: Arc<Take>, since: Millis) -> Self {
         let track =
             |name: &String| (name.clone(), Track { stream: stable_hash(take.seed, &[name]), ..Track::default() });
         let mut tracks: BTreeMap<String, Track> = take.cast.iter().map(|performer| track(&performer.name)).collect();
@@ -67,14 +74,14 @@ impl Animator {
                 CueKind::Speech { .. } | CueKind::Shot(_) | CueKind::Body(_) => {}
                 CueKind::Gesture(_) => gesture_cues.entry(&cue.actor).or_default().push(index),
                 CueKind::Gaze(_) => gaze::follow(&mut track.gazes, cue, scene),
-                CueKind::Display(_) | CueKind::Clip { .. } => (cue.start.0 / 1000
+                CueKind::Display(_) | CueKind::Clip { .. } => (cue.start.max(since).0 / 1000
                     ..=(cue.end + AFTERMATH).min(scene.end).0 / 1000)
                     .for_each(|second| track.clips.entry(second).or_default().push(index)),
             }
         }
         for (actor, track) in &mut tracks {
             let cues = gesture_cues.remove(actor).unwrap_or_default();
-            track.gestures = gestures::Schedule::new(&take, &cues, track.stream);
+            track.gestures = gestures::Schedule::new(&take, &cues, track.stream, since);
         }
         for line in take.lines.iter().filter(|line| line.presence != crate::script::Presence::VoiceOver) {
             tracks
@@ -97,6 +104,27 @@ impl Animator {
         }
         let shots = take.cues.iter().filter(|cue| cue.channel() == Channel::Camera).cloned().collect();
         Self { take, tracks, shots, latest_setup: Default::default() }
+    }
+
+    /// Takes out of each head the turn to whomever it looks at longest in a scene, as if that one stood straight ahead.
+    pub fn facing_partners(mut self) -> Self {
+        let mut watched: BTreeMap<(&String, usize), BTreeMap<&String, Millis>> = BTreeMap::new();
+        for cue in &self.take.cues {
+            let index = self.take.scene_at(cue.start);
+            if let CueKind::Gaze(GazeTarget::At(name)) = &cue.kind
+                && self.take.scenes[index].mark(name).is_some()
+            {
+                *watched.entry((&cue.actor, index)).or_default().entry(name).or_default() += cue.end - cue.start;
+            }
+        }
+        for ((actor, index), times) in watched {
+            let partner = times.into_iter().max_by_key(|(_, time)| *time);
+            let look = partner.and_then(|(name, _)| gaze::steady_look(actor, name, &self.take.scenes[index]));
+            if let Some(track) = self.tracks.get_mut(actor) {
+                track.partners.extend(look.map(|look| (index, look)));
+            }
+        }
+        self
     }
 
     /// The skeleton of the figure that is built for an actor, at its age in a scene.
@@ -124,7 +152,8 @@ impl Animator {
         gestures::add_to_pose(&mut pose, &track.gestures, &self.take, time);
         let mouth = lips::Mouth::at(&track.sounds, &self.take.visemes, time);
         life::add(&mut pose, time, track.stream, mouth.activity);
-        gaze::add(&mut pose, &track.gazes, actor, scene, time, track.stream);
+        let partner = track.partners.get(&self.take.scene_at(Millis::from_seconds(time)));
+        gaze::add(&mut pose, &track.gazes, partner, actor, scene, time, track.stream);
         mouth.apply(&mut pose);
         for (control, keys) in &track.keys {
             let (value, share) = keyed(keys, time);

@@ -91,6 +91,9 @@ pub fn block(scene: &SceneReading, troupe: &Troupe, open_end: Millis) -> Blocked
         attire: Vec::new(),
     };
     opening::place_cast(scene, troupe, &floorplan, &mut staged);
+    if let Some(viewer) = &scene.viewer {
+        opening::place_viewer(viewer, &mut staged);
+    }
     things::place_props(scene, troupe.knowledge, &floorplan, &mut staged);
     Blocked { staged, floorplan }
 }

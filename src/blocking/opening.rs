@@ -2,11 +2,11 @@
 
 use super::journeys::{facing_the_others, room_on_the_floor};
 use super::space::{Space, opened};
-use super::{Floorplan, Troupe};
+use super::{Floorplan, Stature, Troupe};
 use crate::reading::{Landmark, Nearness, Placement, SceneReading};
 use crate::take::{Location, Mark, StagedScene, degrees_between, way_of};
 use crate::vocabulary::{Millis, Posture, mix};
-use bevy::math::{Vec2, Vec3Swizzles};
+use bevy::math::{Vec2, Vec3, Vec3Swizzles};
 
 /// Where a voice comes from.
 const VOICE_POSITION: [f32; 3] = [1.6, 0.2, 3.2];
@@ -28,6 +28,35 @@ struct Placer<'a> {
     troupe: &'a Troupe<'a>,
     plan: &'a Floorplan,
     staged: &'a mut StagedScene,
+}
+
+/// The viewer stands this far from those who are seen.
+const VIEWER_METRES: f32 = 1.9;
+
+impl Floorplan {
+    /// Gives a mark to somebody who was not in the company as the scene opened.
+    pub fn admit(&mut self, staged: &mut StagedScene, name: &String, stature: Stature, scene: &SceneReading) {
+        self.statures.insert(name.clone(), stature);
+        let opening = self.in_the_wings(staged, name);
+        staged.marks.push(Mark { actor: name.clone(), opening, seen: Vec::new(), moves: Vec::new() });
+        if scene.viewer.as_ref() == Some(name) {
+            place_viewer(name, staged);
+        }
+    }
+}
+
+/// Eye to eye, before one person alone, or else between the cast and the camera.
+pub fn place_viewer(name: &str, staged: &mut StagedScene) {
+    let seen: Vec<Location> =
+        staged.marks.iter().filter(|mark| !mark.seen.is_empty()).map(Mark::last_location).collect();
+    let middle = seen.iter().map(|at| Vec3::from(at.position)).sum::<Vec3>() / seen.len().max(1) as f32;
+    let facing = if let [only] = seen[..] { only.facing } else { 0.0 };
+    let ahead = way_of(facing) * VIEWER_METRES;
+    if let Some(mark) = staged.mark_mut(name) {
+        let position = (middle + Vec3::new(ahead.x, 0.0, ahead.y)).into();
+        mark.opening =
+            Location { position, facing: degrees_between(180.0, facing), standing: true, ..Location::default() };
+    }
 }
 
 pub fn place_cast(scene: &SceneReading, troupe: &Troupe, plan: &Floorplan, staged: &mut StagedScene) {

@@ -20,6 +20,14 @@ pub fn place_props(scene: &SceneReading, knowledge: &Knowledge, plan: &Floorplan
     }
 }
 
+impl Floorplan {
+    /// Adds a prop to a scene that has begun.
+    pub fn bring_prop(&self, prop: &Prop, scene: &SceneReading, staged: &mut StagedScene, knowledge: &Knowledge) {
+        let placed = place(prop, scene, self, staged, knowledge);
+        staged.props.push(placed);
+    }
+}
+
 fn place(
     prop: &Prop,
     scene: &SceneReading,

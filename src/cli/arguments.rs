@@ -1,13 +1,13 @@
 //! The command line's grammar.
 
+pub use super::script_arguments::{BatchArgs, ExportArgs, LiveArgs, ScriptArgs, WatchArgs};
+
 use crate::capture::{Film, Part, SIZE_LIMIT};
 use crate::export::SoundFormat;
 use crate::knowledge::Bearing;
-use crate::production::{BeatNumber, Options};
-use crate::reading::ReaderKind;
+use crate::production::BeatNumber;
 use crate::stage::{Background, Quality};
 use crate::vocabulary::{Beard, BodyForm, Clothes, Colour, FrameRate, Glasses, Hair, Sex};
-use crate::voice::VoiceEngine;
 use clap::{ArgGroup, Args, Parser, Subcommand};
 use std::path::PathBuf;
 
@@ -19,7 +19,8 @@ Examples:
   greenroom record pilot.fountain -o pilot.mp4 --subtitles
   greenroom explain pilot.fountain --line 4
   greenroom direct pilot.fountain --line 4 --actor ben --note \"hide your fear\"
-  greenroom export pilot.fountain -o ben.csv --actor ben";
+  greenroom export pilot.fountain -o ben.csv --actor ben
+  greenroom batch barks.csv -o barks           sound and animation for each of a game's lines";
 
 /// Autonomous actors perform your screenplay as talking heads.
 #[derive(Parser)]
@@ -32,9 +33,9 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Watch a script in a window
-    Play(ScriptArgs),
+    Play(WatchArgs),
     /// Watch and direct a script, in the director's overlay
-    Rehearse(ScriptArgs),
+    Rehearse(WatchArgs),
     /// Record a video
     Record {
         #[command(flatten)]
@@ -82,20 +83,18 @@ pub enum Command {
         picture: PictureArgs,
     },
     /// Write the performance for another tool
-    Export {
+    Export(ExportArgs),
+    /// Write each line as sound, curves and an animation, for a game
+    Batch(BatchArgs),
+    /// Keep actors alive, and give them lines as JSON on standard input
+    Live(LiveArgs),
+    /// Fix a script's characters for every script in its folder, in greenroom.cast.ron
+    Cast {
         #[command(flatten)]
         script: ScriptArgs,
-        /// A .json, .csv, .glb, .bml, .xml, .srt, .vtt, .wav, .mp3, .m4a, .otio or .pdf file
-        #[arg(short, long)]
-        output: PathBuf,
-        /// One character alone, in .csv, .glb, .bml, .xml and sound
+        /// [default: everybody]
         #[arg(long, value_name = "NAME")]
-        actor: Option<String>,
-        /// [default: 60 for .csv and .glb, 24 for .otio]
-        #[arg(long)]
-        fps: Option<FrameRate>,
-        #[command(flatten)]
-        sound: SoundArgs,
+        actor: Vec<String>,
     },
     /// Find mistakes in a script, and show how it was read
     Check {
@@ -161,72 +160,6 @@ pub enum Command {
     },
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
-}
-
-#[derive(Args)]
-pub struct ScriptArgs {
-    /// A .fountain, .txt, .pdf, .docx, .fdx, .ron, .xml or .bml file
-    pub script: PathBuf,
-    /// That scene alone
-    #[arg(long, value_name = "N")]
-    scene: Option<usize>,
-    /// Another take
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// [default: kokoro, or else the next that is available]
-    #[arg(long)]
-    voice: Option<VoiceEngine>,
-    /// A voice of its own reads the headings and the action aloud
-    #[arg(long)]
-    narrator: bool,
-    /// Show no title, headings or unplayed action, and leave no time for them
-    #[arg(long)]
-    no_captions: bool,
-    /// Leave out room tone and the sounds of doors and props
-    #[arg(long)]
-    no_set_sounds: bool,
-    /// llm sends the script to GREENROOM_LLM_URL [default: the stored reading, or else neural, or else keywords]
-    #[arg(long)]
-    reader: Option<ReaderKind>,
-    /// Never download, or send the script anywhere
-    #[arg(long)]
-    offline: bool,
-    /// A character's head, from a GLB, glTF or VRM file
-    #[arg(long, value_name = "NAME=FILE", value_parser = named_file)]
-    head: Vec<(String, PathBuf)>,
-    /// A kind of set, a picture or a GLB, for the scenes whose headings have those words, or for all
-    #[arg(long, value_name = "[WORDS=]SET", value_parser = given_set)]
-    set: Vec<(String, PathBuf)>,
-    /// Whole figures, or heads and shoulders [default: full]
-    #[arg(long, value_name = "bust|full", value_parser = choice::<BodyForm>)]
-    body: Option<BodyForm>,
-    /// A folder of more acting knowledge
-    #[arg(long, value_name = "DIR")]
-    knowledge: Vec<PathBuf>,
-    /// [default: draft on a software renderer, full on a GPU]
-    #[arg(long)]
-    pub quality: Option<Quality>,
-}
-
-impl ScriptArgs {
-    pub fn options(&self) -> Options {
-        let Self { scene, seed, voice, narrator, reader, offline, .. } = *self;
-        Options {
-            scene,
-            seed,
-            voice,
-            narrator,
-            no_captions: self.no_captions,
-            no_set_sounds: self.no_set_sounds,
-            reader,
-            offline,
-            heads: self.head.clone(),
-            sets: self.set.clone(),
-            body: self.body,
-            knowledge: self.knowledge.clone(),
-            ..Options::default()
-        }
-    }
 }
 
 #[derive(Args)]
@@ -425,7 +358,7 @@ pub struct GestureArgs {
     pub bearing: Option<Bearing>,
 }
 
-fn choice<T: std::str::FromStr + strum::VariantArray + std::fmt::Display>(text: &str) -> Result<T, String> {
+pub fn choice<T: std::str::FromStr + strum::VariantArray + std::fmt::Display>(text: &str) -> Result<T, String> {
     text.parse().map_err(|_| crate::vocabulary::suggestion(text, T::VARIANTS))
 }
 
@@ -457,13 +390,4 @@ fn size(text: &str) -> Result<(u32, u32), String> {
     let side = |text: &str| text.parse().ok().filter(|side| (16..=SIZE_LIMIT).contains(side));
     let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
     sides.ok_or(format!("give a size such as 1280x720, with sides from 16 to {SIZE_LIMIT}"))
-}
-
-fn given_set(text: &str) -> Result<(String, PathBuf), String> {
-    let named = named_file(text).ok().filter(|_| !PathBuf::from(text).is_file());
-    Ok(named.unwrap_or_else(|| (String::new(), text.into())))
-}
-
-fn named_file(text: &str) -> Result<(String, PathBuf), String> {
-    text.split_once('=').map(|(name, file)| (name.to_owned(), file.into())).ok_or("write it as NAME=FILE".to_owned())
 }

@@ -54,6 +54,8 @@ pub fn json(production: &Production) -> Result<String> {
         deeds: Vec<Deed>,
         unplayed: Vec<Unplayed<'a>>,
         sets: Vec<SetRow<'a>>,
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        choices: &'a [crate::script::Choice],
     }
     #[derive(serde::Serialize)]
     struct SetRow<'a> {
@@ -73,6 +75,7 @@ pub fn json(production: &Production) -> Result<String> {
     deeds.retain(|deed| production.options.scene.is_none_or(|only| only == deed.scene));
     let checked = Checked {
         scenes: reading.scenes.len(),
+        choices: production.script.form.choices(),
         characters: reading.cast.iter().map(|part| &part.name).collect(),
         cast: reading.cast.iter().flat_map(|part| cast_rows(part, reading)).collect(),
         warnings: reading

@@ -5,26 +5,27 @@ mod arguments;
 mod check;
 mod directing;
 mod doctor;
+mod exporting;
 mod gesture_sheets;
 mod heads;
+mod live;
+mod piping;
+mod script_arguments;
 mod sparing;
 mod voices;
 
-use crate::capture::{FRAME_PIXELS, Film, join, parts_in, record, still, storyboard};
-use crate::export::{check_extension, export, file_extension, png, sample_rate_for};
+use crate::capture::{Film, join, parts_in, record, still};
+use crate::export::{Streamer, file_extension, find_actor, png};
 use crate::production::{Options, Production, store_reading, user_knowledge};
 use crate::storage::{describe_error, is_same_file, progress_bar, remove_unfinished_outputs, write_atomically};
-use crate::vocabulary::{FrameRate, counted};
+use crate::vocabulary::counted;
 use anyhow::{Context, Result, ensure};
-use arguments::{Cli, Command, ScriptArgs};
+use arguments::{Cli, Command, ScriptArgs, WatchArgs};
 use clap::{CommandFactory, Parser};
 use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
-
-/// As Live Link Face records.
-const CURVES_RATE: FrameRate = FrameRate { frames: 60, seconds: 1 };
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
@@ -63,9 +64,29 @@ fn print(result: &str) -> Result<()> {
 }
 
 impl ScriptArgs {
-    /// Opens the script to perform it, and shows its warnings.
+    fn open_quietly(&self, options: Options) -> Result<Production> {
+        if piping::is_a_pipe(&self.script) {
+            return piping::read_script(&self.script_format, options);
+        }
+        Production::open(&self.script, options)
+    }
+
     fn open(&self) -> Result<Production> {
-        let production = Production::open(&self.script, self.options())?;
+        self.open_with(self.options())
+    }
+
+    /// For a command that keeps something beside the script.
+    fn open_to_change(&self) -> Result<Production> {
+        ensure!(
+            !piping::is_a_pipe(&self.script),
+            "this keeps its work beside the script, so give the script as a file"
+        );
+        self.open()
+    }
+
+    /// Opens the script to perform it, and shows its warnings.
+    fn open_with(&self, options: Options) -> Result<Production> {
+        let production = self.open_quietly(options)?;
         for warning in
             production.reading.warnings.iter().filter(|warning| warning.message != crate::script::NO_DIALOGUE)
         {
@@ -96,12 +117,9 @@ fn ensure_extension(output: &Path, extension: &str) -> Result<()> {
 
 /// Returns what is to be printed.
 fn run(command: Option<Command>) -> Result<String> {
-    let watch = |script: &ScriptArgs, directing| {
-        crate::overlay::open(script.open()?, script.quality, directing).map(|()| String::new())
-    };
     match command {
         None if crate::stage::has_display() => {
-            crate::overlay::open(Production::demo(Options::default())?, None, false).map(|()| String::new())
+            crate::overlay::open(Production::demo(Options::default())?, None, false, None).map(|()| String::new())
         }
         None => {
             eprintln!("There is no display, so the demo is recorded.");
@@ -119,7 +137,7 @@ fn run(command: Option<Command>) -> Result<String> {
         Some(Command::Rehearse(script)) => watch(&script, true),
         Some(Command::Record { script, output, picture, fps, from, to, subtitle_track, part }) => film(
             script.open_for(&output)?,
-            &Film { rate: fps, from, to, subtitle_track, part, ..picture.film(script.quality) },
+            &Film { rate: fps, from, to, subtitle_track, part, ..picture.film(script.performing.quality) },
             &output,
         ),
         Some(Command::Join { parts, output }) => {
@@ -131,37 +149,34 @@ fn run(command: Option<Command>) -> Result<String> {
         Some(Command::Still { script, at, output, picture }) => {
             ensure_extension(&output, "png")?;
             let mut production = script.open_for(&output)?;
-            let image =
-                still(Arc::new(production.take()?), production.knowledge.clone(), &picture.film(script.quality), at)?;
+            let image = still(
+                Arc::new(production.take()?),
+                production.knowledge.clone(),
+                &picture.film(script.performing.quality),
+                at,
+            )?;
             write_atomically(&output, png(&image)?).map(|()| wrote(&output))
         }
-        Some(Command::Export { script, output, actor, fps, sound }) => {
-            let extension = check_extension(&output)?;
-            sample_rate_for(&extension, sound.sample_rate)?;
-            let mut production = script.open_for(&output)?;
-            let take = Arc::new(production.take()?);
-            if extension == "pdf" {
-                let film = Film { size: FRAME_PIXELS, quality: script.quality, ..Film::default() };
-                let pages = storyboard(take, production.knowledge.clone(), &film)?;
-                return write_atomically(&output, pages).map(|()| wrote(&output));
-            }
-            let fps = fps.unwrap_or(if extension == "otio" { Film::default().rate } else { CURVES_RATE });
-            export(&production.soundtrack(take)?, &production.knowledge, &output, actor.as_deref(), fps, sound.format())
-                .map(|()| wrote(&output))
+        Some(Command::Export(arguments)) => exporting::export(&arguments),
+        Some(Command::Batch(arguments)) => exporting::batch(&arguments),
+        Some(Command::Live(arguments)) => live::run(arguments).map(|()| String::new()),
+        Some(Command::Cast { script, actor }) => {
+            let mut production = script.open()?;
+            let everybody: Vec<String> = production.reading.cast.iter().map(|part| part.name.clone()).collect();
+            production.save_to_cast_file(if actor.is_empty() { &everybody } else { &actor }).map(|path| wrote(&path))
         }
-        Some(Command::Check { script, json: true }) => {
-            check::json(&Production::open(&script.script, script.options())?)
-        }
-        Some(Command::Check { script, .. }) => Ok(check::report(&Production::open(&script.script, script.options())?)),
+        Some(Command::Check { script, json: true }) => check::json(&script.open_quietly(script.options())?),
+        Some(Command::Check { script, .. }) => Ok(check::report(&script.open_quietly(script.options())?)),
         Some(Command::Read { script, again }) => read(&script, again),
         Some(Command::Explain { script, place, actor }) => {
             directing::explain(script.open()?, place.place(), actor.as_deref())
         }
-        Some(Command::Direct(arguments)) => directing::direct(arguments.script.open()?, &arguments),
-        Some(Command::Accept { script, go_back }) => directing::accept(script.open()?, go_back),
-        Some(Command::Teach { script, all }) => {
-            script.open()?.teach(all).map(|(path, lessons)| format!("{}\n{}", lessons.join("\n"), wrote(&path)))
-        }
+        Some(Command::Direct(arguments)) => directing::direct(arguments.script.open_to_change()?, &arguments),
+        Some(Command::Accept { script, go_back }) => directing::accept(script.open_to_change()?, go_back),
+        Some(Command::Teach { script, all }) => script
+            .open_to_change()?
+            .teach(all)
+            .map(|(path, lessons)| format!("{}\n{}", lessons.join("\n"), wrote(&path))),
         Some(Command::Actor(command)) => actors::run(command),
         Some(Command::Head(command)) => heads::run(command),
         Some(Command::Voices { json, knowledge }) => {
@@ -174,6 +189,24 @@ fn run(command: Option<Command>) -> Result<String> {
             Ok(String::from_utf8(script)?)
         }
     }
+}
+
+fn watch(WatchArgs { script, streams }: &WatchArgs, directing: bool) -> Result<String> {
+    let streams = streams.settings();
+    let streamer = Streamer::start(&streams)?;
+    let mut production = script.open()?;
+    if let Some(name) = &streams.actor {
+        ensure!(streams.is_wanted(), "--actor says whose performance --vmc or --live-link sends: give one of those");
+        find_actor(&production.take()?, name)?;
+    }
+    match streamer {
+        Some(streamer) if !directing && !crate::stage::has_display() => {
+            eprintln!("There is no display, so the performance is only sent.");
+            streamer.play_through(Arc::new(crate::animation::Animator::new(Arc::new(production.take()?))));
+        }
+        streamer => crate::overlay::open(production, script.performing.quality, directing, streamer)?,
+    }
+    Ok(String::new())
 }
 
 fn read(script: &ScriptArgs, again: bool) -> Result<String> {

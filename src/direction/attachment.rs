@@ -22,6 +22,9 @@ const COST_OF_AN_OCCURRENCE: f64 = 0.01;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Surroundings {
+    /// The line's own ID, which outweighs all the rest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
     /// The opening of the scene's longest line, which tells scenes of one heading apart.
     landmark: String,
     /// Similar lines that were there already, and so are no rewording of this one.
@@ -52,6 +55,7 @@ impl Found {
 pub struct Attachments<'a> {
     reading: &'a Reading,
     exact: BTreeMap<&'a Anchor, Position>,
+    by_id: BTreeMap<&'a str, Position>,
     /// The places of each text, in order.
     by_text: BTreeMap<&'a str, Vec<Position>>,
 }
@@ -62,9 +66,13 @@ fn is_in_same_scene(a: &Anchor, b: &Anchor) -> bool {
 
 impl<'a> Attachments<'a> {
     pub fn new(reading: &'a Reading) -> Self {
-        let mut attachments = Self { reading, exact: BTreeMap::new(), by_text: BTreeMap::new() };
+        let mut attachments =
+            Self { reading, exact: BTreeMap::new(), by_id: BTreeMap::new(), by_text: BTreeMap::new() };
         for (scene_index, scene) in reading.scenes.iter().enumerate() {
-            for (index, Moment { anchor, .. }) in scene.moments.iter().enumerate() {
+            for (index, moment @ Moment { anchor, .. }) in scene.moments.iter().enumerate() {
+                if let Some(id) = moment.id() {
+                    attachments.by_id.entry(id).or_insert((scene_index, index));
+                }
                 attachments.exact.insert(anchor, (scene_index, index));
                 attachments.by_text.entry(&anchor.text).or_default().push((scene_index, index));
             }
@@ -97,7 +105,8 @@ impl<'a> Attachments<'a> {
         lookalikes.sort();
         lookalikes.dedup();
         let landmark = longest.into_iter().flat_map(|text| text.chars().take(LANDMARK_LETTERS)).collect();
-        Surroundings { landmark, lookalikes, standing: self.standing(anchor), end: None }
+        let id = self.exact.get(anchor).and_then(|place| self.moment(*place).id()).map(str::to_owned);
+        Surroundings { id, landmark, lookalikes, standing: self.standing(anchor), end: None }
     }
 
     /// The surroundings of an entry that is given now.
@@ -226,6 +235,11 @@ impl<'a> Attachments<'a> {
 
     /// The moment of the same words, else the likest by the same speaker, in its own scene first.
     fn locate(&self, anchor: &Anchor, around: &Surroundings) -> Option<Found> {
+        if let Some(id) = around.id.as_deref().filter(|_| !self.by_id.is_empty()) {
+            // A joint cue's speakers share an ID, and a dialogue may come round to a line again.
+            let own = self.exact.get(anchor).filter(|place| self.moment(**place).id() == Some(id));
+            return own.or(self.by_id.get(id)).copied().map(Found::surely);
+        }
         let anchor = &self.recounted(anchor, around);
         let same = match &around.standing {
             Some(standing) => self.same_words(anchor, around, standing),

@@ -3,7 +3,7 @@
 use super::baker::{Baker, OFF_THE_SET, the_short_way};
 use super::scenery::Scenery;
 use crate::animation::{Animator, place_actor};
-use crate::head::{Bone, GlbWriter, Head, local_transforms};
+use crate::head::{Bone, GlbWriter, Head, WrittenHead, local_transforms};
 use crate::knowledge::Knowledge;
 use crate::take::{Performer, Take};
 use crate::vocabulary::{BodyPose, FrameRate, Millis, Pose, VariantArray};
@@ -35,24 +35,12 @@ impl Baker {
         performer: &Performer,
         head: &Head,
     ) -> Result<()> {
-        let name = &performer.name;
         let written = self.writer.head(label, bone_prefix, head)?;
         let place_at = |time: f64| {
             let scene = animator.take.staged_at(Millis::from_seconds(time));
-            place_actor(scene.mark(name).filter(|_| performer.plays(scene.scene))?, scene, time)
+            place_actor(scene.mark(&performer.name).filter(|_| performer.plays(scene.scene))?, scene, time)
         };
-        let poses: Vec<Pose> = self.times.iter().map(|time| animator.pose(name, *time)).collect();
-        match &head.body {
-            Some(rig) => self.figure(&written.bones, head, |time| {
-                let posed = place_at(time).zip(animator.body(name, &rig.skeleton, time));
-                posed.map_or(rig.skeleton.t_pose(), |(place, body)| body.within(place.translation, place.rotation))
-            }),
-            None => self.bust(&written.bones, head, &poses),
-        }
-        for (part, node) in head.parts.iter().zip(written.meshes).filter(|(part, _)| !part.targets.is_empty()) {
-            let weights = poses.iter().flat_map(|pose| part.targets.iter().map(|target| [target.weight(pose)]));
-            self.channel(node, Property::MorphTargetWeights, Interpolation::Linear, weights);
-        }
+        self.joints_and_shapes(animator, &performer.name, head, &written, place_at);
         let place_at = |time| place_at(time).unwrap_or(OFF_THE_SET);
         if head.body.is_some() {
             // Its joints glide between frames, so its feet would slip if it went in steps.
@@ -62,6 +50,30 @@ impl Baker {
             self.moves(written.root, place_at);
         }
         Ok(())
+    }
+
+    fn joints_and_shapes(
+        &mut self,
+        animator: &Animator,
+        name: &str,
+        head: &Head,
+        written: &WrittenHead,
+        place_at: impl Fn(f64) -> Option<Transform> + Sync,
+    ) {
+        let poses: Vec<Pose> = self.times.iter().map(|time| animator.pose(name, *time)).collect();
+        match &head.body {
+            Some(rig) => self.figure(&written.bones, head, |time| {
+                let posed = place_at(time).zip(animator.body(name, &rig.skeleton, time));
+                posed.map_or(rig.skeleton.t_pose(), |(place, body)| body.within(place.translation, place.rotation))
+            }),
+            None => self.bust(&written.bones, head, &poses),
+        }
+        for (part, node) in
+            head.parts.iter().zip(written.meshes.iter().copied()).filter(|(part, _)| !part.targets.is_empty())
+        {
+            let weights = poses.iter().flat_map(|pose| part.targets.iter().map(|target| [target.weight(pose)]));
+            self.channel(node, Property::MorphTargetWeights, Interpolation::Linear, weights);
+        }
     }
 
     fn bust(&mut self, nodes: &[Index<Node>], head: &Head, poses: &[Pose]) {
@@ -164,5 +176,25 @@ pub fn bake(animator: &Animator, actor: Option<&str>, rate: FrameRate, knowledge
         }
     }
     baker.camera(animator);
+    baker.mark(take.lines.iter().filter(|line| actor.is_none_or(|actor| actor == line.read.speaker)))?;
+    Ok(baker.finish())
+}
+
+/// A span of one actor's joints and shapes, on the spot, under the names that its model has.
+pub fn bake_in_place(
+    animator: &Animator,
+    performer: &Performer,
+    head: &Head,
+    title: &str,
+    rate: FrameRate,
+    span: std::ops::Range<Millis>,
+) -> Result<GlbWriter> {
+    let frames = rate.frame_at((span.end - span.start).seconds()).max(1);
+    let mut baker = Baker::new(title, (0..=frames).map(|frame| span.start.seconds() + rate.time_of(frame)).collect());
+    let written = baker.writer.head(&performer.name, "", head)?;
+    let scene = animator.take.staged_at(span.start);
+    let place_at = |time| place_actor(scene.mark(&performer.name)?, scene, time);
+    baker.joints_and_shapes(animator, &performer.name, head, &written, place_at);
+    baker.mark(animator.take.lines.iter())?;
     Ok(baker.finish())
 }

@@ -1,10 +1,13 @@
 //! A GLB with one animation, being written a track at a time.
 
 use crate::head::GlbWriter;
+use crate::take::Line;
+use crate::vocabulary::Millis;
 use bevy::prelude::{Quat, Transform, Vec3};
 use gltf_json::animation::{Channel, Interpolation, Property, Sampler, Target};
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{Accessor, Animation, Index, Node};
+use serde_json::json;
 
 /// Whatever is off the set waits far below it.
 pub const OFF_THE_SET: Transform = Transform::from_xyz(0.0, -100.0, 0.0);
@@ -20,9 +23,11 @@ pub struct Baker {
 }
 
 impl Baker {
+    /// The animation begins at the first of the times.
     pub fn new(title: &str, times: Vec<f64>) -> Self {
+        let first = times.first().copied().unwrap_or(0.0);
         let mut writer = GlbWriter::default();
-        let written_times = writer.floats(times.iter().map(|time| [*time as f32]));
+        let written_times = writer.floats(times.iter().map(|time| [(*time - first) as f32]));
         let animation = Animation {
             name: Some(title.to_owned()),
             channels: Vec::new(),
@@ -91,6 +96,18 @@ impl Baker {
             let scales = self.writer.floats(places().map(|place| place.scale.to_array()));
             self.track(node, Property::Scale, Interpolation::Linear, times, scales);
         }
+    }
+
+    /// Says in the animation's extras when each line is said.
+    pub fn mark<'a>(&mut self, lines: impl Iterator<Item = &'a Line>) -> anyhow::Result<()> {
+        let first = Millis::from_seconds(self.times.first().copied().unwrap_or(0.0));
+        let marker = |Line { read, start, end, .. }: &Line| {
+            let name = read.id.clone().unwrap_or_else(|| format!("line {}", read.line));
+            json!({ "name": name, "speaker": read.speaker, "text": read.text, "start": *start - first, "end": *end - first })
+        };
+        let markers: Vec<_> = lines.map(marker).collect();
+        self.animation.extras = Some(serde_json::value::to_raw_value(&json!({ "markers": markers }))?);
+        Ok(())
     }
 
     pub fn finish(mut self) -> GlbWriter {

@@ -2,23 +2,28 @@
 
 mod animated;
 mod baker;
+mod batch;
 mod bml_body;
 mod destination;
 mod ffmpeg;
 mod limiter;
 mod live_link;
+mod manifest;
 mod markup;
 mod mastering;
 mod otio;
 mod scenery;
 mod sound;
+mod streaming;
 mod text_tracks;
 mod xml;
 
+pub use batch::{BatchSettings, batch};
 pub use destination::{file_extension, names_a_folder};
 pub use ffmpeg::{Ffmpeg, ffmpeg_version};
 pub use mastering::SoundFormat;
 pub use sound::{sample_rate_for, write_film_sound};
+pub use streaming::{StreamSettings, Streamer};
 pub use text_tracks::{subtitles_within, timed_text, web_vtt};
 
 use crate::animation::Animator;
@@ -26,7 +31,7 @@ use crate::knowledge::Knowledge;
 use crate::production::Soundtrack;
 use crate::storage::{PendingFile, warn};
 use crate::take::Take;
-use crate::vocabulary::{FrameRate, Millis, suggestion};
+use crate::vocabulary::{FrameRate, Millis, named, suggestion};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use image::buffer::ConvertBuffer;
 use std::fs::File;
@@ -35,6 +40,19 @@ use std::path::Path;
 
 pub const EXTENSIONS: [&str; 12] =
     ["json", "csv", "glb", "bml", "xml", "srt", "vtt", "wav", "mp3", "m4a", "otio", "pdf"];
+
+named! {
+    /// What a head's turn is counted from: the way that the body faces, or the person who is being talked to.
+    #[derive(Default, clap::ValueEnum)]
+    HeadTurn { #[default] Body, Partner }
+}
+
+impl HeadTurn {
+    pub fn animator(self, take: std::sync::Arc<Take>) -> Animator {
+        let animator = Animator::new(take);
+        if self == Self::Partner { animator.facing_partners() } else { animator }
+    }
+}
 
 pub fn check_extension(output: &Path) -> Result<String> {
     let extension = file_extension(output)?;
@@ -56,10 +74,11 @@ pub fn export(
     actor: Option<&str>,
     rate: FrameRate,
     sound: SoundFormat,
+    head_turn: HeadTurn,
 ) -> Result<()> {
     let take = &soundtrack.take;
     let actor = actor.map(|name| find_actor(take, name)).transpose()?;
-    let animator = || Animator::new(take.clone());
+    let animator = || head_turn.animator(take.clone());
     let subtitles = || subtitles_within(take, Millis::ZERO..take.duration);
     match check_extension(output)?.as_str() {
         "json" => stream(output, |file| {
@@ -68,7 +87,7 @@ pub fn export(
         }),
         "csv" => {
             let face = actor.map_or_else(|| only_face(take), Ok)?;
-            stream(output, |file| live_link::write_csv(file, &animator(), face, rate))
+            stream(output, |file| live_link::write_csv(file, &animator(), face, rate, Millis::ZERO..take.duration))
         }
         "glb" => {
             let glb = animated::bake(&animator(), actor, rate, knowledge)?;
@@ -99,7 +118,7 @@ fn stream(output: &Path, write: impl FnOnce(&mut BufWriter<File>) -> Result<()>)
     staged.finish()
 }
 
-fn find_actor<'a>(take: &'a Take, name: &str) -> Result<&'a str> {
+pub fn find_actor<'a>(take: &'a Take, name: &str) -> Result<&'a str> {
     let names = take.cast.iter().map(|performer| &performer.name);
     let unknown = || anyhow!("the script has no character {name}: {}", suggestion(name, names));
     let name = take.performer(name).ok_or_else(unknown)?.name.as_str();

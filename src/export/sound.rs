@@ -86,7 +86,7 @@ pub fn write_film_sound(
     write_wav(&Master { soundtrack, samples, actor: None, hertz: SAMPLE_RATE, loudness }, path, |_| goes_on())
 }
 
-fn write_wav(master: &Master, path: &Path, progress: impl FnMut(i64) -> bool) -> Result<()> {
+pub(super) fn write_wav(master: &Master, path: &Path, progress: impl FnMut(i64) -> bool) -> Result<()> {
     ensure!(
         master.frames() * master.channels() as u64 * size_of::<i16>() as u64 <= WAV_LIMIT_BYTES,
         "a WAV file holds at most 4 GB: lower --sample-rate, or export .m4a or one --scene"

@@ -1,25 +1,26 @@
 //! A character, as a game sees it.
 
+use crate::animation::{Animator, place_actor};
 use crate::head::{Head, body_bone_names, body_bones, build_glb, local_transforms, turn};
 use crate::knowledge::Knowledge;
 use crate::take::Performer;
-use crate::vocabulary::{BodyForm, BodyPose, Control, Control::*, Pose, Skeleton};
+use crate::vocabulary::{BodyForm, BodyPose, Control, Control::*, Millis, Pose, Skeleton};
 use bevy::prelude::{Component, Quat, Transform};
 use std::sync::{Arc, LazyLock};
 
 static BONE_NAMES: LazyLock<Vec<String>> = LazyLock::new(|| body_bone_names().collect());
 
-/// A character of a [`Screenplay`](super::Screenplay), and a child of its entity.
+/// A character of a [`Screenplay`](super::Screenplay) or a [`LiveScene`](super::LiveScene), and a child of its entity.
 ///
 /// Its `Transform` places the point between its eyes, in metres, facing +Z. It is hidden while off the set.
 /// A character who appears at several ages is one actor for each, all of one name.
 #[derive(Component, Clone)]
 pub struct Actor {
-    pub(super) performer: Performer,
-    pub(super) pose: Pose,
-    pub(super) skeleton: Skeleton,
+    performer: Performer,
+    pose: Pose,
+    skeleton: Skeleton,
     /// Within its `Transform`.
-    pub(super) body: BodyPose,
+    body: BodyPose,
     knowledge: Arc<Knowledge>,
 }
 
@@ -43,6 +44,17 @@ impl Actor {
             skeleton,
             knowledge: knowledge.clone(),
         }
+    }
+
+    /// Takes up its pose at a time, and returns its place, unless it is off the set.
+    pub(super) fn take_up(&mut self, animator: &Animator, time: f64) -> Option<Transform> {
+        let scene = animator.take.staged_at(Millis::from_seconds(time));
+        let place = place_actor(scene.mark(self.name()).filter(|_| self.performer.plays(scene.scene))?, scene, time)?;
+        self.pose = animator.pose(self.name(), time);
+        if let Some(body) = animator.body(self.name(), &self.skeleton, time) {
+            self.body = body.within(place.translation, place.rotation);
+        }
+        Some(place)
     }
 
     /// In capitals, as the script has it.

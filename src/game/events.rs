@@ -1,7 +1,7 @@
 //! What a performance tells the game.
 
 use super::screenplay::Rehearsed;
-use crate::take::Performer;
+use crate::take::{Beat, Performer};
 use crate::vocabulary::Millis;
 use bevy::prelude::{Entity, Event};
 use std::ops::Range;
@@ -10,7 +10,7 @@ use std::sync::Arc;
 #[derive(Event, Debug, Clone)]
 #[non_exhaustive]
 pub struct StageEvent {
-    /// The entity of the [`Screenplay`](super::Screenplay).
+    /// The entity of the [`Screenplay`](super::Screenplay) or the [`LiveScene`](super::LiveScene).
     pub screenplay: Entity,
     pub happened: Happened,
 }
@@ -56,6 +56,21 @@ pub enum Happened {
         action: String,
     },
     Finished,
+    /// A [`LiveScene`](super::LiveScene) could not do what it was asked, and goes on. The message names the cause.
+    #[non_exhaustive]
+    Refused {
+        message: String,
+    },
+    /// A live scene's minds are in their file.
+    #[non_exhaustive]
+    Saved {
+        path: std::path::PathBuf,
+    },
+}
+
+pub fn beat_of(actor: Entity, beat: &Beat) -> Happened {
+    let emotions = beat.emotions.ranked().into_iter().map(|(emotion, level)| (emotion.into(), level)).collect();
+    Happened::Beat { actor, emotions, display: beat.display.into(), action: beat.action.clone() }
 }
 
 /// A line's sound, in mono.
@@ -83,11 +98,7 @@ pub fn during(
     }
     for beat in take.beats.iter().filter(|beat| span.contains(&beat.time)) {
         let Some(actor) = entity(&beat.actor, beat.time) else { continue };
-        let emotions = beat.emotions.ranked().into_iter().map(|(emotion, level)| (emotion.into(), level)).collect();
-        events.push((
-            beat.time,
-            Happened::Beat { actor, emotions, display: beat.display.into(), action: beat.action.clone() },
-        ));
+        events.push((beat.time, beat_of(actor, beat)));
     }
     for (said, voice) in take.lines.iter().zip(&rehearsed.voices) {
         let is_due = span.contains(&said.start) || span.contains(&said.end);

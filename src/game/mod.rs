@@ -2,20 +2,21 @@
 
 mod actor;
 mod events;
+mod live;
 mod screenplay;
 
 pub use actor::Actor;
 pub use events::{Happened, StageEvent, Voice};
+pub use live::LiveScene;
 pub use screenplay::Screenplay;
 
-use crate::animation::place_actor;
 use crate::take::Performer;
 use crate::vocabulary::Millis;
 use bevy::prelude::*;
 use screenplay::Rehearsed;
 use std::thread::JoinHandle;
 
-/// Performs every [`Screenplay`] that is spawned. It needs Bevy's `TimePlugin`, and nothing else.
+/// Performs every [`Screenplay`] and [`LiveScene`] that is spawned. It needs Bevy's `TimePlugin`, and nothing else.
 pub struct GreenroomPlugin;
 
 /// The plugin's systems, which run in `Update`. Order your own after them to see this frame's faces and events.
@@ -25,6 +26,7 @@ pub struct Performing;
 impl Plugin for GreenroomPlugin {
     fn build(&self, app: &mut App) {
         app.add_event::<StageEvent>().add_systems(Update, (rehearse, spawn_actors, perform).chain().in_set(Performing));
+        app.add_systems(Update, (live::start, live::exchange, live::perform).chain().in_set(Performing));
     }
 }
 
@@ -107,18 +109,12 @@ fn perform(
         events.send_batch(events::during(passed, rehearsed, cast).map(|happened| StageEvent { screenplay, happened }));
 
         let time = playhead.seconds.clamp(0.0, take.duration.seconds());
-        let scene = take.staged_at(Millis::from_seconds(time));
         let mut cast = actors.iter_many_mut(cast.iter().map(|(_, entity)| entity));
         while let Some((mut actor, mut transform, mut visibility)) = cast.fetch_next() {
-            let mark = scene.mark(actor.name()).filter(|_| actor.performer.plays(scene.scene));
-            let place = mark.and_then(|mark| place_actor(mark, scene, time));
+            let place = actor.take_up(animator, time);
             visibility.set_if_neq(if place.is_some() { Visibility::Inherited } else { Visibility::Hidden });
             if let Some(place) = place {
                 *transform = place;
-                actor.pose = animator.pose(actor.name(), time);
-                if let Some(body) = animator.body(actor.name(), &actor.skeleton, time) {
-                    actor.body = body.within(place.translation, place.rotation);
-                }
             }
         }
     }

@@ -21,11 +21,12 @@ pub use deform::{Deformed, PosedPart};
 pub use glb::GlbWriter;
 pub use import::{Report, files_beside, has_arm_joints, open_scenery};
 pub use rig::{BONE_COUNT, Bone, turn};
+pub use writing::WrittenHead;
 
 use crate::knowledge::Knowledge;
 use crate::vocabulary::{BodyForm, Control, Look, Pose, named};
 use anyhow::Result;
-use bevy::math::{Vec2, Vec3, Vec4};
+use bevy::math::{Vec2, Vec3, Vec3Swizzles, Vec4};
 use image::RgbaImage;
 use std::sync::Arc;
 
@@ -133,6 +134,30 @@ impl Head {
             BodyForm::Bust => Self::from_look(look, knowledge),
             BodyForm::Full => build::figure(look, knowledge),
         }
+    }
+
+    /// The same skeleton, parts and shapes, with one triangle for each part: all that an animation needs.
+    pub fn stand_in(mut self) -> Self {
+        const CORNERS: [Vec3; 3] = [Vec3::ZERO, Vec3::new(0.001, 0.0, 0.0), Vec3::new(0.0, 0.001, 0.0)];
+        for part in &mut self.parts {
+            let targets = part.targets.iter().map(|target| MorphTarget {
+                name: target.name.clone(),
+                follows: target.follows.clone(),
+                // Some programs drop a shape that moves nothing.
+                deltas: vec![(0, CORNERS[1].zxy())],
+            });
+            *part = MeshPart {
+                name: part.name.clone(),
+                positions: CORNERS.into(),
+                normals: vec![Vec3::Z; 3],
+                colours: vec![Vec4::ONE; 3],
+                triangles: vec![[0, 1, 2]],
+                skin: part.skin.first().map(|pulls| vec![*pulls; 3]).unwrap_or_default(),
+                targets: targets.collect(),
+                ..MeshPart::default()
+            };
+        }
+        self
     }
 
     /// A file of this alone, under a node of that name.

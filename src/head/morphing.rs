@@ -1,11 +1,13 @@
 //! A part's morph targets, applied: its positions, and the normals that follow from them.
 
-use super::{MeshPart, weld};
+use super::{MeshPart, MorphTarget, weld};
 use crate::vocabulary::Pose;
 use bevy::math::{Vec3, Vec3A};
 
 /// A target with less weight than this moves nothing that could be seen.
 const LEAST_WEIGHT: f32 = 0.002;
+/// A normal that moves less than this changes no shade that could be seen.
+const LEAST_TURN: f32 = 0.005;
 
 /// It keeps its buffers from one pose to the next, and works only where a target reaches.
 pub struct Morphed {
@@ -62,9 +64,23 @@ impl Morphed {
     }
 
     pub fn pose(&mut self, part: &MeshPart, pose: &Pose) {
+        self.weigh(part, part.targets.iter().map(|target| (target, target.weight(pose))));
+    }
+
+    /// How the normals turn under one target alone.
+    pub fn turns_of(&mut self, part: &MeshPart, target: &MorphTarget) -> Vec<(u32, Vec3)> {
+        self.weigh(part, [(target, 1.0)].into_iter());
+        let turns = self
+            .normals
+            .iter()
+            .zip(&part.normals)
+            .map(|(now, was)| now.normalize_or(Vec3::Z) - was.normalize_or(Vec3::Z));
+        (0..).zip(turns).filter(|(_, turn)| turn.length() > LEAST_TURN).collect()
+    }
+
+    fn weigh<'a>(&mut self, part: &MeshPart, weights: impl Iterator<Item = (&'a MorphTarget, f32)>) {
         self.positions.copy_from_slice(&part.positions);
-        for target in &part.targets {
-            let weight = target.weight(pose);
+        for (target, weight) in weights {
             if weight.abs() > LEAST_WEIGHT {
                 for (index, delta) in &target.deltas {
                     self.positions[*index as usize] += *delta * weight;

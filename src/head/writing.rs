@@ -1,5 +1,6 @@
 //! A head as glTF's nodes, skin, meshes and materials.
 
+use super::morphing::Morphed;
 use super::{
     Alpha, BodyRig, Bone, Finish, GlbWriter, Head, MeshPart, Surface, body_bone_names, body_bone_parents, body_bones,
     local_transforms,
@@ -174,9 +175,12 @@ impl GlbWriter {
             attributes.push((Semantic::Tangents, self.attribute(tangents(part))));
         }
         let mut targets = Vec::new();
+        let mut morphed = None;
         for target in &part.targets {
+            let turns = morphed.get_or_insert_with(|| Morphed::new(part)).turns_of(part, target);
+            let normals = Some(self.sparse(&turns, part.positions.len()));
             let positions = Some(self.sparse(&target.deltas, part.positions.len()));
-            targets.push(MorphTarget { positions, normals: None, tangents: None });
+            targets.push(MorphTarget { positions, normals, tangents: None });
         }
         let has_targets = !targets.is_empty();
         let primitive = Primitive {

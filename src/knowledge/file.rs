@@ -1,6 +1,6 @@
 //! Knowledge files: each holds any of the sections, and a later entry replaces an earlier one of its name.
 
-use super::{Accent, Silence, Timbre, VocalSound};
+use super::{Accent, Pastime, Silence, Timbre, VocalSound};
 use super::{
     ActLore, Action, AddressWeight, BoneName, Clip, CompanyActor, Conveyed, DeedName, Description, DesireLore,
     EmotionLore, Example, GestureDeed, GestureRule, Idiom, Keywords, KinLore, Lexeme, Mannerism, MatchingWeight,
@@ -106,6 +106,7 @@ sections! {
     timbres: Timbre, by voice;
     accents: Accent, by name;
     vocal_sounds: VocalSound, by clip;
+    pastimes: Pastime, by action;
     silences: Silence, by name;
     screen_terms: Saying, by 0;
     looks: StockLook, by name;

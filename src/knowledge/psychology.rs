@@ -32,7 +32,7 @@ pub struct Impact {
 }
 
 /// Grounds for hope or fear, and the later acts of the other party that settle them.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, serde::Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Prospect {
     /// Whose it is: `speaker` or `addressee`.

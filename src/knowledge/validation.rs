@@ -93,6 +93,7 @@ impl Checker<'_> {
     pub fn check_names(&self) -> Result<(), Problem> {
         let merged = self.merged;
         self.check_sets()?;
+        merged.pastimes.iter().try_for_each(|pastime| self.action(&pastime.action))?;
         for action in &merged.actions {
             action.parent.iter().chain(&action.otherwise).chain(&action.then).try_for_each(|name| self.action(name))?;
             let touches = merged.touch_poses.iter().map(|pose| &pose.name);

@@ -111,13 +111,14 @@ impl PlayerItem<'_> {
         let is_silenced = running.action.needs.contains(&Need::Silence) && people.is_speaking(self.entity, now);
         let is_over = has_failed || !is_pending && (is_silenced || running.action.until.iter().any(is_given));
         let fallback = running.action.otherwise.as_ref().and_then(|name| knowledge.repertoire.get(name));
+        let mut forgotten = Vec::new();
+        let reported = record.beat_mut(plan.beat).map_or(&mut forgotten, |beat| &mut beat.why.plan);
         if let Some(fallback) = fallback.filter(|_| has_failed && !is_physical) {
             let says = format!("when that fails, {}", spaced(&fallback.name));
-            record.beats[plan.beat].why.plan.push((fallback.name.clone(), says));
+            reported.push((fallback.name.clone(), says));
             plan.actions = [Action { fails: Vec::new(), ..fallback.clone() }].into();
         } else if has_failed && is_physical {
             // The planner finds another way, or the fallback if there is none.
-            let reported = &mut record.beats[plan.beat].why.plan;
             if let Some((_, says)) = reported.iter_mut().rfind(|(name, _)| *name == running.action.name) {
                 says.push_str(FAILS);
             }

@@ -32,7 +32,7 @@ pub struct Plan {
     pub experience: Experience,
     pub voice: Prosody,
     pub effort: Effort,
-    /// The index of its beat in the record.
+    /// The number of its beat in the record.
     pub beat: usize,
     pub face: Face,
     /// Of its movements: about 1.

@@ -18,7 +18,7 @@ const NOTABLE_RISE: f32 = 0.15;
 const RECENT_DEEDS: usize = 12;
 
 /// How long a belief is kept.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Span {
     /// It fades with each beat.
     Passing,
@@ -26,13 +26,13 @@ pub enum Span {
     Lasting,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, serde::Serialize, serde::Deserialize)]
 struct Held {
     confidence: f32,
     span: Span,
 }
 
-#[derive(Component, Debug, Clone, Default)]
+#[derive(Component, Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct Beliefs {
     held: BTreeMap<(MemoryKind, Term), Held>,
     /// Who has lately done what in this scene, the latest first.
@@ -121,6 +121,12 @@ impl Beliefs {
 
     pub fn is_lasting(&self, kind: MemoryKind, term: Term) -> bool {
         self.held.get(&(kind, term)).is_some_and(|held| held.span == Span::Lasting)
+    }
+
+    /// What has happened and what is so, apart from how things are done.
+    pub fn knowledge(&self) -> impl Iterator<Item = (&Term, f32)> {
+        let is_known = |((kind, _), _): &(&(MemoryKind, Term), &Held)| *kind != MemoryKind::Procedural;
+        self.held.iter().filter(is_known).map(|((_, term), held)| (term, held.confidence))
     }
 
     pub fn fade(&mut self) {

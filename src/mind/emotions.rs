@@ -58,7 +58,7 @@ const OPPOSITE_KEPT: f32 = 0.5;
 pub const TRACE: f32 = 0.01;
 
 /// A hope or fear that is still open.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Expectation {
     /// The character or object on whom it depends.
     pub source: String,
@@ -66,7 +66,7 @@ pub struct Expectation {
     pub beats_left: u32,
 }
 
-#[derive(Component, Debug, Clone, Default)]
+#[derive(Component, Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct Emotions {
     pub felt: Feelings,
     /// What the latest beat stirred, which shows more than what lingers.

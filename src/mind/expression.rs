@@ -97,7 +97,7 @@ impl Expression {
     /// Ends the cues of displays that have changed, and begins new ones.
     fn record(&mut self, mut displays: Weights<Display>, name: &str, record: &mut Record, now: Millis) {
         for index in std::mem::take(&mut self.cues) {
-            let cue = &record.cues[index];
+            let Some(cue) = record.cue(index) else { continue };
             let CueKind::Display(display) = cue.kind else { continue };
             let strength = displays.get(display);
             if now > self.since && strength >= FAINTEST_DISPLAY && (strength - cue.strength).abs() < UNSEEN_CHANGE {

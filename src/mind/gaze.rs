@@ -75,11 +75,11 @@ impl Attention {
     /// Keeps the look under way if it serves, and otherwise ends it. Returns whether it is kept.
     fn keeps_looking(&mut self, wanted: &Wanted, record: &mut Record, now: Millis) -> bool {
         let Some(fixation) = &mut self.fixation else { return false };
-        let is_same = fixation.sight == wanted.sight
-            && fixation.subject == wanted.subject
-            && record.cues[fixation.cue].start >= wanted.outdated_before;
+        let Some(cue) = record.cue(fixation.cue) else { return false };
+        let is_same =
+            fixation.sight == wanted.sight && fixation.subject == wanted.subject && cue.start >= wanted.outdated_before;
         let wanders = wanted.subject.is_none() && now > fixation.until + WANDERS_AFTER;
-        let was_directed = record.cues[fixation.cue].directed && fixation.interest == wanted.interest;
+        let was_directed = cue.directed && fixation.interest == wanted.interest;
         if !is_same || wanders || wanted.directed && !was_directed {
             record.cut(fixation.cue, now);
             return false;

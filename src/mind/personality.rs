@@ -131,7 +131,7 @@ impl Persona {
     }
 }
 
-#[derive(Component, Debug, Clone)]
+#[derive(Component, Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Desires {
     strength: Weights<Desire>,
     satiation: Weights<Desire>,
@@ -179,7 +179,7 @@ impl Desires {
 }
 
 /// How an actor stands to another now.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub struct Bond {
     pub kin: Kin,
     pub liking: f32,
@@ -187,7 +187,7 @@ pub struct Bond {
     pub grudge: f32,
 }
 
-#[derive(Component, Debug, Clone)]
+#[derive(Component, Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Relations {
     bonds: BTreeMap<String, Bond>,
     /// Towards anybody new.

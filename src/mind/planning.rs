@@ -128,7 +128,7 @@ pub fn plan(
             experience,
             voice: rule.voice,
             effort,
-            beat: record.beats.len() - 1,
+            beat: record.beats_added() - 1,
             face,
             size: size * mix(CALM_SIZE, MOVED_SIZE, emotions.fresh.peak().min(1.0)),
             actions: actions.into(),

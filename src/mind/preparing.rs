@@ -22,7 +22,8 @@ pub fn prepare(
             continue;
         };
         while let Some(action) = plan.actions.pop_front_if(|action| action.is_physical()) {
-            let steps = &mut record.beats[plan.beat].why.plan;
+            let mut forgotten = Vec::new();
+            let steps = record.beat_mut(plan.beat).map_or(&mut forgotten, |beat| &mut beat.why.plan);
             if ready_to_go_on(action, actor, plan, &room, &knowledge, steps) {
                 break;
             }

@@ -37,9 +37,11 @@ pub fn take_turn(
         let felt = displays_of(&emotions, expression.showing(), &knowledge);
         let asked = if meaning.hides { Some(Display::Neutral) } else { meaning.shows };
         let display = expression.turn_to(felt, asked, now);
-        record.beats[beat].turns.push(Turn { word, time: now, display });
+        if let Some(beat) = record.beat_mut(beat) {
+            beat.turns.push(Turn { word, time: now, display });
+        }
     }
-    if let Some(sight) = meaning.looks.filter(|_| record.beats[beat].directed) {
+    if let Some(sight) = meaning.looks.filter(|_| record.beat(beat).is_some_and(|beat| beat.directed)) {
         attention.lead(Lead { sight, until: now + ASKED_LOOK, directed: true }, now);
     } else if let Some(sight) = meaning.looks.or((meaning.wait > THOUGHTFUL_PAUSE_SECONDS).then_some(Sight::Down)) {
         attention.glance(sight, Millis::from_seconds(meaning.wait.max(SHORTEST_LOOK_SECONDS)), now);

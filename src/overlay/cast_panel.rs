@@ -36,6 +36,18 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
         );
         *voice = voice_menu::show(ui, overlay, part, &performer.voice).or(voice.take());
     });
+    let hint = "Fixes this look, voice, actor and personality in greenroom.cast.ron, beside the script";
+    if ui
+        .add_enabled(snapshot.path.is_some(), egui::Button::new("Keep for every script in this folder"))
+        .on_hover_text(hint)
+        .clicked()
+    {
+        let name = part.name.clone();
+        overlay.order_with_reply(move |production| {
+            let path = production.save_to_cast_file(std::slice::from_ref(&name))?;
+            Ok(format!("{name} is kept in {}.", path.display()).into())
+        });
+    }
     section(ui, "Look");
     ui.horizontal_wrapped(|ui| {
         choose(ui, "Sex", Some(&part.sex), Sex::VARIANTS, &mut look.sex);

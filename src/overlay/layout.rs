@@ -56,6 +56,7 @@ pub fn show(context: &Context, overlay: &mut OverlayState) -> Rect {
             );
         }
     });
+    super::choosing::show(context, overlay, picture);
     picture
 }
 

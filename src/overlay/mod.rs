@@ -3,6 +3,7 @@
 mod bars;
 mod buffering;
 mod cast_panel;
+mod choosing;
 mod device_clock;
 mod directing;
 mod dragging;
@@ -11,6 +12,7 @@ mod fonts;
 mod gesturing;
 mod keys;
 mod layout;
+mod live_window;
 mod mind_panel;
 mod mix;
 mod output;
@@ -31,13 +33,16 @@ mod worker;
 pub use buffering::Buffering;
 pub use device_clock::{Device, DeviceClock};
 pub use layout::show;
+pub use live_window::{LiveView, show_live};
 pub use mix::Mix;
 pub use output::FOLLOWS_PARENT;
 pub use state::OverlayState;
 pub use worker::{Reply, WorkerMessage, carry_out};
 
+use crate::export::Streamer;
 use crate::production::Production;
 use crate::stage::{self, HeadCache, Quality, Showing};
+use crate::storage::quietly;
 use crate::voice::{SystemVoice, VoiceEngine};
 use anyhow::{Result, anyhow, bail, ensure};
 use bevy::prelude::*;
@@ -50,10 +55,34 @@ use worker::RehearsalWorker;
 const NO_DISPLAY: &str =
     "there is no display to open a window on: use `greenroom record` or `greenroom still`, or set DISPLAY";
 
-/// Opens the window, and returns when it is closed.
-pub fn open(production: Production, quality: Option<Quality>, directing: bool) -> Result<()> {
+/// An app with a window and a stage, which has yet to be run.
+fn open_window(title: &str, quality: Option<Quality>) -> Result<App> {
     ensure!(stage::has_display(), NO_DISPLAY);
     let quality = stage::find_adapter().map(|(_, suited)| quality.unwrap_or(suited))?;
+    let window = Window { title: format!("{title} - Greenroom"), resolution: (1280.0, 720.0).into(), ..default() };
+    transport::hush_alsa();
+    let mut app = App::new();
+    // Bevy reports a display that will not open by panicking.
+    quietly(|| _ = app.add_plugins(stage::bevy_plugins(Some(window))))
+        .ok_or_else(|| anyhow!("{NO_DISPLAY}. If there is one, install libxkbcommon-x11-0, libxcursor1 and libxi6"))?;
+    stage::add_to(&mut app, quality, UVec2::new(1280, 720));
+    app.add_plugins((EguiPlugin, screen::plugin));
+    Ok(app)
+}
+
+fn stream(overlay: Res<OverlayState>, streamer: Option<Res<Streamer>>) {
+    let state::Playback { time, playing, waiting, .. } = overlay.playback;
+    streamer.inspect(|streamer| streamer.follow(overlay.shown().animator.clone(), time, playing && waiting.is_none()));
+}
+
+/// Opens the window, and returns when it is closed.
+pub fn open(
+    production: Production,
+    quality: Option<Quality>,
+    directing: bool,
+    streamer: Option<Streamer>,
+) -> Result<()> {
+    ensure!(stage::has_display(), NO_DISPLAY);
     let start_voice = || SystemVoice::start(production.knowledge.voices.clone());
     let system = (production.options.voice == Some(VoiceEngine::System)).then(start_voice).transpose()?;
     let head_cache = HeadCache::new(production.knowledge.clone());
@@ -70,26 +99,17 @@ pub fn open(production: Production, quality: Option<Quality>, directing: bool) -
         WorkerMessage::Saved => bail!("the rehearsal gave no take"),
     };
     let take = &overlay.takes.current.take;
-    let window =
-        Window { title: format!("{} - Greenroom", take.title), resolution: (1280.0, 720.0).into(), ..default() };
-    transport::hush_alsa();
-    let mut app = App::new();
-    // Bevy reports a display that will not open by panicking.
-    let hook = std::panic::take_hook();
-    std::panic::set_hook(Box::new(|_| {}));
-    let opened = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-        _ = app.add_plugins(stage::bevy_plugins(Some(window)))
-    }));
-    std::panic::set_hook(hook);
-    opened.map_err(|_| anyhow!("{NO_DISPLAY}. If there is one, install libxkbcommon-x11-0, libxcursor1 and libxi6"))?;
-    stage::add_to(&mut app, quality, UVec2::new(1280, 720));
-    app.add_plugins((EguiPlugin, screen::plugin, transport::plugin, stats::plugin))
+    let mut app = open_window(&take.title, quality)?;
+    streamer.into_iter().for_each(|streamer| _ = app.insert_resource(streamer));
+    app.add_plugins((transport::plugin, stats::plugin))
         .insert_resource(head_cache)
         .insert_resource(worker)
         .insert_resource(overlay)
         .add_systems(
             Update,
-            (exchange, screen::draw, transport::advance, sampling::play, present).chain().before(stage::StageUpdate),
+            (exchange, screen::draw, transport::advance, sampling::play, present, stream)
+                .chain()
+                .before(stage::StageUpdate),
         );
 
     app.world_mut().resource_mut::<transport::Transport>().system = system;

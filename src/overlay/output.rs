@@ -60,7 +60,18 @@ fn flags(options: &Options) -> impl Iterator<Item = OsString> {
         options.no_captions.then_some("--no-captions"),
         options.no_set_sounds.then_some("--no-set-sounds"),
     ];
-    heads.chain(folders).chain(scene).chain(switches.into_iter().flatten().map(OsString::from))
+    let sets = options.sets.iter().map(move |(words, set)| with(format!("--set={words}="), set));
+    let body = options.body.map(|body| format!("--body={body}").into());
+    let node = options.route.node.as_ref().map(|node| format!("--node={node}").into());
+    let path = options.route.choices.iter().map(|option| format!("--path={}", option + 1).into());
+    heads
+        .chain(sets)
+        .chain(folders)
+        .chain(scene)
+        .chain(body)
+        .chain(node)
+        .chain(path)
+        .chain(switches.into_iter().flatten().map(OsString::from))
 }
 
 /// Set for a run that is to stop, and tidy up, when its standard input closes.

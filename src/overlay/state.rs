@@ -101,6 +101,7 @@ pub struct OrderQueue {
 /// What single panels keep between frames.
 #[derive(Default)]
 pub struct PanelStates {
+    pub choosing: super::choosing::Choosing,
     pub timeline: TimelineView,
     pub note: NoteEditor,
     pub editors: Editors,

@@ -25,6 +25,8 @@ pub struct Snapshot {
     pub subtitles: Vec<Subtitle>,
     pub knowledge: Arc<Knowledge>,
     pub reading: Arc<Reading>,
+    /// Those on the way that was taken, if the script branches.
+    pub choices: Vec<crate::script::Choice>,
     pub saved: SavedDirection,
     /// The entries of the direction whose lines are gone.
     pub lost: Vec<usize>,
@@ -67,6 +69,7 @@ fn snapshots(production: &mut Production) -> Result<impl Fn(Take, Acceptance) ->
     let voices = production.voices()?;
     let knowledge = production.knowledge.clone();
     let reading = production.reading.clone();
+    let choices = production.script.form.choices().to_vec();
     let saved = production.saved.clone();
     let source = production.script.source.clone();
     let options = production.options.clone();
@@ -83,6 +86,7 @@ fn snapshots(production: &mut Production) -> Result<impl Fn(Take, Acceptance) ->
             subtitles: subtitle_spans(&take),
             knowledge: knowledge.clone(),
             reading: reading.clone(),
+            choices: choices.clone(),
             saved: saved.clone(),
             lost: lost.clone(),
             source: source.clone(),

@@ -32,6 +32,7 @@ impl Production {
                     self.script.source.path.clone(),
                     crate::direction::Direction::path(path),
                     StoredReading::path(path),
+                    super::cast_file::path_in(&self.script.folder),
                 ]
             })
             .collect()
@@ -43,7 +44,10 @@ impl Production {
         let is_same = [&self.script.source].into_iter().chain(&self.script.scene_file).all(is_as_read);
         let direction = super::SavedDirection::load(self.path(), &self.options.folders)?.direction;
         let reading = super::annotating::file_at(self.path().map(StoredReading::path).as_deref())?;
+        let is_cast_alike =
+            |path| super::open_script(path, &self.options.route).is_ok_and(|now| now.cast == self.script.cast);
         let is_changed = !is_same
+            || !self.path().is_none_or(is_cast_alike)
             || reading.map(|source| source.text) != self.provenance.file
             || direction != crate::direction::Direction { format: direction.format, ..self.saved.direction.clone() };
         is_changed.then(|| self.reload()).transpose().map(|_| is_changed)

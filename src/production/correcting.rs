@@ -4,7 +4,6 @@ use super::annotating::Annotating;
 use super::{Options, Production, engines, ensure_dialogue, ensure_scene, user_knowledge};
 use crate::direction::Direction;
 use crate::reading::{LineAnnotation, ReaderKind, SceneAnnotation, StoredReading};
-use crate::script::Script;
 use crate::vocabulary::Anchor;
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
@@ -19,7 +18,7 @@ pub struct StoreReport {
 
 /// Reads the scenes that have no stored reading that stands, or with `again` all of them, and stores the result.
 pub fn store_reading(path: &Path, options: &Options, again: bool) -> Result<StoreReport> {
-    let script = Script::open(path)?;
+    let script = super::open_script(path, &options.route)?;
     ensure_dialogue(&script)?;
     ensure_scene(&script, options)?;
     let knowledge = user_knowledge(options)?;

@@ -2,8 +2,9 @@
 
 use super::Production;
 use crate::direction::{
-    self, Attachments, DirectedScene, Entry, Extent, Instruction, KeptGesture, Occasion, Pin, UnderstoodNote,
+    self, Attachments, DirectedScene, Direction, Entry, Extent, Instruction, KeptGesture, Occasion, Pin, UnderstoodNote,
 };
+use crate::storage::warn;
 use crate::take::{Beat, Gestured, Take};
 use crate::vocabulary::{Anchor, same_name};
 use anyhow::{Result, bail, ensure};
@@ -124,7 +125,24 @@ impl Production {
 
     /// The directed scenes, and the indices of the direction's entries that apply to nothing now.
     pub(super) fn directed(&self) -> (Vec<DirectedScene>, Vec<usize>) {
-        direction::apply(&self.saved.direction, &self.reading, &self.knowledge, &self.reader)
+        let written = self.written_notes();
+        let count = written.len();
+        let entries = written.into_iter().chain(self.direction().entries.iter().cloned()).collect();
+        let all = Direction { entries, ..Direction::default() };
+        let (scenes, lost) = direction::apply(&all, &self.reading, &self.knowledge, &self.reader);
+        for Entry { at, what, .. } in lost.iter().filter(|index| **index < count).map(|index| &all.entries[*index]) {
+            warn(format!("the note {what} for “{}” is not understood, so it is passed over", at.text));
+        }
+        (scenes, lost.into_iter().filter_map(|index| index.checked_sub(count)).collect())
+    }
+
+    /// The notes that the script itself gives its speakers. The director's come after them, and so win.
+    fn written_notes(&self) -> Vec<Entry> {
+        let noted = self.script.speeches().filter_map(|(unit, speech)| {
+            let note = Instruction::Note { text: speech.notes.direction.clone()?, answer: None };
+            Some(Entry::new(unit.anchor.clone(), Some(&speech.speaker), note))
+        });
+        noted.collect()
     }
 
     /// Adds entries to the direction, as one step to undo.

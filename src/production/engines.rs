@@ -3,6 +3,7 @@
 use super::{Options, Production};
 use crate::direction::Direction;
 use crate::reading::{Age, CastMember, Reader, ReaderKind, StoredReading};
+use crate::script::Form;
 use crate::storage::{Hub, warn, within};
 use crate::voice::{Audition, CastVoice, VoiceEngine, Voices, cast_ageing_voices};
 use anyhow::{Context, Result};
@@ -21,6 +22,8 @@ pub struct VoiceCasting {
     pub casting: Arc<BTreeMap<String, Vec<CastVoice>>>,
     pub narrator: Option<CastVoice>,
 }
+
+const LINES_OF_A_LEAD: usize = 100;
 
 /// No character can have this name, since a cue's is in capitals.
 const NARRATOR: &str = "the narrator";
@@ -79,6 +82,13 @@ pub fn voices(production: &Production) -> Result<VoiceCasting> {
                 scenes: reading.scenes_at(part, age).into_iter().collect(),
                 ..audition(part, age)
             });
+        }
+        if script.form != Form::Story {
+            // So that no line that is added, or choice that is made, changes anybody's voice.
+            for role in &mut ages {
+                role.scenes = [1].into();
+                role.lines = LINES_OF_A_LEAD;
+            }
         }
         roles.push(ages);
     }

@@ -3,6 +3,8 @@
 mod accepting;
 mod annotating;
 mod authoring;
+mod barking;
+mod cast_file;
 mod consulting;
 mod correcting;
 mod directing;
@@ -17,11 +19,14 @@ mod user_knowledge;
 mod verdicts;
 
 pub use accepting::Acceptance;
+pub use barking::Bark;
+pub use cast_file::as_character;
 pub use correcting::store_reading;
 pub use directing::BeatNumber;
 pub use engines::audition;
 pub use explanation::{explain, explain_gesture};
 pub use history::SavedDirection;
+pub use rehearsing::add_what_it_names;
 pub use soundtrack::{Soundtrack, sample_at};
 pub use user_knowledge::{actor_path, actor_text, user_knowledge};
 
@@ -29,7 +34,7 @@ use crate::direction::{Attachments, Direction};
 use crate::knowledge::{Knowledge, RuleSet};
 use crate::reading::{Reader, ReaderKind, Reading};
 use crate::rehearsal::{Company, USUAL_THRESHOLD};
-use crate::script::{NO_DIALOGUE, Script};
+use crate::script::{NO_DIALOGUE, Route, Script};
 use crate::storage::{Folders, Source, warn};
 use crate::take::{Performer, Take};
 use crate::vocabulary::BodyForm;
@@ -69,6 +74,8 @@ pub struct Options {
     pub body: Option<BodyForm>,
     /// Folders of more acting knowledge.
     pub knowledge: Vec<PathBuf>,
+    /// The way through a script that branches.
+    pub route: Route,
     pub folders: Folders,
 }
 
@@ -92,7 +99,13 @@ pub struct Production {
 
 impl Production {
     pub fn open(path: &Path, options: Options) -> Result<Self> {
-        Self::new(|| Script::open(path), Some(path.to_owned()), options)
+        let route = options.route.clone();
+        Self::new(|| open_script(path, &route), Some(path.to_owned()), options)
+    }
+
+    /// A script that is in no file, and so has no direction.
+    pub fn of_script(script: Script, options: Options) -> Result<Self> {
+        Self::new(|| Ok(script), None, options)
     }
 
     /// A script given as text, in the format that `name`'s extension says.
@@ -150,9 +163,38 @@ impl Production {
         Ok(())
     }
 
+    /// Plays a script that branches with these choices, and after them the usual ones.
+    pub fn take_the_way(&mut self, choices: Vec<usize>) -> Result<()> {
+        let before = std::mem::replace(&mut self.options.route.choices, choices);
+        let voices = self.cast_voices.clone();
+        let reloaded = match self.path {
+            Some(_) => self.reload(),
+            None => {
+                let source = self.script.source.clone();
+                Script::decode_along(&source.path, source.text.as_bytes(), &self.options.route)
+                    .and_then(|it| self.replace_script(it))
+            }
+        };
+        self.cast_voices = voices;
+        reloaded.inspect_err(|_| self.options.route.choices = before)
+    }
+
+    /// Puts another script in the place of one that is in no file. The folder's cast file is laid over it.
+    pub fn replace_script(&mut self, mut script: Script) -> Result<()> {
+        cast_file::apply(&mut script)?;
+        let (reading, provenance) =
+            read(&script, None, self.direction(), &self.options, &self.knowledge, &self.reader)?;
+        self.script = script;
+        self.recast(reading, provenance);
+        Ok(())
+    }
+
     /// Reads the script, the direction and the knowledge again. After a mistake, all stays as it was.
     pub fn reload(&mut self) -> Result<()> {
-        let script = self.path.as_deref().map_or_else(|| Ok(self.script.clone()), Script::open)?;
+        let script = self
+            .path
+            .as_deref()
+            .map_or_else(|| Ok(self.script.clone()), |path| open_script(path, &self.options.route))?;
         ensure_dialogue(&script)?;
         let saved = if self.path.is_some() {
             SavedDirection::load(self.path(), &self.options.folders)?
@@ -231,7 +273,9 @@ impl Production {
         let mut warnings = Vec::new();
         for (index, entry) in self.direction().entries.iter().enumerate() {
             let name = || format!("the direction {} for “{}”", entry.what, entry.at.text);
-            if lost.binary_search(&index).is_ok() {
+            if entry.around.id.as_ref().is_some_and(|id| self.script.form.has_branch_with(id)) {
+                continue;
+            } else if lost.binary_search(&index).is_ok() {
                 warnings.push(format!("{} applies to nothing in the script now; it is kept", name()));
             } else if let Some(remark) = attachments.remark(entry) {
                 warnings.push(format!("{}: {remark}", name()));
@@ -274,13 +318,19 @@ impl Production {
         cast.filter(|it| !it.at_each_age().iter().all(Performer::has_body)).map(|it| it.name).collect()
     }
 
-    fn body_form(&self) -> BodyForm {
+    pub fn body_form(&self) -> BodyForm {
         self.options.body.or(self.direction().body).unwrap_or_default()
     }
 
     fn direction(&self) -> &Direction {
         &self.saved.direction
     }
+}
+
+fn open_script(path: &Path, route: &Route) -> Result<Script> {
+    let mut script = Script::open_along(path, route)?;
+    cast_file::apply(&mut script)?;
+    Ok(script)
 }
 
 fn ensure_dialogue(script: &Script) -> Result<()> {

@@ -7,6 +7,7 @@ use crate::knowledge::{Knowledge, Learning};
 use crate::mind::Mind;
 use crate::reading::CastMember;
 use crate::rehearsal::{Company, Played, realise, rehearse};
+use crate::script::Form;
 use crate::storage::{FORMAT, stable_key, warn};
 use crate::take::{Engines, Performance, Performer, Take, ensure_playable_length};
 use crate::vocabulary::{Anchor, Millis};
@@ -80,7 +81,7 @@ impl Production {
                 }
             };
             let played = &kept.played;
-            for mind in &played.minds {
+            for mind in played.minds.iter().filter(|_| self.script.form == Form::Story) {
                 minds.entry(mind.persona.name.clone()).or_default().insert(mind.persona.years, mind.clone());
             }
             let numbers = number_wordless(&played.performance, wordless_before);
@@ -118,7 +119,7 @@ impl Production {
     }
 
     /// What the actors go by: for an accepted take, what they had learned then.
-    pub(super) fn learning(&self) -> Learning {
+    pub fn learning(&self) -> Learning {
         let verdicts = self.direction().held().map_or(&self.saved.learning.verdicts, |accepted| &accepted.verdicts);
         Learning { format: FORMAT, verdicts: verdicts.clone() }
     }
@@ -141,7 +142,7 @@ impl Production {
         rehearse(scene, parts.map(mind_of).collect(), company)
     }
 
-    fn empty_take(&self, company: &Company) -> Take {
+    pub fn empty_take(&self, company: &Company) -> Take {
         let performer = |part: &CastMember| {
             Performer::new(part, &company.casting[&part.name], &self.reading, self.body_form(), &self.knowledge)
         };
@@ -171,13 +172,18 @@ fn number_wordless(scene: &Performance, before: usize) -> BTreeMap<&Anchor, usiz
     numbers
 }
 
-fn append(take: &mut Take, scene: &Performance, numbers: &BTreeMap<&Anchor, usize>, knowledge: &Knowledge) {
+pub(super) fn append(take: &mut Take, scene: &Performance, numbers: &BTreeMap<&Anchor, usize>, knowledge: &Knowledge) {
     let first_new = take.beats.len();
     take.performance.append(scene, take.duration);
     for beat in &mut take.performance.beats[first_new..] {
         beat.moment = numbers.get(&beat.anchor).copied();
     }
     take.duration += scene.scenes[0].end;
+    add_what_it_names(take, scene, knowledge);
+}
+
+/// Gives a take the models, clips and gestures that a scene needs.
+pub fn add_what_it_names(take: &mut Take, scene: &Performance, knowledge: &Knowledge) {
     for furniture in &scene.scenes[0].set.furniture {
         if !take.models.contains_key(&furniture.name)
             && let Some(piece) = knowledge.piece(&furniture.name)

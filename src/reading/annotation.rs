@@ -3,7 +3,7 @@
 use super::addressees::gist;
 use super::mentions::Names;
 use crate::knowledge::{Knowledge, is_default};
-use crate::script::{Content, Scene, Script};
+use crate::script::{Content, Form, Scene, Script};
 use crate::vocabulary::{Act, Anchor, Display, Dread, Emotion, Feelings, Stakes, Theme, Tone, Weights};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -13,6 +13,11 @@ use std::collections::BTreeMap;
 pub trait Annotator: Send + Sync {
     /// It gives one line's annotation for each of the scene's speeches. `story` is the scenes before, as read.
     fn annotate(&self, scene: &SceneText, story: &[ReadScene], knowledge: &Knowledge) -> Result<SceneAnnotation>;
+
+    /// From now on it is asked about a line at a time and must answer at once, so it may hold its model in memory.
+    fn stay_ready(&self) -> Result<()> {
+        Ok(())
+    }
 
     /// A chance to work on all the scenes at once, before they are read in turn.
     fn prepare(&self, _scenes: &[SceneText], _knowledge: &Knowledge) -> Result<()> {
@@ -27,6 +32,9 @@ pub struct SceneText {
     pub anchor: Anchor,
     pub stated_theme: Option<Theme>,
     pub paragraphs: Vec<Paragraph>,
+    /// It does not follow from the scene before.
+    #[serde(skip)]
+    pub stands_alone: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -135,10 +143,11 @@ impl Default for LineAnnotation {
 impl SceneText {
     pub fn all(script: &Script, knowledge: &Knowledge) -> Vec<Self> {
         let names = Names::of(script, knowledge);
-        script.scenes.iter().map(|scene| Self::of(scene, &names)).collect()
+        let stands_alone = script.form != Form::Story;
+        script.scenes.iter().map(|scene| Self { stands_alone, ..Self::of(scene, &names) }).collect()
     }
 
-    fn of(scene: &Scene, names: &Names) -> Self {
+    pub(super) fn of(scene: &Scene, names: &Names) -> Self {
         let mut paragraphs = Vec::new();
         for unit in &scene.units {
             paragraphs.push(match &unit.content {
@@ -162,6 +171,7 @@ impl SceneText {
             anchor: scene.anchor.clone(),
             stated_theme: scene.analysis.theme,
             paragraphs,
+            stands_alone: false,
         }
     }
 

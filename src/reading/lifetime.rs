@@ -70,6 +70,12 @@ impl CastMember {
         let Age { years, look, head, .. } = self.age_in(scene).clone();
         Self { age: years, look, head, ..self.clone() }
     }
+
+    /// The same, with no other age, scene or line.
+    pub fn at_the_age_of(&self, scene: usize) -> Self {
+        let age = Age { scenes: Default::default(), lines: Default::default(), ..self.age_in(scene).clone() };
+        Self { ages: vec![age], changes: Default::default(), ..self.in_scene(scene) }
+    }
 }
 
 impl Reading {

@@ -32,6 +32,7 @@ mod placement;
 mod progress;
 mod quoting;
 mod reader;
+mod running;
 mod scene;
 mod score;
 mod sentence_vectors;
@@ -48,7 +49,7 @@ pub use annotation::{
 pub use encoder::{WIDTH as SENTENCE_WIDTH, dot, unit};
 pub use filming::{FilmNote, FilmRequest, WrittenShot};
 pub use lifetime::Age;
-pub use llm::{Asked, LanguageModel, Unreadable, understand_reply};
+pub use llm::{Asked, Improviser, LanguageModel, Unreadable, understand_reply};
 pub use locale::Locale;
 pub use mentions::pronoun_sex;
 pub use moment::{Happening, LONGEST_CHAIN, LineReading, Moment, ReadPlaying, Subtext};
@@ -57,6 +58,7 @@ pub use opening::Carried;
 pub use placement::{Landmark, Nearness, Placement};
 pub use quoting::{find_quoted, quote_word};
 pub use reader::{Reader, ReaderKind};
+pub use running::{RunningScene, Surrounding};
 pub use stored::{AttachedReading, FreshReading, Known, StoredReading, StoredScene};
 
 use crate::knowledge::{Knowledge, MemoryKind};
@@ -121,6 +123,8 @@ pub struct SceneReading {
     pub latecomers: BTreeSet<String>,
     /// Those who are only ever a voice.
     pub unseen: BTreeSet<String>,
+    /// The one of those who is the user, and stands where the camera does.
+    pub viewer: Option<String>,
     pub props: Vec<Prop>,
     pub opening: opening::Opening,
     pub locale: Locale,
@@ -156,7 +160,20 @@ pub struct Aim {
     pub standing: Feelings,
 }
 
+impl SceneReading {
+    pub fn give_to_the_viewer(&mut self, name: &str) {
+        self.unseen.insert(name.to_owned());
+        self.latecomers.remove(name);
+        self.viewer = Some(name.to_owned());
+    }
+}
+
 impl Reading {
+    /// A cast with no scenes.
+    pub fn of_cast(cast: Vec<CastMember>) -> Self {
+        Self { cast, aliases: BTreeMap::new(), scenes: Vec::new(), annotations: Vec::new(), warnings: Vec::new() }
+    }
+
     /// Reads every scene with the one reader.
     pub fn new(script: &Script, knowledge: &Knowledge, reader: &Reader) -> Result<Self> {
         let texts = SceneText::all(script, knowledge);

@@ -116,6 +116,10 @@ impl Moment {
         }
     }
 
+    pub fn id(&self) -> Option<&str> {
+        self.line()?.speech.notes.id.as_deref()
+    }
+
     pub fn role_of(&self, name: &str) -> Role {
         match (self.agents.iter().any(|agent| agent == name), self.targets.iter().any(|target| target == name)) {
             (true, _) => Role::Speaker,

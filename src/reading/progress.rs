@@ -129,6 +129,20 @@ impl Progress {
         self.scene.moments.push(moment);
     }
 
+    /// Lets go of all that only grows, but for the latest few of what is looked back on.
+    pub fn forget(&mut self, kept: usize) {
+        fn keep_last<T>(list: &mut Vec<T>, count: usize) {
+            list.drain(..list.len().saturating_sub(count));
+        }
+        keep_last(&mut self.speakers, kept);
+        keep_last(&mut self.discourse.arrived, kept);
+        self.occurrences.clear();
+        self.warnings.clear();
+        self.scene.told.clear();
+        self.scene.unplayed.clear();
+        self.scene.film_notes.clear();
+    }
+
     /// Whoever enters, and has not left, was not there before.
     fn enter(&mut self, name: &String) {
         let was_presumed = self.presumed.remove(name);

@@ -3,12 +3,12 @@
 use super::mentions::Names;
 use super::progress::Progress;
 use super::{
-    Happening, Moment, Reader, Reading, SceneAnnotation, SceneReading, addressees, analysis, lines, objective_in,
-    opening,
+    Happening, LineAnnotation, Moment, Reader, Reading, SceneAnnotation, SceneReading, addressees, analysis, lines,
+    objective_in, opening,
 };
 use crate::knowledge::{Knowledge, Meaning};
 use crate::script::{Content, Presence, Scene, Staging, Unit};
-use crate::script::{Prop, Script};
+use crate::script::{Form, Prop, Script};
 use crate::storage::Problem;
 use crate::vocabulary::{Act, Analysis, suggestion};
 use anyhow::Result;
@@ -77,13 +77,7 @@ impl SceneContext<'_> {
             while let Some((_, text)) = notices.next_if(|(before, _)| *before <= unit.span.start) {
                 self.note_for_film(text, progress.scene.moments.len(), false, &mut progress);
             }
-            match &unit.content {
-                Content::Speech(speech) => {
-                    self.read_line(unit, speech, &lines.next().unwrap_or_default(), &mut progress)?
-                }
-                Content::Action(text) => self.read_action(text, &unit.anchor, &mut progress),
-                Content::Staging(staging) => self.read_staging(unit, staging, &mut progress)?,
-            }
+            self.read_unit(unit, || lines.next().unwrap_or_default(), &mut progress)?;
         }
         for (_, text) in notices {
             self.note_for_film(text, progress.scene.moments.len(), false, &mut progress);
@@ -99,7 +93,8 @@ impl SceneContext<'_> {
         lines::address_as_read(&mut scene, annotation);
         super::media::connect(&mut scene);
         scene.opening = opening::opening(&scene, written, &listed, self.knowledge);
-        let earlier = self.reading.scenes.last().map(|scene| scene.circumstances);
+        let earlier = self.reading.scenes.last().filter(|_| self.script.form == Form::Story);
+        let earlier = earlier.map(|scene| scene.circumstances);
         let known = Analysis { theme: written.analysis.theme.or(annotation.theme), ..written.analysis };
         scene.circumstances = analysis::circumstances(known, &scene, earlier, self.knowledge);
         scene.guessed_theme = written.analysis.theme.is_none().then_some(scene.circumstances.theme);
@@ -124,6 +119,21 @@ impl SceneContext<'_> {
             scene.aims.insert(part.name.clone(), aim);
         }
         Ok((scene, warnings))
+    }
+
+    /// `annotation` is asked for only if the unit is a speech.
+    pub fn read_unit(
+        &self,
+        unit: &Unit,
+        annotation: impl FnOnce() -> LineAnnotation,
+        progress: &mut Progress,
+    ) -> Result<()> {
+        match &unit.content {
+            Content::Speech(speech) => self.read_line(unit, speech, &annotation(), progress)?,
+            Content::Action(text) => self.read_action(text, &unit.anchor, progress),
+            Content::Staging(staging) => self.read_staging(unit, staging, progress)?,
+        }
+        Ok(())
     }
 
     fn read_staging(&self, unit: &Unit, staging: &Staging, progress: &mut Progress) -> Result<(), Problem> {

@@ -2,10 +2,12 @@
 
 use super::events::DueEvent;
 use super::happenings::Due;
+use super::turns::ReadyLine;
 use crate::direction::{DirectedMoment, Guidance, Spot};
 use crate::mind::{Percept, Roster, TICK};
 use crate::reading::Moment;
 use crate::vocabulary::{Act, Anchor, Chance, Millis, Role};
+use crate::voice::Request;
 use bevy::prelude::Resource;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -43,6 +45,24 @@ pub struct Floor {
     pub due: Vec<(Millis, Due)>,
     pub is_caught_up: bool,
     pub failure: Option<anyhow::Error>,
+    /// When the latest moment began.
+    pub latest_start: Millis,
+    /// Whether a line waits for its host to make its sound, and the lines that are waiting.
+    pub awaits_sound: bool,
+    pub voicing: Option<Voicing>,
+    /// Whether the actors find things to do in a lull.
+    pub improvises: bool,
+}
+
+pub struct Voicing {
+    pub lines: Vec<ReadyLine>,
+    pub is_done: bool,
+}
+
+impl Voicing {
+    pub fn requests(&self) -> Vec<Request> {
+        self.lines.iter().flat_map(|line| &line.delivery.utterances).map(|said| said.request.clone()).collect()
+    }
 }
 
 impl Default for Floor {
@@ -61,6 +81,10 @@ impl Default for Floor {
             due: Vec::new(),
             is_caught_up: false,
             failure: None,
+            latest_start: Millis::ZERO,
+            awaits_sound: false,
+            voicing: None,
+            improvises: false,
         }
     }
 }
@@ -105,6 +129,7 @@ impl Floor {
     /// Notes when a moment begins, and sets off the looks and events that the director has hung on it.
     pub fn begin(&mut self, index: usize, start: Millis, words: &[Millis], roster: &Roster) {
         self.starts[index] = start;
+        self.latest_start = start;
         let time = |spot: &Spot| *words.get(spot.word).unwrap_or(&start) + spot.offset.min(LONGEST_OFFSET);
         for look in &self.moments[index].looks {
             let Some(actor) = roster.actor(&look.actor) else { continue };

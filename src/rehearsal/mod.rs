@@ -8,7 +8,9 @@ mod filming;
 mod floor;
 mod hands;
 mod happenings;
+mod improvising;
 mod intonation;
+mod living;
 mod mannerisms;
 mod narration;
 mod pairs;
@@ -109,7 +111,14 @@ impl Rehearsal {
     pub fn new(scene: &SceneReading, minds: Vec<Mind>, company: &Company) -> Self {
         let mut app = App::empty();
         mind::plugin(&mut app);
-        let prompt = (narration::narrate, filming::film, prompting::prompt, turns::give_the_floor, happenings::happen);
+        let prompt = (
+            narration::narrate,
+            filming::film,
+            prompting::prompt,
+            turns::give_the_floor,
+            improvising::improvise,
+            happenings::happen,
+        );
         let record = (pairs::carry_themselves, mannerisms::fill_lulls, wrapping::sample_minds);
         app.add_systems(Rehearse, prompt.chain().in_set(Tick::Prompt));
         app.add_systems(Rehearse, record.chain().in_set(Tick::Record));
@@ -125,7 +134,7 @@ impl Rehearsal {
         let Blocked { mut staged, floorplan } = company.block(scene, &minds);
         world.insert_resource(floorplan);
         mind::share_out(&mut staged, &scene.opening.worn);
-        world.insert_resource(Record(Performance { scenes: vec![staged], ..Performance::default() }));
+        world.insert_resource(Record::of(Performance { scenes: vec![staged], ..Performance::default() }));
         world.insert_resource(filming::Filming::new(scene, company));
         world.init_resource::<Floor>();
         world.insert_resource(narration::Narrator::new(scene, company));
@@ -156,6 +165,10 @@ impl Rehearsal {
     /// Plays one tick. It fails if a line cannot be voiced.
     pub fn step(&mut self) -> Result<Stepped> {
         let world = self.app.world_mut();
+        let now = world.resource::<Situation>().now;
+        if let Some(shown) = &mut world.resource_mut::<Record>().shown_until {
+            *shown = now;
+        }
         world.run_schedule(Rehearse);
         world.resource_mut::<Situation>().now += TICK;
         // Nothing else clears the world's record of removed components.
@@ -173,7 +186,7 @@ impl Rehearsal {
         let world = self.app.world_mut();
         let actors = world.resource::<Roster>().actors.clone();
         let minds = actors.iter().filter_map(|actor| Mind::leave(actor.entity, world)).collect();
-        let mut performance = std::mem::take(&mut world.resource_mut::<Record>().0);
+        let mut performance = std::mem::take(&mut world.resource_mut::<Record>().performance);
         wrapping::close(&mut performance, world.resource::<Situation>().now);
         let starts = std::mem::take(&mut world.resource_mut::<Floor>().starts);
         let knowledge = world.resource::<SharedKnowledge>();

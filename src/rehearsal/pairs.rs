@@ -42,8 +42,7 @@ struct HeldPose(Option<usize>);
 impl HeldPose {
     /// Takes up another pose or none, once the last has settled.
     fn change_to(&mut self, wanted: Option<Cue>, record: &mut Record, now: Millis) {
-        if let Some(index) = self.0 {
-            let held = &record.cues[index];
+        if let Some((index, held)) = self.0.and_then(|number| Some((number, record.cue(number)?))) {
             if wanted.as_ref().is_some_and(|wanted| wanted.kind == held.kind) || now - held.start < SETTLING {
                 return;
             }
@@ -126,7 +125,7 @@ pub fn carry_themselves(
             name: actor.persona.name.clone(),
             relations: actor.relations.clone(),
             temper: actor.emotions.temper(&knowledge),
-            posture: actor.bearing.posture.0.map(|index| record.cues[index].name().into_owned()),
+            posture: actor.bearing.posture.0.and_then(|number| Some(record.cue(number)?.name().into_owned())),
         };
         members.insert(actor.entity, member);
     }

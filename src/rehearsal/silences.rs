@@ -1,8 +1,7 @@
 //! Dramatic silences: bad news, a refusal and a realisation take time, while a quarrel stays quick.
 
 use crate::knowledge::{Knowledge, Matcher, Silence, tokens};
-use crate::mind::{Plan, Situation};
-use crate::take::Performance;
+use crate::mind::{Plan, Record, Situation};
 use crate::vocabulary::{Display, Millis, Role, Theme, bounded, ease, mix, scatter, stable_hash};
 
 const LONGEST_SECONDS: f32 = 10.0;
@@ -21,9 +20,9 @@ const ONE_SIDED_HEAT: f32 = 0.3;
 const HOSTILE: [Display; 3] = [Display::Anger, Display::Contempt, Display::Disgust];
 
 /// How much longer than usual a speaker waits before replying to the last line in `record`.
-pub fn before_reply(plan: &Plan, record: &Performance, situation: &Situation, knowledge: &Knowledge) -> Millis {
+pub fn before_reply(plan: &Plan, record: &Record, situation: &Situation, knowledge: &Knowledge) -> Millis {
     let experience = &plan.experience;
-    let reply = &record.beats[plan.beat];
+    let Some(reply) = record.beat(plan.beat) else { return Millis::ZERO };
     let Some(last) = record.lines.last() else { return Millis::ZERO };
     let beats = || record.beats.iter().rev().take_while(|beat| beat.line.is_some());
     let of_last = || beats().filter(|beat| beat.line == Some(last.read.line));

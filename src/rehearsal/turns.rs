@@ -1,7 +1,7 @@
 //! Turn-taking: when a prompted speaker begins, and when the listeners understand.
 
 use super::Company;
-use super::floor::Floor;
+use super::floor::{Floor, Voicing};
 use super::happenings::Due;
 use super::intonation::Speaker;
 use super::mannerisms::Habits;
@@ -68,10 +68,10 @@ pub struct Turns<'w, 's> {
 }
 
 /// A line that its speaker is ready to say.
-struct ReadyLine {
+pub struct ReadyLine {
     index: usize,
     speaker: Entity,
-    delivery: Delivery,
+    pub delivery: Delivery,
     prosody: Prosody,
     turns: Vec<DueTurn>,
     /// When it would begin if it had not been moved.
@@ -93,16 +93,9 @@ fn is_for(plan: &Plan, moment: &Arc<Moment>) -> bool {
 
 /// Once the prompted speakers have their plans, times their lines and tells the listeners when they will understand.
 pub fn give_the_floor(mut turns: Turns) {
-    let Some(lines) = turns.floor.preparing.clone() else { return };
-    if !lines.clone().all(|index| turns.has_plan_for(index)) {
-        return;
-    }
+    let Some(ready) = turns.ready_lines() else { return };
     turns.floor.preparing = None;
-    let ready: Vec<ReadyLine> = match lines.filter_map(|index| turns.prepare(index)).collect() {
-        Ok(ready) => ready,
-        Err(error) => return turns.floor.failure = Some(error),
-    };
-    let start = ready.iter().map(|line| line.earliest_start).max().unwrap_or_default();
+    let start = ready.iter().map(|line| line.earliest_start).fold(turns.situation.now + TICK, Millis::max);
     for line in &ready {
         if let Ok(mut speaker) = turns.actors.get_mut(line.speaker) {
             speaker.speaking.0 = Some(start..start + line.delivery.length);
@@ -115,6 +108,27 @@ pub fn give_the_floor(mut turns: Turns) {
 }
 
 impl Turns<'_, '_> {
+    /// `None` until every speaker has a plan and, if it must be waited for, the sound is made.
+    fn ready_lines(&mut self) -> Option<Vec<ReadyLine>> {
+        let indices = self.floor.preparing.clone()?;
+        if self.floor.voicing.is_none() && indices.clone().all(|index| self.has_plan_for(index)) {
+            match indices.clone().filter_map(|index| self.prepare(index)).collect() {
+                Ok(lines) => {
+                    let is_done = !self.floor.awaits_sound || !self.company.voices.engine.gives_samples();
+                    self.floor.voicing = Some(Voicing { lines, is_done });
+                }
+                Err(error) => {
+                    for mut actor in &mut self.actors {
+                        actor.agenda.waiting.retain(|plan| plan.begins.is_some());
+                    }
+                    self.floor.preparing = None;
+                    self.floor.failure = Some(error);
+                }
+            }
+        }
+        self.floor.voicing.take_if(|voicing| voicing.is_done).map(|voicing| voicing.lines)
+    }
+
     fn speaker_of(&self, index: usize) -> Option<Entity> {
         Some(self.roster.actor(self.floor.moment(index).agents.first()?)?.entity)
     }
@@ -263,7 +277,9 @@ impl Turns<'_, '_> {
                 directed = plan.experience.is_directed();
                 habits.effort = plan.effort;
                 habits.showing *= plan.experience.asked_scale();
-                habits.record.beats[plan.beat].time = begins.max(now);
+                if let Some(beat) = habits.record.beat_mut(plan.beat) {
+                    beat.time = begins.max(now);
+                }
                 actor.attention.thinks_until = if start - silence_from > THOUGHTFUL_SILENCE { start } else { now };
                 actor.lids.phrase_ends.extend(delivery.phrase_ends.iter().map(|(end, _)| start + *end));
                 if is_heard {

@@ -4,7 +4,7 @@ use super::medium::Medium;
 use super::scene_file::SceneFile;
 use super::speech::{cue_name, extensions_of, split_cue};
 use super::speech::{read_note, read_speech, strip_notes, without_emphasis};
-use super::{Billing, Character, Content, NO_DIALOGUE, Scene, Score, Script, Speech, Staging, Unit};
+use super::{Billing, Character, Content, Form, NO_DIALOGUE, Scene, Score, Script, Speech, Staging, Unit};
 use super::{aliases, alphabet, doubts, joint};
 use crate::storage::{Problem, Source, folder_of};
 use crate::vocabulary::{Analysis, Anchor, VariantArray, normalised, suggestion};
@@ -55,6 +55,7 @@ impl Draft {
             set: Vec::new(),
             scenes: vec![Scene::default()],
             score: None,
+            form: Form::Story,
             warnings: Vec::new(),
         };
         Self {
@@ -161,6 +162,31 @@ impl Draft {
         let captions = std::mem::take(&mut self.captions);
         self.script.scenes.push(Scene { heading, span: span.clone(), captions, notices, units, ..Scene::default() });
         self.settings_in(&notes, span);
+    }
+
+    /// A scene with no heading.
+    pub fn begin_scene(&mut self, span: Range<usize>) {
+        self.script.scenes.push(Scene { span, ..Scene::default() });
+    }
+
+    /// The last unit as it stands, and the first thing that was wrong.
+    pub fn into_last_unit(mut self) -> (Option<Unit>, Option<Problem>) {
+        let unit = self.script.scenes.pop().and_then(|mut scene| scene.units.pop());
+        (unit, self.mistake.or(self.script.warnings.into_iter().next()))
+    }
+
+    pub fn set_form(&mut self, form: Form) {
+        self.script.form = form;
+    }
+
+    /// Says of the last speech what a note `[[key: value]]` would.
+    pub fn annotate(&mut self, key: &str, value: &str) {
+        let unit = self.script.scenes.last_mut().and_then(|scene| scene.units.last_mut());
+        let Some(Unit { span, content: Content::Speech(speech), .. }) = unit else { return };
+        let span = span.clone();
+        if let Err((message, advice)) = read_note(&format!("{key}: {value}"), 0, &mut speech.notes) {
+            self.warn(span, message, advice);
+        }
     }
 
     fn settings_in(&mut self, notes: &[String], span: Range<usize>) {
@@ -300,8 +326,18 @@ impl Draft {
         joint::split(&mut self.script, &self.described);
         self.voice_doubts();
         self.anchor_units();
-        aliases::merge(&mut self.script, &mut self.described);
+        if self.script.form == Form::Story {
+            aliases::merge(&mut self.script, &mut self.described);
+        }
         self.gather_cast();
+        if let Some(repeat) = self.script.repeated_id() {
+            // A story can still be played.
+            if self.script.form == Form::Story {
+                self.add_warning(repeat)
+            } else {
+                _ = self.mistake.get_or_insert(repeat)
+            }
+        }
         self.guess_languages();
         if self.speeches == 0 && self.script.score.is_none() {
             let advice = if self.source().is_extracted() {
@@ -316,7 +352,9 @@ impl Draft {
 
     fn voice_doubts(&mut self) {
         let doubts = std::mem::take(&mut self.doubts);
-        let is_free_text = self.script.scene_file.is_none() && !self.source().text.trim_start().starts_with('<');
+        let is_free_text = self.script.scene_file.is_none()
+            && self.script.form == Form::Story
+            && !self.source().text.trim_start().starts_with('<');
         match doubts::summary(&self.script, &doubts).filter(|_| is_free_text) {
             Some(_) if self.speeches == 0 => {}
             Some(summary) => {
@@ -390,6 +428,18 @@ impl Draft {
         }
         if cast.len() > CAST_LIMIT {
             self.fail(0..0, format!("this script has over {CAST_LIMIT} characters"), "split it in several");
+        }
+        if matches!(self.script.form, Form::Barks | Form::Branching(_)) {
+            // So that neither the order of the rows nor the way that is taken recasts anybody.
+            cast.sort_by(|(name, _), (other, _)| name.cmp(other));
+        }
+        if self.script.form == Form::Barks {
+            // Anybody else is the player, whatever the sheet calls them.
+            for unit in self.script.scenes.iter_mut().flat_map(|scene| &mut scene.units) {
+                if let Content::Speech(speech) = &mut unit.content {
+                    speech.notes.to.retain(|name| places.contains_key(name) && *name != speech.speaker);
+                }
+            }
         }
         self.script.cast = cast;
     }

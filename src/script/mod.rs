@@ -8,6 +8,7 @@ mod doubts;
 mod draft;
 mod filming;
 mod final_draft;
+mod form;
 mod fountain;
 mod joint;
 mod layout;
@@ -16,22 +17,27 @@ mod model;
 mod rows;
 mod scene_file;
 mod score;
+mod sheet;
 mod speech;
 mod thesis_xml;
+mod told;
 mod transcript;
 mod xml;
+mod yarn;
 
 pub use draft::WARNING_LIMIT;
 pub use filming::{NamedShot, named_shot, named_transition};
+pub use form::{Branching, Choice, Form, Route};
 pub use medium::Medium;
 pub use model::{
     Alias, Annotations, Billing, Character, Content, NO_DIALOGUE, Presence, Prop, Scene, Script, Speech, Staging, Unit,
     Word,
 };
 pub use score::{Behaviour, Conduct, Gaze, Gesticulation, Instant, Movement, Point, Score, Tie, VIEWER};
+pub use told::{Entrant, as_cue, as_plain_text};
 
 use crate::storage::{Problem, Source, extension_of, folder_of, within};
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use document::Document;
 use draft::Draft;
 use regex::Regex;
@@ -40,12 +46,20 @@ use std::path::Path;
 
 impl Script {
     pub fn open(path: &Path) -> Result<Self> {
-        Self::assemble(Document::open(path)?)
+        Self::open_along(path, &Route::default())
+    }
+
+    pub fn open_along(path: &Path, route: &Route) -> Result<Self> {
+        Self::assemble(Document::open(path)?, route)
     }
 
     /// Reads the bytes of a file that would have this path.
     pub fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
-        Self::assemble(Document::decode(path, bytes)?)
+        Self::decode_along(path, bytes, &Route::default())
+    }
+
+    pub fn decode_along(path: &Path, bytes: &[u8], route: &Route) -> Result<Self> {
+        Self::assemble(Document::decode(path, bytes)?, route)
     }
 
     /// The text of a script's file, or what is typed out from a PDF or a Word file.
@@ -55,10 +69,17 @@ impl Script {
 
     /// Reads a text in the format that its path's extension names.
     pub fn parse(source: Source) -> Result<Self> {
-        Self::assemble(Document::of(source))
+        Self::assemble(Document::of(source), &Route::default())
     }
 
-    fn assemble(document: Document) -> Result<Self> {
+    fn assemble(document: Document, route: &Route) -> Result<Self> {
+        if extension_of(&document.source.path) == "yarn" {
+            return Ok(yarn::read(&document.source, route)?.finish()?);
+        }
+        ensure!(
+            route.node.is_none() && route.choices.is_empty(),
+            "only a Yarn script has nodes and choices: leave out --node and --path"
+        );
         if extension_of(&document.source.path) != "ron" || document.source.is_extracted() {
             return Ok(read_screenplay(document)?.finish()?);
         }
@@ -97,6 +118,18 @@ impl Script {
         })
     }
 
+    /// The first line that has an earlier one's ID. Letter case does not tell files apart, and so not IDs either.
+    pub fn repeated_id(&self) -> Option<Problem> {
+        let mut first_uses = std::collections::BTreeMap::new();
+        self.speeches().find_map(|(unit, speech)| {
+            let id = speech.notes.id.as_ref()?;
+            let first = first_uses.entry(id.to_lowercase()).or_insert(unit.span.clone());
+            let earlier = (*first != unit.span).then(|| self.source.problem(first.clone(), "", "").line())?;
+            let message = format!("the ID `{id}` is a duplicate of that on line {earlier}");
+            Some(self.source.problem(unit.span.clone(), message, "give each line an ID of its own"))
+        })
+    }
+
     /// A mistake in the cast or set, shown where `needle` first stands.
     pub fn problem_with(&self, needle: &str, message: String, advice: String) -> Problem {
         let source = self.scene_file.as_ref().filter(|file| file.text.contains(needle)).unwrap_or(&self.source);
@@ -110,6 +143,7 @@ fn read_screenplay(document: Document) -> Result<Draft> {
     let extension = extension_of(&source.path);
     let is_xml = matches!(extension.as_str(), "fdx" | "xml" | "bml") || source.text.starts_with("<?xml");
     let mut draft = match extension.as_str() {
+        "csv" | "tsv" | "xlsx" | "xlsm" => sheet::read(&source),
         _ if !roles.is_empty() => layout::read_styled(&source, &roles),
         _ if source.is_extracted() => layout::read(&source),
         _ if is_xml => return Ok(read_xml(&source)?),

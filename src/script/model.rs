@@ -30,6 +30,7 @@ pub struct Script {
     pub scenes: Vec<Scene>,
     /// Every movement, where the script leaves nothing to the actors.
     pub score: Option<super::Score>,
+    pub form: super::Form,
     pub warnings: Vec<Problem>,
 }
 
@@ -200,6 +201,12 @@ pub struct Word {
 /// What the writer's notes say of a speech. Each overrides the reading.
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Annotations {
+    /// What a game knows the line by.
+    pub id: Option<String>,
+    /// A name for a line with no ID, by its place. Nothing may hang on it, since an edit changes it.
+    pub made_id: Option<String>,
+    /// A director's note to its speaker.
+    pub direction: Option<String>,
     pub acts: Weights<Act>,
     pub tone: Option<Tone>,
     pub to: Vec<String>,

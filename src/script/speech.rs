@@ -260,6 +260,8 @@ pub fn read_note(note: &str, word: usize, notes: &mut Annotations) -> Result<(),
             notes.tone = Some(value.parse().map_err(unknown)?);
         }
         "to" => notes.to.extend(list().map(cue_name)),
+        "id" => notes.id = Some(value),
+        "direction" => notes.direction = Some(value),
         "means" => notes.means = Some(value),
         "wants" => notes.wants = Some(value),
         "obstacle" => notes.obstacle = Some(value),

@@ -6,6 +6,7 @@ mod files;
 mod folders;
 mod hub;
 mod lock;
+mod panics;
 mod paths;
 mod problem;
 mod retry_after;
@@ -22,6 +23,7 @@ pub use files::{
 pub use folders::Folders;
 pub use hub::{Hub, ModelState};
 pub use lock::FileLock;
+pub use panics::quietly;
 pub use paths::{extension_of, folder_of, is_same_file, resolved, within};
 pub use problem::{Origin, Problem, Source, warn};
 pub use retry_after::{LONGEST_WAIT_SECONDS, is_busy, retry_after_seconds};

@@ -100,6 +100,8 @@ pub struct Performance {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct LineRead {
     pub line: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
     pub scene: usize,
     pub speaker: String,
     pub addressees: Vec<String>,
@@ -113,6 +115,7 @@ impl LineRead {
         let line = moment.line()?;
         Some(Self {
             line: line.speech.number,
+            id: line.speech.notes.id.clone(),
             scene,
             speaker: line.speech.speaker.clone(),
             addressees: moment.targets.clone(),
@@ -183,6 +186,14 @@ impl Line {
         let phonemes = self.phonemes.iter_mut().flat_map(|phoneme| [&mut phoneme.start, &mut phoneme.end]);
         let utterances = self.utterances.iter_mut().map(|utterance| &mut utterance.start);
         [&mut self.start, &mut self.end].into_iter().chain(phonemes).chain(&mut self.words).chain(utterances).collect()
+    }
+
+    /// Cuts it short. Its sound must be stopped by whoever plays it.
+    pub fn break_off(&mut self, time: Millis) {
+        self.end = time;
+        self.phonemes.retain(|phoneme| phoneme.start < time);
+        self.phonemes.iter_mut().for_each(|phoneme| phoneme.end = phoneme.end.min(time));
+        self.utterances.retain(|said| said.start < time);
     }
 
     pub fn cue(&self) -> Cue {

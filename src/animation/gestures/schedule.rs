@@ -55,7 +55,7 @@ fn keys_of<'a>(gesture: &'a Gesture, cue: &Cue, side: Side) -> &'a [HandKey] {
 
 impl Schedule {
     /// `cues` are the indices of an actor's gesture cues.
-    pub fn new(take: &Take, cues: &[usize], stream: u64) -> Self {
+    pub fn new(take: &Take, cues: &[usize], stream: u64, since: Millis) -> Self {
         let in_hand = |side| cues.iter().filter_map(move |index| Slot::new(take, *index, side, stream));
         let mut slots: Vec<Slot> = Side::VARIANTS.iter().copied().flat_map(in_hand).collect();
         slots.sort_by(|a, b| a.layer().cmp(&b.layer()).then(a.phases.stroke.total_cmp(&b.phases.stroke)));
@@ -69,7 +69,7 @@ impl Schedule {
         let mut by_second: BTreeMap<i64, Vec<usize>> = BTreeMap::new();
         for (index, Slot { phases, scene, .. }) in slots.iter().enumerate() {
             let scene = &take.scenes[*scene];
-            let first = (phases.stroke + f64::from(phases.start)).max(scene.start.seconds());
+            let first = (phases.stroke + f64::from(phases.start)).max(scene.start.max(since).seconds());
             let last = (phases.stroke + f64::from(phases.over()) + MEMORY_SECONDS).min(scene.end.seconds());
             (first as i64..=last as i64).for_each(|second| by_second.entry(second).or_default().push(index));
         }

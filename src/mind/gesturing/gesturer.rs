@@ -215,7 +215,7 @@ impl<'a> Gesturer<'a> {
         if intent.gesture.kind == GestureKind::Rest {
             return self.rest_in(Some(cue), intent.source.is_asked(), stroke);
         }
-        if let Some(last) = self.hands.last.map(|index| &mut self.record.cues[index])
+        if let Some(last) = self.hands.last.and_then(|number| self.record.cue_mut(number))
             && cue.start - last.end < CHAINED_WITHIN
         {
             last.end = last.end.max(cue.start);
@@ -248,7 +248,8 @@ impl<'a> Gesturer<'a> {
         let speech = self.plan.experience.moment.line().map(|line| &line.speech);
         let said = intent.word.and_then(|word| speech?.words.get(word));
         self.hands.recent.push(intent.gesture.name.clone());
-        self.record.beats[self.plan.beat].gestures.push(Gestured {
+        let Some(beat) = self.record.beat_mut(self.plan.beat) else { return };
+        beat.gestures.push(Gestured {
             name: intent.gesture.name.clone(),
             time,
             word: intent.word,

@@ -28,7 +28,7 @@ const AFTER_THE_FACE: Millis = Millis(350);
 #[derive(Component, Default)]
 pub struct Hands {
     /// The gestures so far, the latest last.
-    recent: Vec<String>,
+    pub recent: Vec<String>,
     /// The index of the latest one's cue.
     last: Option<usize>,
     /// When a feeling last showed in them.

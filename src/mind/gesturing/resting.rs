@@ -33,7 +33,7 @@ impl Gesturer<'_> {
     pub fn rest_in(&mut self, pose: Option<Cue>, is_asked: bool, time: Millis) {
         let settling = if is_asked { SETTLING_AS_ASKED } else { SETTLING };
         self.hands.rest.kept_until = Some(time + settling);
-        let held = self.hands.rest.cue.map(|index| &self.record.cues[index].kind);
+        let held = self.hands.rest.cue.and_then(|number| Some(&self.record.cue(number)?.kind));
         if held == pose.as_ref().map(|pose| &pose.kind) {
             return;
         }
@@ -44,7 +44,7 @@ impl Gesturer<'_> {
     }
 
     fn pose(&self) -> Option<&Gesture> {
-        self.knowledge.gesture(&self.record.cues[self.hands.rest.cue?].name())
+        self.knowledge.gesture(&self.record.cue(self.hands.rest.cue?)?.name())
     }
 
     /// Thinks again of the pose, in a beat that begins at a time.

@@ -135,7 +135,7 @@ impl<'a> Gesturer<'a> {
 
     /// Returns its stroke, if there is room for it.
     fn place(&self, intent: Intent<'a>, said: &Said, strokes: &mut Strokes<'a>) -> Option<Millis> {
-        let last = self.hands.last.map(|index| &self.record.cues[index]);
+        let last = self.hands.last.and_then(|number| self.record.cue(number));
         let taken = last.and_then(|last| self.knowledge.gesture(&last.name())).map_or(Millis::ZERO, time_taken);
         let free_at = last.and_then(|last| last.stroke).unwrap_or_default() + taken + BETWEEN_STROKES;
         let time = self.stroke_of(&intent, said).filter(|time| strokes.has_room(&intent, *time, free_at))?;

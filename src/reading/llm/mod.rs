@@ -2,11 +2,13 @@
 //! away. The model only chooses among our own values.
 
 mod chat;
+mod improviser;
 mod material;
 mod reply;
 mod schema;
 mod server;
 
+pub use improviser::Improviser;
 pub use reply::{Asked, understand_reply};
 
 use super::annotation::{Annotator, ReadScene, SceneAnnotation, SceneText};

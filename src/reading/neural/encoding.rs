@@ -7,6 +7,8 @@ use super::tokens::Tokens;
 use super::transformer;
 use crate::storage::{Cache, Hub, bytes_to_floats, floats_to_bytes, progress_bar, stable_key};
 use anyhow::{Context, Result};
+use rten_text::Tokenizer;
+use std::cell::Cell;
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -29,6 +31,13 @@ pub struct Encodings {
     cache: Cache,
     /// By its key, each paragraph's vector and word outputs in turn.
     known: Mutex<HashMap<String, Arc<[f32]>>>,
+    /// Once there is one, nothing is looked for in the cache or kept there.
+    open_model: Mutex<Option<OpenModel>>,
+}
+
+struct OpenModel {
+    base: BaseModel,
+    matrices: transformer::KeptMatrices,
 }
 
 fn key_of(passage: &[Words], network: &Network) -> Result<String> {
@@ -37,12 +46,54 @@ fn key_of(passage: &[Words], network: &Network) -> Result<String> {
 
 impl Encodings {
     pub fn new(hub: &Hub, cache: &Path) -> Self {
-        Self { hub: hub.clone(), cache: Cache::new(cache.join("passages"), CACHE_BYTES), known: Mutex::default() }
+        Self {
+            hub: hub.clone(),
+            cache: Cache::new(cache.join("passages"), CACHE_BYTES),
+            known: Mutex::default(),
+            open_model: Mutex::default(),
+        }
+    }
+
+    /// A tokenizer cannot pass between threads, so each keeps its own.
+    fn with_kept_tokenizer<T>(&self, work: impl FnOnce(&Tokenizer) -> Result<T>) -> Result<T> {
+        thread_local!(static KEPT: Cell<Option<Tokenizer>> = const { Cell::new(None) });
+        let tokenizer = KEPT.take().map_or_else(|| open_tokenizer(&self.hub), Ok)?;
+        let done = work(&tokenizer);
+        KEPT.set(Some(tokenizer));
+        done
+    }
+
+    /// Loads the whole model, about 300 MB, and keeps it.
+    pub fn stay_ready(&self, network: &Network) -> Result<()> {
+        let mut base = BaseModel::open(&self.hub)?;
+        let mut matrices = transformer::KeptMatrices::default();
+        transformer::states(&[&[0]], &mut base, &network.learned, Some(&mut matrices))?;
+        let model = OpenModel { base, matrices };
+        self.with_kept_tokenizer(|_| Ok(()))?;
+        *self.open_model.lock().unwrap_or_else(PoisonError::into_inner) = Some(model);
+        Ok(())
     }
 
     /// Encodes all that is new in some scenes. The model is opened only if something is.
     pub fn prepare(&self, scenes: &[Vec<Words>], network: &Network) -> Result<()> {
         let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(model) = &mut *self.open_model.lock().unwrap_or_else(PoisonError::into_inner) {
+            known.clear();
+            for scene in scenes {
+                for passage in passages(scene).into_iter().map(|passage| &scene[passage.paragraphs]) {
+                    let tokens = self.with_kept_tokenizer(|tokenizer| Tokens::of(passage, tokenizer))?;
+                    let states = transformer::states(
+                        &[&tokens.all],
+                        &mut model.base,
+                        &network.learned,
+                        Some(&mut model.matrices),
+                    )?;
+                    let states: Vec<&[f32]> = states.chunks(WIDTH).collect();
+                    known.insert(key_of(passage, network)?, outputs_of(&tokens, &states, network).into());
+                }
+            }
+            return Ok(());
+        }
         let mut new = BTreeMap::new();
         for scene in scenes {
             for passage in passages(scene).into_iter().map(|passage| &scene[passage.paragraphs]) {
@@ -71,7 +122,7 @@ impl Encodings {
                 size += batch.push_mut((key, Tokens::of(passage, &tokenizer)?)).1.all.len();
             }
             let all_tokens: Vec<&[usize]> = batch.iter().map(|(_, tokens)| &tokens.all[..]).collect();
-            let states = transformer::states(&all_tokens, &mut base, &network.learned)?;
+            let states = transformer::states(&all_tokens, &mut base, &network.learned, None)?;
             let mut states = states.chunks(WIDTH);
             for (key, tokens) in batch {
                 let own: Vec<&[f32]> = states.by_ref().take(tokens.all.len()).collect();

@@ -59,7 +59,7 @@ impl Neural {
     /// The end of the scene before, where a short scene goes on with some of its people.
     fn carried_over<'a>(&self, scene: &SceneText, story: &'a [ReadScene]) -> Result<Vec<Encoded<'a>>> {
         let goes_on = |earlier: &SpeechText| scene.speeches().any(|speech| speech.speaker == earlier.speaker);
-        let is_short = scene.speeches().count() < SELF_SUFFICIENT_SPEECHES;
+        let is_short = !scene.stands_alone && scene.speeches().count() < SELF_SUFFICIENT_SPEECHES;
         let Some(before) = story.last().filter(|before| is_short && before.text.speeches().any(goes_on)) else {
             return Ok(Vec::new());
         };
@@ -69,6 +69,10 @@ impl Neural {
 }
 
 impl Annotator for Neural {
+    fn stay_ready(&self) -> Result<()> {
+        self.encodings.stay_ready(&self.network)
+    }
+
     fn prepare(&self, scenes: &[SceneText], _: &Knowledge) -> Result<()> {
         self.encodings.prepare(&scenes.iter().map(words_of).collect::<Vec<_>>(), &self.network)
     }

@@ -7,11 +7,12 @@ use super::weights::{Learned, Matrix};
 use crate::reading::encoder::add;
 use anyhow::Result;
 use rayon::prelude::{IntoParallelIterator, ParallelIterator, ParallelSliceMut};
-use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
+use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
 use rten_simd::{SimdOp, SimdUnaryOp};
 use rten_tensor::NdTensorView;
 use rten_tensor::prelude::*;
 use rten_vecmath::{Gelu, Softmax, Sum, SumSquareSub};
+use std::collections::HashMap;
 
 const LAYERS: usize = 10;
 const HEADS: usize = 12;
@@ -37,14 +38,32 @@ fn view(values: &[f32], columns: usize) -> NdTensorView<'_, f32, 2> {
     NdTensorView::from_data([values.len() / columns, columns], values)
 }
 
+fn transformed(states: &[f32], weights: GemmInputB<f32>, biases: &[f32]) -> Result<Vec<f32>> {
+    let inputs = weights.rows();
+    let mut outputs = vec![0.0; states.len() / inputs * biases.len()];
+    let with_biases = GemmOptions { bias: Some(BiasVector::Row(biases)), ..GemmOptions::default() };
+    GemmExecutor::new().gemm(&mut outputs, GemmInputA::Unpacked(view(states, inputs)), weights, with_biases)?;
+    Ok(outputs)
+}
+
 struct Transformer<'a> {
     base: &'a mut BaseModel,
     learned: &'a Learned,
+    kept: Option<&'a mut KeptMatrices>,
 }
 
+/// Each layer's matrices with their biases, ready to multiply by, for a reader that stays open.
+#[derive(Default)]
+pub struct KeptMatrices(HashMap<(usize, &'static str), (PackedBMatrix<f32>, Vec<f32>)>);
+
 /// The state of every token of every passage, in order.
-pub fn states(passages: &[&[usize]], base: &mut BaseModel, learned: &Learned) -> Result<Vec<f32>> {
-    let mut transformer = Transformer { base, learned };
+pub fn states(
+    passages: &[&[usize]],
+    base: &mut BaseModel,
+    learned: &Learned,
+    kept: Option<&mut KeptMatrices>,
+) -> Result<Vec<f32>> {
+    let mut transformer = Transformer { base, learned, kept };
     let mut states = transformer.embed(passages)?;
     for layer in 0..LAYERS {
         let inputs = ["attention.self.query", "attention.self.key", "attention.self.value"];
@@ -76,7 +95,10 @@ impl Transformer<'_> {
     }
 
     /// Passes the states through some of a layer's matrices, stacked, with the change that was learned for that role.
-    fn project(&mut self, states: &[f32], layer: usize, role: &str, matrices: &[&str]) -> Result<Vec<f32>> {
+    fn project(&mut self, states: &[f32], layer: usize, role: &'static str, matrices: &[&str]) -> Result<Vec<f32>> {
+        if let Some((weights, biases)) = self.kept.as_ref().and_then(|kept| kept.0.get(&(layer, role))) {
+            return transformed(states, GemmInputB::Packed(weights), biases);
+        }
         let mut stacked = |part: &str| {
             let tensor = |name| self.base.tensor(&format!("encoder.layer.{layer}.{name}.{part}"));
             anyhow::Ok(matrices.iter().map(tensor).collect::<Result<Vec<_>>>()?.concat())
@@ -88,10 +110,11 @@ impl Transformer<'_> {
         let adding = GemmOptions { beta: 1.0, ..GemmOptions::default() };
         multiply(&mut weights, view(&up, rank), view(&down, inputs), adding)?;
 
-        let mut outputs = vec![0.0; states.len() / inputs * biases.len()];
-        let with_biases = GemmOptions { bias: Some(BiasVector::Row(&biases)), ..GemmOptions::default() };
-        multiply(&mut outputs, view(states, inputs), view(&weights, inputs).transposed(), with_biases)?;
-        Ok(outputs)
+        let weights = view(&weights, inputs);
+        if let Some(kept) = &mut self.kept {
+            kept.0.insert((layer, role), (GemmExecutor::<f32>::new().prepack_b(weights.transposed()), biases.clone()));
+        }
+        transformed(states, GemmInputB::Unpacked(weights.transposed()), &biases)
     }
 
     fn normalise(&mut self, states: &mut [f32], owner: &str) -> Result<()> {

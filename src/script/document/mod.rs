@@ -1,9 +1,10 @@
-//! PDF and Word files, typed out as plain text with their layout, and the names of formats that are not read.
+//! PDF, Word and Excel files, typed out as plain text with their layout, and the names of formats that are not read.
 
 mod pdf;
 mod typist;
 mod unknown;
 mod word;
+mod workbook;
 
 pub use unknown::unknown_format;
 pub use word::Role;
@@ -31,7 +32,7 @@ impl Document {
     }
 
     pub fn open(path: &Path) -> Result<Self> {
-        let is_a_document = matches!(extension_of(path).as_str(), "pdf" | "docx" | "docm" | "dotx");
+        let is_a_document = matches!(extension_of(path).as_str(), "pdf" | "docx" | "docm" | "dotx" | "xlsx" | "xlsm");
         Self::decode(path, &read_bytes(path, if is_a_document { DOCUMENT_LIMIT_MB } else { TEXT_LIMIT_MB })?)
     }
 
@@ -42,6 +43,9 @@ impl Document {
         let reach = if extension == "pdf" { PDF_HEADER_REACH_BYTES } else { 0 };
         if let Some(start) = bytes.windows(5).take(reach + 1).position(|window| window == b"%PDF-") {
             return pdf::read(path, &bytes[start..]);
+        }
+        if matches!(extension.as_str(), "xlsx" | "xlsm") {
+            return workbook::read(path, bytes);
         }
         if bytes.starts_with(b"PK\x03\x04")
             && let Some(document) = word::read(path, bytes)?

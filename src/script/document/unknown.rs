@@ -5,8 +5,8 @@ use anyhow::{Result, bail};
 use std::path::Path;
 
 const ADVICE: &str = "save or export it as PDF, Word (.docx), Fountain, Final Draft (.fdx) or plain text";
-const KNOWN_EXTENSIONS: [&str; 12] =
-    ["", "fountain", "spmd", "txt", "text", "md", "fdx", "xml", "bml", "ron", "pdf", "docx"];
+const KNOWN_EXTENSIONS: [&str; 15] =
+    ["", "fountain", "spmd", "txt", "text", "md", "fdx", "xml", "bml", "ron", "pdf", "docx", "csv", "tsv", "yarn"];
 /// The container of Word's old format, and of any Word file with a password.
 const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
 
@@ -42,6 +42,11 @@ pub fn refuse(path: &Path, bytes: &[u8]) -> Result<()> {
         bail!(
             "{name} is locked with a password, or is an old .doc by another name: save a copy as .docx, with no password"
         );
+    }
+    match extension.as_str() {
+        "ink" => bail!("{name} is an Ink story, which Greenroom does not read: give its lines as Yarn, or as a CSV"),
+        "xls" | "ods" | "numbers" => bail!("{name} is a kind of spreadsheet that is not read: save it as .xlsx or CSV"),
+        _ => {}
     }
     if let Some(format) = name_of(&extension, bytes) {
         bail!("{name} is {format}, a format that Greenroom does not read: {ADVICE}");

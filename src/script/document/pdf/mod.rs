@@ -12,10 +12,7 @@ use crate::script::rows::PAGE_BREAK;
 use crate::storage::Origin;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use content::{Interpreter, Page};
-use std::cell::Cell;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::sync::Once;
 
 const PAGE_LIMIT: usize = 2000;
 /// A picture with fewer letters than this on it is a scan, with at most a stamp or a page number added.
@@ -24,7 +21,7 @@ const DAMAGED: &str = "is a damaged PDF: download or export it again";
 
 pub fn read(path: &Path, bytes: &[u8]) -> Result<Document> {
     let name = path.display();
-    let pages = without_panic(|| pages_of(bytes)).context(DAMAGED).and_then(|pages| pages);
+    let pages = crate::storage::quietly(|| pages_of(bytes)).context(DAMAGED).and_then(|pages| pages);
     let mut pages = pages.map_err(|error| anyhow!("{name} {error}"))?;
     watermarks::remove(&mut pages);
 
@@ -83,22 +80,4 @@ fn pages_of(bytes: &[u8]) -> Result<Vec<Page>> {
     ensure!(!ids.is_empty(), DAMAGED);
     let mut interpreter = Interpreter::new(&file);
     ids.into_iter().map(|id| interpreter.page(id)).collect()
-}
-
-/// The PDF library panics on some damaged files. That is our error to report, so it prints nothing.
-fn without_panic<T>(work: impl FnOnce() -> T) -> Option<T> {
-    thread_local!(static IS_QUIET: Cell<bool> = const { Cell::new(false) });
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| {
-        let usual = std::panic::take_hook();
-        std::panic::set_hook(Box::new(move |panic| {
-            if !IS_QUIET.get() {
-                usual(panic);
-            }
-        }));
-    });
-    let was_quiet = IS_QUIET.replace(true);
-    let result = catch_unwind(AssertUnwindSafe(work));
-    IS_QUIET.set(was_quiet);
-    result.ok()
 }
