@@ -8,6 +8,7 @@ mod building;
 mod drawing;
 #[path = "../../tests/greenroom/labelled_scenes.rs"]
 mod labelled_scenes;
+mod living;
 mod note_checks;
 mod notes;
 mod posing;
@@ -29,7 +30,7 @@ use scratch::Scratch;
 
 type Section = (&'static str, fn(&Scratch) -> Result<()>);
 
-const SECTIONS: [Section; 20] = [
+const SECTIONS: [Section; 22] = [
     ("record", drawing::record),
     ("draw", drawing::draw),
     ("crowd", drawing::crowd),
@@ -44,6 +45,8 @@ const SECTIONS: [Section; 20] = [
     ("staging", staging::run),
     ("notes", notes::run),
     ("taste", taste::run),
+    ("live", living::run),
+    ("latency", living::latency),
     ("synthesis", reference::run),
     ("speech", speech::run),
     ("parts", speech::parts),
@@ -52,7 +55,7 @@ const SECTIONS: [Section; 20] = [
     ("fit-addressing", addressing::refit),
 ];
 /// These run only when they are named.
-const ON_REQUEST: [&str; 6] = ["release", "synthesis", "speech", "parts", "long", "fit-addressing"];
+const ON_REQUEST: [&str; 7] = ["latency", "release", "synthesis", "speech", "parts", "long", "fit-addressing"];
 
 fn main() -> Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();

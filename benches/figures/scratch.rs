@@ -81,11 +81,16 @@ impl Scratch {
         command
     }
 
-    /// Memory is read from /proc, so it is 0 on other systems than Linux.
     pub fn time(&self, arguments: &str) -> Result<Run> {
+        self.time_with_input(arguments, "")
+    }
+
+    /// Memory is read from /proc, so it is 0 on other systems than Linux.
+    pub fn time_with_input(&self, arguments: &str, input: &str) -> Result<Run> {
+        let input = std::fs::File::open(self.write("input", input)?)?;
         let began = Instant::now();
         let log = std::fs::File::create(self.path("log"))?;
-        let mut child = self.command(arguments).stdout(Stdio::null()).stderr(log).spawn()?;
+        let mut child = self.command(arguments).stdin(input).stdout(Stdio::null()).stderr(log).spawn()?;
         let mut memory = Vec::new();
         let mut peak = 0.0;
         while child.try_wait()?.is_none() {

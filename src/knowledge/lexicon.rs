@@ -275,6 +275,23 @@ impl Lexicon {
         self.classes.get(word).copied().or_else(as_plural).unwrap_or_default()
     }
 
+    /// Whether a word is a regular form of a verb of these classes, even of one that has no sense of its own.
+    pub fn is_a_form_in(&self, word: &str, classes: WordClasses) -> bool {
+        const ENDINGS: [(&str, &str); 9] = [
+            ("", ""),
+            ("s", ""),
+            ("es", ""),
+            ("ies", "y"),
+            ("d", ""),
+            ("ed", ""),
+            ("ied", "y"),
+            ("ing", ""),
+            ("ing", "e"),
+        ];
+        let plain = ENDINGS.iter().filter_map(|(ending, own)| Some(format!("{}{own}", word.strip_suffix(ending)?)));
+        plain.into_iter().any(|verb| self.listed(&verb).meets(classes))
+    }
+
     pub fn verb(&self, form: &str) -> Option<&VerbForm> {
         self.forms.get(form)
     }

@@ -175,7 +175,7 @@ impl Production {
                     .and_then(|it| self.replace_script(it))
             }
         };
-        self.cast_voices = voices;
+        self.cast_voices = voices.filter(|it| self.reading.cast.iter().all(|part| it.casting.contains_key(&part.name)));
         reloaded.inspect_err(|_| self.options.route.choices = before)
     }
 

@@ -207,6 +207,47 @@ fn reads(name: &str, bytes: &[u8]) -> bool {
 }
 
 #[test]
+fn sheets_and_yarn() {
+    fuzz("fuzz.csv", 600, |chance| mutate(crate::barks::SHEET, chance), |bytes| reads("fuzz.csv", bytes));
+    let route = greenroom::internal::Route { covers_every_line: true, ..Default::default() };
+    let covers = |bytes: &[u8]| Script::decode_along(Path::new("fuzz.yarn"), bytes, &route).is_ok();
+    fuzz("fuzz.yarn", 150, |chance| mutate(crate::branches::GATE, chance), covers);
+}
+
+#[test]
+fn live_inputs() {
+    use greenroom::internal::{LiveRequest, LiveSettings, Session};
+    const INPUTS: &str = r#"{"enter": "ADA", "as": "a nurse of 60"}
+{"say": "(sitting) Where is my cup?", "who": "ADA", "to": ["BEN"], "id": 1}
+{"action": "Ben hands her the cup. She drinks, and leaves."}
+{"note": "whenever she lies, look away", "who": "BEN"}
+{"enter": "CLEO"}
+{"say": "I took it, you fool!", "who": "PLAYER"}
+{"interrupt": "PLAYER"}
+{"exit": "BEN"}
+{"say": "Come back.", "who": "ADA"}"#;
+    let sandbox = Sandbox::new();
+    let plays = |bytes: &[u8]| {
+        let heading = "INT. WARD - DAY".to_owned();
+        let settings = LiveSettings { options: sandbox.options(), heading, folder: sandbox.path(""), is_paced: false };
+        let mut session = Session::new(settings).unwrap();
+        bytes.split(|byte| *byte == b'\n').flat_map(LiveRequest::parse).for_each(|request| session.offer(request));
+        for step in 0.. {
+            assert!(step < 20_000, "it never comes to rest");
+            session.step();
+            if let Some(animator) = (step % 25 == 0).then(|| session.animator()).flatten() {
+                assert!(animator.pose("ADA", session.now().seconds())[Control::JawOpen].is_finite());
+            }
+            if session.is_at_rest() {
+                break;
+            }
+        }
+        session.now().0 > 0
+    };
+    fuzz("fuzz.jsonl", 25, |chance| mutate(INPUTS, chance), plays);
+}
+
+#[test]
 fn laid_out_text() {
     let meeting = "Ada Low  0:02\nCan you [coughs] hear?\n\nBen (00:06): No.\n";
     let verse = "Actus Primus.\n\nEnter Corvin and Isault.\n\n  Cor. Who (pray) is there?\n  _Isa._ I.   Exit\n  COR. and ISA. [_Aside._\n";

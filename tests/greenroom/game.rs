@@ -3,7 +3,7 @@
 use crate::support::{SPAT, wait_until};
 use bevy::prelude::*;
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
-use greenroom::{Actor, GreenroomPlugin, Happened, Playhead, Screenplay, StageEvent};
+use greenroom::{Actor, GreenroomPlugin, Happened, LiveScene, Playhead, Screenplay, StageEvent};
 
 /// Runs frames of 40 ms until an event ends the wait, and returns all the events.
 fn run(app: &mut App, mut each_frame: impl FnMut(&mut World), is_last: fn(&Happened) -> bool) -> Vec<Happened> {
@@ -95,4 +95,42 @@ fn the_playhead_pauses_and_a_bad_script_is_an_event() {
 
     let events = run(&mut game(Screenplay::from_file("lost.fountain")).0, |_| {}, |_| true);
     assert!(matches!(&events[0], Happened::Failed { message, .. } if message.contains("no file lost.fountain")));
+}
+
+#[test]
+fn living_actors_take_lines_notes_and_interruptions_from_the_game() {
+    let mut app = App::new();
+    app.add_plugins((TimePlugin, GreenroomPlugin));
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(std::time::Duration::from_millis(2)));
+    let mut scene = LiveScene::default().silent();
+    scene.enter("GUARD").enter_as_player("ME").say("NOBODY", "Hello.", &[]).note("GUARD", "sadly");
+    scene.say("GUARD", &"The gate is shut and it stays shut. ".repeat(40), &["ME"]);
+    let scene = app.world_mut().spawn(scene).id();
+    let events = run(&mut app, |_| {}, |event| matches!(event, Happened::LineBegan { .. }));
+    assert!(matches!(&events[0], Happened::Refused { message, .. } if message.contains("NOBODY")));
+    assert!(events.iter().any(|event| matches!(event, Happened::Beat { display: "sadness", .. })));
+
+    app.world_mut().get_mut::<LiveScene>(scene).unwrap().interrupt("GUARD").act("The guard sighs.").say(
+        "GUARD",
+        "Oh, go on, pass.",
+        &[],
+    );
+    let mut widest = 0.0f32;
+    let watch = |world: &mut World| {
+        for actor in world.query::<&Actor>().iter(world) {
+            widest = widest.max(actor.shapes().find(|(name, _)| *name == "jawOpen").unwrap().1);
+        }
+        std::thread::sleep(std::time::Duration::from_micros(300));
+    };
+    let events = run(&mut app, watch, |event| matches!(event, Happened::LineEnded { line: 2, .. }));
+    assert!(
+        widest > 0.2 && events.iter().any(|event| matches!(event, Happened::Beat { action, .. } if action == "sigh"))
+    );
+    let seen: Vec<_> = app
+        .world_mut()
+        .query::<(&Actor, &Visibility)>()
+        .iter(app.world())
+        .map(|(it, seen)| (it.name().to_owned(), *seen))
+        .collect();
+    assert_eq!(seen, [("GUARD".to_owned(), Visibility::Inherited), ("ME".to_owned(), Visibility::Hidden)]);
 }

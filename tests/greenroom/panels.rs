@@ -415,3 +415,29 @@ fn the_cast_tab_plays_a_voice_in_one_click_and_reports_only_real_changes() {
     panels.settle();
     assert!(panels.shows("Preparing the voices: 40%"));
 }
+
+#[test]
+fn a_choice_is_offered_when_it_is_reached_and_plays_on_that_way() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.yarn", crate::branches::GATE.replace("-> Pay", "Guard: Well?\nGuard: Come on.\n-> Pay"));
+    let mut panels = Panels::of(sandbox, "a.yarn");
+    let end = panels.harness.state().takes.current.take.lines[2].end.seconds();
+    panels.harness.state_mut().playback.playing = true;
+    panels.settle();
+    assert!(panels.harness.query_by_label("1  Pay").is_none());
+    panels.harness.state_mut().playback.time = end + 0.3;
+    panels.settle();
+    assert!(!panels.harness.state().playback.playing);
+    panels.click(&["2  You are a stupid, useless fool!"]);
+    let state = panels.harness.state();
+    assert!(state.playback.playing && state.takes.current.take.lines[4].read.text == "We shall see.");
+}
+
+#[test]
+fn the_cast_tab_saves_to_the_cast_file_and_that_is_undone() {
+    let mut panels = Panels::open();
+    panels.click(&["Cast", "Keep for every script in this folder"]);
+    assert_says(panels.sandbox.read("greenroom.cast.ron"), &["\"BEN\"", "look", "personality"]);
+    panels.click(&["Undo"]);
+    assert!(!panels.sandbox.path("greenroom.cast.ron").exists());
+}

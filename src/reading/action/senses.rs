@@ -118,7 +118,7 @@ impl<'a> SentenceReader<'a> {
                         .is_some_and(|verb| verb.tense == Tense::Finite && !verb.is_ongoing)
             }
             Some(Nuance::Vague) => {
-                let is_manual = !self.context.knowledge.lexicon.classes(verb).meets(NOT_MANUAL);
+                let is_manual = !self.context.knowledge.lexicon.is_a_form_in(verb, NOT_MANUAL);
                 is_manual && statement.clause.verb.is_some() && !statement.is_passive()
             }
             Some(Nuance::Denied) => statement.clause.verb.as_ref().is_some_and(|verb| verb.is_denied),

@@ -5,8 +5,10 @@ use anyhow::{Result, bail};
 use std::path::Path;
 
 const ADVICE: &str = "save or export it as PDF, Word (.docx), Fountain, Final Draft (.fdx) or plain text";
-const KNOWN_EXTENSIONS: [&str; 15] =
-    ["", "fountain", "spmd", "txt", "text", "md", "fdx", "xml", "bml", "ron", "pdf", "docx", "csv", "tsv", "yarn"];
+const KNOWN_EXTENSIONS: [&str; 17] = [
+    "", "fountain", "spmd", "txt", "text", "md", "fdx", "xml", "bml", "ron", "pdf", "docx", "csv", "tsv", "xlsx",
+    "xlsm", "yarn",
+];
 /// The container of Word's old format, and of any Word file with a password.
 const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
 

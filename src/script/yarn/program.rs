@@ -18,6 +18,7 @@ const PUSH_BOOL: i32 = 8;
 const POP: i32 = 11;
 const CALL_FUNCTION: i32 = 12;
 const PUSH_VARIABLE: i32 = 13;
+const STOP: i32 = 15;
 
 /// Every node begins with this command, so that jumps in a circle can be counted and stopped.
 const ARRIVED: &str = "greenroom_arrived";
@@ -56,6 +57,18 @@ fn rewrite(node: &mut Node, mut replace: impl FnMut(usize, &[Instruction]) -> Ve
     }
 }
 
+/// Yarn Spinner allows comments between nodes, and its Rust compiler does not. Each line keeps its number.
+fn without_outer_comments(text: &str) -> String {
+    let mut is_in_a_body = false;
+    let mut kept = String::new();
+    for line in text.lines() {
+        is_in_a_body = line.trim() == "---" || is_in_a_body && line.trim() != "===";
+        kept.push_str(if is_in_a_body || !line.trim_start().starts_with("//") { line } else { "" });
+        kept.push('\n');
+    }
+    kept
+}
+
 impl Compiled {
     pub fn new(source: &Source) -> Result<Self, Problem> {
         let at_fault = |fault: &Diagnostic| {
@@ -63,7 +76,7 @@ impl Compiled {
             source.problem(place.unwrap_or(0..0), format!("this is not valid Yarn: {}", fault.message), ADVICE)
         };
         let unreadable = || source.problem(0..0, "this is not valid Yarn", ADVICE);
-        let file = File { file_name: "script".to_owned(), source: format!("{}\n", source.text) };
+        let file = File { file_name: "script".to_owned(), source: without_outer_comments(&source.text) };
         let compiled = quietly(|| Compiler::new().add_file(file).compile()).ok_or_else(unreadable)?;
         let compilation = compiled.map_err(|faults| faults.0.first().map_or_else(unreadable, at_fault))?;
         let Compilation { program, string_table, declarations, .. } = compilation;
@@ -154,7 +167,7 @@ impl Compiled {
             from += 1;
         }
         let mut instructions = node.instructions[from..=at].to_vec();
-        instructions.push(Instruction { opcode: SHOW_OPTIONS, operands: Vec::new() });
+        instructions.extend([SHOW_OPTIONS, STOP].map(|opcode| Instruction { opcode, operands: Vec::new() }));
         let alone = Node { name: node.name.clone(), instructions, ..Node::default() };
         Some(Program {
             name: String::new(),
