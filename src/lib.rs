@@ -46,7 +46,8 @@ pub mod internal {
     pub use crate::live::{Event as LiveEvent, Input, News, Request as LiveRequest, Session, Settings as LiveSettings};
     pub use crate::mind::{Mind, Standpoint, weigh_intentions};
     pub use crate::overlay::{
-        Buffering, Device, DeviceClock, Mix, OverlayState, Reply, WorkerMessage, carry_out, show,
+        Buffering, Device, DeviceClock, Mix, OverlayState, Reply, WorkerMessage, carry_out, output_arguments, show,
+        take_file,
     };
     pub use crate::production::{
         Acceptance, BeatNumber, Options, Production, SavedDirection, Soundtrack, sample_at, store_reading,

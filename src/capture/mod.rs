@@ -21,7 +21,7 @@ pub use film::{Film, still};
 pub use gesture_sheet::{Demonstrator, GestureSheet, Subjects};
 pub use joining::{join, parts_in};
 pub use part::Part;
-pub use sheet::contact_sheet;
+pub use sheet::{contact_sheet, portrait};
 pub use storyboard::{FRAME_PIXELS, storyboard};
 pub use studio::{SIZE_LIMIT, Studio};
 pub use video::record;

@@ -4,15 +4,16 @@ use super::Studio;
 use crate::animation::{Lens, still_pose, viseme_pose};
 use crate::head::Head;
 use crate::knowledge::Knowledge;
-use crate::stage::{PosedHead, Showing, Subtitler, View, light_the_set};
-use crate::take::SetLight;
-use crate::vocabulary::{BodyPose, Display, Pose, VariantArray};
-use anyhow::Result;
+use crate::stage::{PosedHead, Quality, Showing, Subtitler, View, light_the_set};
+use crate::take::{Performer, SetLight};
+use crate::vocabulary::{BodyForm, BodyPose, Display, Pose, VariantArray};
+use anyhow::{Context, Result};
 use bevy::prelude::{DespawnRecursiveExt, Vec3};
 use image::RgbaImage;
 use std::sync::Arc;
 
 const COLUMNS: u32 = 7;
+const PORTRAIT_DEGREES: f32 = 12.0;
 const MOUNT: image::Rgba<u8> = image::Rgba([20, 20, 24, 255]);
 /// Against the picture's height.
 const LABEL_HEIGHT: f32 = 0.045;
@@ -29,7 +30,7 @@ pub(super) struct Portrait {
     pub lens: Lens,
 }
 
-fn portrait(label: &str, pose: Pose, angle_degrees: f32) -> Portrait {
+fn seen_from(label: &str, pose: Pose, angle_degrees: f32) -> Portrait {
     let (level, metres_high) = if angle_degrees.abs() > 30.0 { (-0.08, 0.54) } else { (-0.015, 0.34) };
     let lens = Lens::on(Vec3::new(0.0, level, -0.04), angle_degrees, 1.0, 1.5, metres_high);
     Portrait { label: label.to_owned(), pose, body: None, lens }
@@ -56,15 +57,23 @@ fn draw(studio: &mut Studio, head: Arc<Head>, portraits: &[Portrait]) -> Result<
     Ok(pictures)
 }
 
+/// A performer's face, to know it by.
+pub fn portrait(performer: &Performer, knowledge: Arc<Knowledge>, pixels: u32) -> Result<RgbaImage> {
+    let head = Performer { body: BodyForm::Bust, ..performer.clone() }.load_head(&knowledge)?;
+    let mut studio = Studio::open((pixels, pixels), Some(Quality::Draft), knowledge)?;
+    let mut pictures = draw(&mut studio, Arc::new(head), &[seen_from("", Pose::default(), PORTRAIT_DEGREES)])?;
+    pictures.pop().context("nothing was drawn")
+}
+
 pub fn contact_sheet(studio: &mut Studio, head: Arc<Head>, knowledge: &Knowledge, labelled: bool) -> Result<RgbaImage> {
     let clip = |name: &str| knowledge.clip(name).map_or(Pose::default(), |clip| still_pose(clip, 1.0));
     let mut cells: Vec<Portrait> =
-        Display::VARIANTS.iter().map(|display| portrait(display.into(), clip(display.into()), 0.0)).collect();
-    cells.push(portrait("blink", clip("standard"), 0.0));
-    cells.push(portrait("three-quarter", Pose::default(), 35.0));
-    cells.push(portrait("from behind", Pose::default(), 125.0));
+        Display::VARIANTS.iter().map(|display| seen_from(display.into(), clip(display.into()), 0.0)).collect();
+    cells.push(seen_from("blink", clip("standard"), 0.0));
+    cells.push(seen_from("three-quarter", Pose::default(), 35.0));
+    cells.push(seen_from("from behind", Pose::default(), 125.0));
     for viseme in knowledge.visemes.iter().filter(|viseme| viseme.lips.is_some()) {
-        cells.push(portrait(&format!("“{}”", viseme.name), viseme_pose(viseme), 12.0));
+        cells.push(seen_from(&format!("“{}”", viseme.name), viseme_pose(viseme), 12.0));
     }
     sheet_of(studio, head, &cells, labelled)
 }

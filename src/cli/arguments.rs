@@ -11,6 +11,9 @@ use crate::vocabulary::{Beard, BodyForm, Clothes, Colour, FrameRate, Glasses, Ha
 use clap::{ArgGroup, Args, Parser, Subcommand};
 use std::path::PathBuf;
 
+/// Stands for a script that is not given. No file can have this name.
+pub const NO_SCRIPT: &str = "\0";
+
 const EXAMPLES: &str = "\
 Examples:
   greenroom                                    play the demo scene
@@ -34,7 +37,8 @@ pub struct Cli {
 pub enum Command {
     /// Watch a script in a window
     Play(WatchArgs),
-    /// Watch and direct a script, in the director's overlay
+    /// Watch and direct a script, in the director's overlay. With no script, it opens on a start screen
+    #[command(mut_arg("script", |script| script.required(false).default_value(NO_SCRIPT).hide_default_value(true)))]
     Rehearse(WatchArgs),
     /// Record a video
     Record {
@@ -160,6 +164,9 @@ pub enum Command {
     },
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
+    /// Write the manual pages into a folder
+    #[command(hide = true)]
+    Man { folder: PathBuf },
 }
 
 #[derive(Args)]

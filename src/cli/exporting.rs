@@ -25,9 +25,11 @@ pub fn export(arguments: &ExportArgs) -> Result<String> {
 }
 
 fn export_to(output: &Path, arguments: &ExportArgs) -> Result<()> {
-    let ExportArgs { script, actor, fps, sound, head_turn, .. } = arguments;
+    let ExportArgs { script, actor, me, fps, sound, head_turn, .. } = arguments;
     let extension = check_extension(output)?;
     sample_rate_for(&extension, sound.sample_rate)?;
+    let is_sound = ["wav", "mp3", "m4a"].contains(&extension.as_str());
+    ensure!(me.is_none() || is_sound, "--me leaves a part silent, so it is for .wav, .mp3 and .m4a");
     let mut production = script.open_for(output)?;
     let take = Arc::new(production.take()?);
     if extension == "pdf" {
@@ -35,7 +37,8 @@ fn export_to(output: &Path, arguments: &ExportArgs) -> Result<()> {
         return write_atomically(output, storyboard(take, production.knowledge.clone(), &film)?);
     }
     let fps = fps.unwrap_or(if extension == "otio" { Film::default().rate } else { CURVES_RATE });
-    let soundtrack = production.soundtrack(take)?;
+    let me = me.as_ref().map(|me| production.reading.name(me).map(str::to_owned)).transpose()?;
+    let soundtrack = production.soundtrack(take)?.without(me.as_deref());
     export::export(&soundtrack, &production.knowledge, output, actor.as_deref(), fps, sound.format(), *head_turn)
 }
 

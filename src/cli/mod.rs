@@ -16,6 +16,7 @@ mod voices;
 
 use crate::capture::{Film, join, parts_in, record, still};
 use crate::export::{Streamer, file_extension, find_actor, png};
+use crate::overlay::Opening;
 use crate::production::{Options, Production, store_reading, user_knowledge};
 use crate::storage::{describe_error, is_same_file, progress_bar, remove_unfinished_outputs, write_atomically};
 use crate::vocabulary::counted;
@@ -119,7 +120,8 @@ fn ensure_extension(output: &Path, extension: &str) -> Result<()> {
 fn run(command: Option<Command>) -> Result<String> {
     match command {
         None if crate::stage::has_display() => {
-            crate::overlay::open(Production::demo(Options::default())?, None, false, None).map(|()| String::new())
+            let production = Production::demo(Options::default())?.into();
+            crate::overlay::open(Opening::Script { production, directing: false }, None, None).map(|()| String::new())
         }
         None => {
             eprintln!("There is no display, so the demo is recorded.");
@@ -183,6 +185,10 @@ fn run(command: Option<Command>) -> Result<String> {
             voices::list(&user_knowledge(&Options { knowledge, ..Options::default() })?, json)
         }
         Some(Command::Doctor { strict }) => doctor::report(strict),
+        Some(Command::Man { folder }) => {
+            std::fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))?;
+            Ok(wrote(&folder))
+        }
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "greenroom", &mut script);
@@ -191,10 +197,16 @@ fn run(command: Option<Command>) -> Result<String> {
     }
 }
 
-fn watch(WatchArgs { script, streams }: &WatchArgs, directing: bool) -> Result<String> {
+fn watch(WatchArgs { script, me, streams }: &WatchArgs, directing: bool) -> Result<String> {
     let streams = streams.settings();
     let streamer = Streamer::start(&streams)?;
-    let mut production = script.open()?;
+    let options = Options { me: me.clone(), ..script.options() };
+    let quality = script.performing.quality;
+    if script.script == Path::new(arguments::NO_SCRIPT) {
+        return crate::overlay::open(Opening::StartScreen(options), quality, streamer).map(|()| String::new());
+    }
+    let mut production = script.open_with(options)?;
+    me.as_ref().map(|me| production.reading.name(me)).transpose()?;
     if let Some(name) = &streams.actor {
         ensure!(streams.is_wanted(), "--actor says whose performance --vmc or --live-link sends: give one of those");
         find_actor(&production.take()?, name)?;
@@ -204,7 +216,9 @@ fn watch(WatchArgs { script, streams }: &WatchArgs, directing: bool) -> Result<S
             eprintln!("There is no display, so the performance is only sent.");
             streamer.play_through(Arc::new(crate::animation::Animator::new(Arc::new(production.take()?))));
         }
-        streamer => crate::overlay::open(production, script.performing.quality, directing, streamer)?,
+        streamer => {
+            crate::overlay::open(Opening::Script { production: production.into(), directing }, quality, streamer)?
+        }
     }
     Ok(String::new())
 }

@@ -120,6 +120,9 @@ impl StreamArgs {
 pub struct WatchArgs {
     #[command(flatten)]
     pub script: ScriptArgs,
+    /// Read that part yourself: the others play to the camera, and wait for your lines
+    #[arg(long, value_name = "NAME")]
+    pub me: Option<String>,
     #[command(flatten)]
     pub streams: StreamArgs,
 }
@@ -137,6 +140,9 @@ pub struct ExportArgs {
     /// One character alone, in .csv, .glb, .bml, .xml and sound
     #[arg(long, value_name = "NAME")]
     pub actor: Option<String>,
+    /// In sound, leave that part silent, to rehearse against
+    #[arg(long, value_name = "NAME", conflicts_with = "actor")]
+    pub me: Option<String>,
     /// [default: 60 for .csv and .glb, 24 for .otio]
     #[arg(long)]
     pub fps: Option<FrameRate>,

@@ -46,6 +46,7 @@ impl Direction {
         let bare = |entry: &Entry| Entry { around: Surroundings::default(), verdicts: Vec::new(), ..entry.clone() };
         self.threshold == other.threshold
             && self.cast == other.cast
+            && self.sets == other.sets
             && self.entries.iter().map(bare).eq(other.entries.iter().map(bare))
     }
 

@@ -192,6 +192,13 @@ impl DirectedScene {
             Instruction::Address(name) => {
                 moment.targets = vec![self.reading.company.iter().find(|known| same_name(known, name))?.clone()]
             }
+            Instruction::Recording(file) => {
+                let Happening::Line(line) = &mut moment.kind else { return None };
+                line.speech.notes.audio = Some(file.clone());
+            }
+            Instruction::Shot { from, .. } => {
+                self.edits.push((index, actor.filter(|_| from.is_sound())?.to_owned(), what.clone()))
+            }
             Instruction::Place(object) => drop(self.place(object, actor, knowledge)?),
             Instruction::Begin { object, at } => {
                 let props = self.reading.props.iter().map(|prop| &prop.object);

@@ -21,7 +21,8 @@ use crate::knowledge::is_default;
 use crate::reading::ReaderKind;
 use crate::storage::{FORMAT, load, to_ron};
 use crate::vocabulary::{
-    Act, Analysis, Anchor, Channel, Control, Desire, Display, Feelings, Millis, Weights, describe_feelings, spaced,
+    Act, Analysis, Anchor, CameraPlace, Channel, Control, Desire, Display, Feelings, Millis, Weights,
+    describe_feelings, spaced,
 };
 use crate::voice::VoiceEngine;
 use anyhow::Result;
@@ -48,6 +49,9 @@ pub struct Direction {
     /// Changes to characters, laid over what the script says of them.
     #[serde(skip_serializing_if = "is_default")]
     pub cast: std::collections::BTreeMap<String, crate::script::Character>,
+    /// A picture or a model in the script's folder, for the place of each heading.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sets: std::collections::BTreeMap<String, String>,
     /// In the order given: a later entry overrides an earlier one.
     pub entries: Vec<Entry>,
 }
@@ -144,11 +148,19 @@ pub enum Instruction {
     Express(Display),
     Act(Act),
     Address(String),
+    /// A file in the script's folder, to play in place of the line's synthesis.
+    Recording(String),
 
     // The level of movement.
     Add {
         channel: Channel,
         name: String,
+        spot: Spot,
+        length: Millis,
+    },
+    /// A shot from a camera that was placed by hand.
+    Shot {
+        from: CameraPlace,
         spot: Spot,
         length: Millis,
     },
@@ -231,6 +243,7 @@ impl Direction {
             (Note { text, answer: Some(_) }, Note { text: asked, answer: None }) => text == asked,
             (Pin(pin), Avoid(action)) => pin.does.contains(action),
             (Begin { object, .. }, Begin { object: old, .. }) => object == old,
+            (Shot { spot, .. }, Shot { spot: old, .. }) => spot == old,
             (Note { .. } | Circumstances(_), _) => false,
             (Avoid(_) | Place(_) | Trigger { .. } | Add { .. } | Cut { .. }, _) => entry.what == *old,
             _ => std::mem::discriminant(&entry.what) == std::mem::discriminant(old),
@@ -271,6 +284,8 @@ impl std::fmt::Display for Instruction {
             Self::Express(display) => write!(f, "show {display}"),
             Self::Act(act) => write!(f, "play it as {}", spaced(act)),
             Self::Address(name) => write!(f, "say it to {name}"),
+            Self::Recording(file) => write!(f, "play the recording {file}"),
+            Self::Shot { .. } => f.write_str("a shot of your own"),
             Self::Add { channel, name, .. } => write!(f, "add {channel} {}", spaced(name)),
             Self::Cut { channel, name, .. } => write!(f, "cut {channel} {}", spaced(name)),
             Self::Timing { shift, stretch } => write!(f, "start {:+.2} s, length ×{stretch:.2}", shift.secs()),

@@ -3,15 +3,18 @@
 use crate::storage::{PendingFile, is_disk_full};
 use anyhow::{Context, Result, anyhow, ensure};
 use std::io::{BufRead, BufReader};
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::process::{Child, ChildStdin, Stdio};
 use std::thread::JoinHandle;
 
-const NO_FFMPEG: &str =
-    "ffmpeg is not installed: install it (sudo apt install ffmpeg), or write PNG frames and .wav, which need none";
 const LOG_LINES: usize = 3;
 
+fn not_installed() -> String {
+    let how = crate::storage::Program::Ffmpeg.how_to_install();
+    format!("ffmpeg is not installed: install it ({how}), or write PNG frames and .wav, which need none")
+}
+
 pub fn ffmpeg_version() -> Result<String> {
-    let output = Command::new("ffmpeg").arg("-version").stdin(Stdio::null()).output().context(NO_FFMPEG)?;
+    let output = crate::storage::ffmpeg().arg("-version").stdin(Stdio::null()).output().with_context(not_installed)?;
     Ok(String::from_utf8_lossy(&output.stdout).split_whitespace().nth(2).unwrap_or("of an unknown version").to_owned())
 }
 
@@ -24,10 +27,14 @@ pub struct Ffmpeg {
 
 impl Ffmpeg {
     pub fn start(arguments: &str, staged: &PendingFile) -> Result<Self> {
-        let mut command = Command::new("ffmpeg");
+        let mut command = crate::storage::ffmpeg();
         command.current_dir(staged.beside("")).args(["-v", "error", "-y"]).args(arguments.split_whitespace());
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().context(NO_FFMPEG)?;
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()
+            .with_context(not_installed)?;
         let gather = |errors| {
             let mut lines = BufReader::new(errors).split(b'\n').map_while(Result::ok);
             let first =

@@ -15,7 +15,7 @@ mod rig;
 mod writing;
 
 pub use body_rig::{BodyBones, BodyRig, body_bone_names, body_bone_parents, body_bones, local_transforms};
-pub use build::{aged, build_glb, colour_worn, taking_after, wear};
+pub use build::{aged, as_built, build_glb, colour_worn, taking_after, wear};
 pub use credit::Credit;
 pub use deform::{Deformed, PosedPart};
 pub use glb::GlbWriter;

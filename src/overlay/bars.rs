@@ -1,13 +1,14 @@
 //! The bar of the take above the picture, and that of the transport below it.
 
-use super::editors;
 use super::keys::{Shortcut, loop_line};
-use super::state::OverlayState;
+use super::state::{OverlayState, Page, Tab};
 use super::widgets::{ACCENT, DIRECTED};
+use super::{table_read, takes_menu};
+use crate::direction::Instruction;
 use crate::production::Acceptance;
 use crate::stage::View;
 use crate::take::Cue;
-use crate::vocabulary::{Framing, Millis, VariantArray, spaced};
+use crate::vocabulary::{CameraPlace, Framing, Millis, VariantArray, spaced};
 use egui::{RichText, Ui};
 
 fn clock(seconds: f64) -> String {
@@ -67,7 +68,13 @@ pub fn transport_bar(ui: &mut Ui, overlay: &mut OverlayState) {
                 );
             }
         });
-        let line = take.line_at(overlay.now()).map_or(0, |line| line.read.line);
+        keep_shot(ui, overlay);
+        if !overlay.viewing.directing {
+            table_read::part_menu(ui, overlay);
+            overlay.viewing.directing = ui.button("Direct it").clicked();
+            open_button(ui, overlay);
+        }
+        let line = overlay.line_at_hand(&take).map_or(0, |line| line.read.line);
         ui.monospace(format!(
             "{} / {}  scene {}  line {line}",
             clock(overlay.playback.time),
@@ -83,6 +90,35 @@ pub fn transport_bar(ui: &mut Ui, overlay: &mut OverlayState) {
             overlay.seek(time);
         }
     });
+}
+
+fn open_button(ui: &mut Ui, overlay: &mut OverlayState) {
+    if ui.button("Open…").on_hover_text("Your own script, a recent one, a new one or a sample").clicked() {
+        overlay.viewing.page = Page::Start;
+        overlay.panels.start = None;
+        overlay.playback.playing = false;
+    }
+}
+
+/// An orbited camera takes the place of the shot at the playhead, from there to its end.
+fn keep_shot(ui: &mut Ui, overlay: &mut OverlayState) {
+    const SHORTEST_SHOT: Millis = Millis(2000);
+    let View::Free(lens) = overlay.viewing.camera else { return };
+    if ui.button("Keep as a shot").clicked() {
+        let now = overlay.now();
+        let length = overlay
+            .shown()
+            .animator
+            .shot(now.seconds())
+            .map_or(SHORTEST_SHOT, |shot| (shot.end - now).max(SHORTEST_SHOT));
+        let from = CameraPlace { position: lens.position.into(), target: lens.target.into(), field: lens.field };
+        overlay.instruct(overlay.entry_at(now, Some(&overlay.selection.actor), |spot| Instruction::Shot {
+            from,
+            spot,
+            length,
+        }));
+        overlay.viewing.camera = View::Automatic;
+    }
 }
 
 /// The badge of the take on show, and the way back to the accepted one.
@@ -118,11 +154,28 @@ pub fn top_bar(ui: &mut Ui, overlay: &mut OverlayState) {
     let snapshot = overlay.takes.current.clone();
     ui.horizontal(|ui| {
         ui.set_min_height(26.0);
-        editors::file_menu(ui, overlay);
-        if ui.add_enabled(snapshot.can_undo, egui::Button::new("Undo")).on_hover_text("Ctrl-Z").clicked() {
+        open_button(ui, overlay);
+        let is_reviewing = overlay.viewing.page == Page::Review;
+        if ui.selectable_label(is_reviewing, "Cast and settings").clicked() {
+            overlay.viewing.page = if is_reviewing { Page::Stage } else { Page::Review };
+            overlay.playback.playing = false;
+        }
+        table_read::part_menu(ui, overlay);
+        if ui.button("Export…").on_hover_text("A video, sound, a storyboard and more").clicked() {
+            overlay.viewing.page = Page::Stage;
+            overlay.viewing.tab = Tab::Output;
+        }
+        ui.separator();
+        let command = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
+        if ui.add_enabled(snapshot.can_undo, egui::Button::new("Undo")).on_hover_text(format!("{command}-Z")).clicked()
+        {
             overlay.order("Undone.", |production| production.undo());
         }
-        if ui.add_enabled(snapshot.can_redo, egui::Button::new("Redo")).on_hover_text("Ctrl-Y").clicked() {
+        if ui
+            .add_enabled(snapshot.can_redo, egui::Button::new("Redo"))
+            .on_hover_text(format!("{command}-Shift-Z"))
+            .clicked()
+        {
             overlay.order("Redone.", |production| production.redo());
         }
         ui.separator();
@@ -138,13 +191,18 @@ pub fn top_bar(ui: &mut Ui, overlay: &mut OverlayState) {
         {
             overlay.compare(!comparing);
         }
+        takes_menu::show(ui, overlay);
         acceptance(ui, overlay);
         ui.separator();
         if overlay.orders.running > 0 {
             ui.spinner();
         }
         let status = if overlay.takes.comparing {
-            RichText::new("Showing the previous take").color(DIRECTED)
+            let name =
+                overlay.takes.previous_name.as_ref().map_or("the previous take".to_owned(), |name| format!("“{name}”"));
+            RichText::new(format!("Showing {name}")).color(DIRECTED)
+        } else if overlay.panels.editors.has_unsaved() {
+            RichText::new("An edit is not saved yet.").color(DIRECTED)
         } else {
             RichText::new(&overlay.messages.status).color(ACCENT)
         };

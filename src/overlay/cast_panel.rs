@@ -3,8 +3,11 @@
 use super::state::OverlayState;
 use super::voice_menu;
 use super::widgets::{pick, section, slide};
+use crate::head::as_built;
+use crate::production::HEAD_EXTENSIONS;
+use crate::reading::CastMember;
 use crate::script::Character;
-use crate::vocabulary::{Beard, Clothes, Glasses, Hair, Kin, Relation, Sex, Trait, VariantArray};
+use crate::vocabulary::{Beard, Clothes, Colour, Glasses, Hair, Kin, Relation, Sex, Trait, VariantArray};
 use egui::Ui;
 
 /// Changes to a character are direction: the script itself stays as it is written.
@@ -17,7 +20,7 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
     };
     let before = snapshot.saved.direction.cast.get(&part.name).cloned().unwrap_or_default();
     let mut changed = before.clone();
-    let Character { actor, look, voice, personality, relations, objective, .. } = &mut changed;
+    let Character { actor, look, head, voice, personality, relations, objective, .. } = &mut changed;
     fn choose<T: Clone + ToString>(ui: &mut Ui, label: &str, now: Option<&T>, options: &[T], field: &mut Option<T>) {
         *field = pick(
             ui,
@@ -49,23 +52,39 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
         });
     }
     section(ui, "Look");
+    let built = as_built(&part.look);
+    ui.horizontal_wrapped(|ui| {
+        if ui
+            .button("Use a head of your own…")
+            .on_hover_text("A GLB, glTF or VRM file. You can also drop it on the window")
+            .clicked()
+        {
+            overlay.panels.dialog.open("Heads", &HEAD_EXTENSIONS);
+        }
+        head.take_if(|head| ui.button(format!("Take off {head}")).clicked());
+        colour(ui, "Hair colour", built.hair_colour, &mut look.hair_colour);
+        colour(ui, "Eyes", built.eyes, &mut look.eyes);
+        colour(ui, "Clothes colour", built.clothes_colour, &mut look.clothes_colour);
+    });
+    if let Some(file) = overlay.panels.dialog.chosen(ui) {
+        super::files::take_file(overlay, file);
+    }
     ui.horizontal_wrapped(|ui| {
         choose(ui, "Sex", Some(&part.sex), Sex::VARIANTS, &mut look.sex);
-        choose(ui, "Hair", part.look.hair.as_ref(), Hair::VARIANTS, &mut look.hair);
-        choose(ui, "Beard", part.look.beard.as_ref(), Beard::VARIANTS, &mut look.beard);
-        choose(ui, "Glasses", part.look.glasses.as_ref(), Glasses::VARIANTS, &mut look.glasses);
-        choose(ui, "Clothes", part.look.clothes.as_ref(), Clothes::VARIANTS, &mut look.clothes);
+        choose(ui, "Hair", built.hair.as_ref(), Hair::VARIANTS, &mut look.hair);
+        choose(ui, "Beard", built.beard.as_ref(), Beard::VARIANTS, &mut look.beard);
+        choose(ui, "Glasses", built.glasses.as_ref(), Glasses::VARIANTS, &mut look.glasses);
+        choose(ui, "Clothes", built.clothes.as_ref(), Clothes::VARIANTS, &mut look.clothes);
         let outfits: Vec<String> = snapshot.knowledge.outfits.iter().map(|outfit| outfit.name.clone()).collect();
         choose(ui, "Outfit", part.look.outfit.as_ref(), &outfits, &mut look.outfit);
         let hats =
             snapshot.knowledge.hats.iter().map(|hat| hat.name.clone()).chain([crate::knowledge::NO_HAT.to_owned()]);
         choose(ui, "Hat", part.look.hat.as_ref(), &hats.collect::<Vec<_>>(), &mut look.hat);
-        look.seed =
-            ui.button("Another face").clicked().then(|| part.look.seed.unwrap_or(0).wrapping_add(101)).or(look.seed);
+        look.seed = ui.button("Another face").clicked().then(|| another_face(part)).or(look.seed);
     });
     look.age = slide(ui, "age", part.age, (5.0, 90.0)).map(f32::round).or(look.age);
-    look.build = slide(ui, "build", part.look.build.unwrap_or(0.0), (-1.0, 1.0)).or(look.build);
-    look.skin = slide(ui, "skin", part.look.skin.unwrap_or(0.4), (0.0, 1.0)).or(look.skin);
+    look.build = slide(ui, "build", built.build.unwrap_or(0.0), (-1.0, 1.0)).or(look.build);
+    look.skin = slide(ui, "skin", built.skin.unwrap_or(0.4), (0.0, 1.0)).or(look.skin);
     section(ui, "Personality");
     for &factor in Trait::VARIANTS {
         if let Some(level) = slide(ui, &factor.to_string(), part.personality.level(factor), (0.0, 1.0)) {
@@ -100,10 +119,32 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
         );
     }
     if changed != before {
-        let name = part.name.clone();
-        overlay.order_with_reply(move |production| {
-            let is_changed = production.change_part(&name, changed)?;
-            Ok(format!("{name} is {}.", if is_changed { "changed" } else { "as before" }).into())
-        });
+        change(overlay, &part.name, changed);
     }
+}
+
+pub fn another_face(part: &CastMember) -> u64 {
+    part.look.seed.unwrap_or(0).wrapping_add(101)
+}
+
+pub fn change(overlay: &mut OverlayState, name: &str, changes: Character) {
+    let name = name.to_owned();
+    overlay.order_with_reply(move |production| {
+        let is_changed = production.change_part(&name, changes)?;
+        Ok(format!("{name} is {}.", if is_changed { "changed" } else { "as before" }).into())
+    });
+}
+
+fn colour(ui: &mut Ui, label: &str, now: Option<Colour>, field: &mut Option<Colour>) {
+    ui.menu_button(format!("{label} ⏷"), |ui| {
+        let id = ui.id().with(label);
+        let [red, green, blue] = now.map_or([128; 3], |now| now.0);
+        let mut mixed = ui.data(|data| data.get_temp(id)).unwrap_or(egui::Color32::from_rgb(red, green, blue));
+        egui::color_picker::color_picker_color32(ui, &mut mixed, egui::color_picker::Alpha::Opaque);
+        ui.data_mut(|data| data.insert_temp(id, mixed));
+        if ui.button("Use this colour").clicked() {
+            *field = Some(Colour([mixed.r(), mixed.g(), mixed.b()]));
+            ui.close_menu();
+        }
+    });
 }

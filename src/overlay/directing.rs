@@ -4,9 +4,9 @@ use super::state::OverlayState;
 use super::widgets::{DIRECTED, section};
 use super::worker::Reply;
 use crate::direction::{Attachments, Entry, Extent, Instruction, Pin};
-use crate::production::BeatNumber;
+use crate::production::{BeatNumber, SOUND_EXTENSIONS};
 use crate::take::Beat;
-use crate::vocabulary::{describe_feelings, spaced};
+use crate::vocabulary::{Role, describe_feelings, spaced};
 use egui::{RichText, Ui};
 
 #[derive(Default, Clone, Copy, PartialEq)]
@@ -48,6 +48,8 @@ fn give(overlay: &mut OverlayState, entry: Entry) {
         Ok(Reply {
             said: note.reply(entry.actor.as_deref().unwrap_or("Everybody")),
             question: note.question.filter(|_| answer.is_none()),
+            replays: Some(entry.at),
+            comparison: None,
         })
     });
 }
@@ -97,12 +99,19 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState, beat: &Beat) {
     });
     note_editor(ui, overlay, beat);
     question(ui, overlay);
+    if beat.role == Role::Speaker && beat.line.is_some() && ui.small_button("Use a recording of this line…").clicked()
+    {
+        overlay.panels.dialog.open("Recordings", &SOUND_EXTENSIONS);
+    }
+    if let Some(file) = overlay.panels.dialog.chosen(ui) {
+        super::files::take_file(overlay, file);
+    }
     changes(ui, overlay);
     given(ui, overlay);
 }
 
 fn note_editor(ui: &mut Ui, overlay: &mut OverlayState, beat: &Beat) {
-    section(ui, "Note");
+    section(ui, &format!("Note to {}", beat.actor));
     let field = ui.add(
         egui::TextEdit::singleline(&mut overlay.panels.note.text)
             .hint_text("angrier · hide your fear · whenever he lies, look away")

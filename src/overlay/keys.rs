@@ -13,7 +13,7 @@ pub const KEYS: &str = "Space play · Left Right seek · Up Down line · PgUp Pg
 pub type Shortcut = fn(&mut OverlayState);
 
 pub fn answer_keys(context: &Context, overlay: &mut OverlayState) {
-    if context.wants_keyboard_input() {
+    if context.wants_keyboard_input() || overlay.viewing.page != super::state::Page::Stage {
         return;
     }
     let pressed = |modifiers, key| context.input_mut(|input| input.consume_key(modifiers, key));
@@ -56,7 +56,7 @@ fn begin_note(overlay: &mut OverlayState) {
 
 pub fn loop_line(overlay: &mut OverlayState) {
     let line =
-        overlay.shown().take.line_at(overlay.now()).map(|line| (line.start.seconds() - 0.6, line.end.seconds() + 0.8));
+        overlay.line_at_hand(&overlay.shown().take).map(|line| (line.start.seconds() - 0.6, line.end.seconds() + 0.8));
     overlay.playback.looped = line.filter(|_| overlay.playback.looped.is_none());
 }
 

@@ -2,8 +2,10 @@
 
 use super::bars::{top_bar, transport_bar};
 use super::keys::{KEYS, answer_keys, orbit};
-use super::state::{Leaving, OverlayState, Tab};
+use super::start::StartScreen;
+use super::state::{Leaving, OverlayState, Page, Tab};
 use super::{cast_panel, directing, mind_panel, output, reading_panel, rules_panel, script_panel, shaping, timeline};
+use super::{choosing, review, table_read, working};
 use crate::vocabulary::{VariantArray, pascal_case};
 use egui::{Color32, Context, Rect, RichText, Ui};
 
@@ -12,21 +14,51 @@ pub fn show(context: &Context, overlay: &mut OverlayState) -> Rect {
     answer_keys(context, overlay);
     output::collect(overlay);
     confirm_leaving(context, overlay);
-    if overlay.viewing.directing {
+    working::show(context, overlay.orders.running > 0 && !overlay.takes.is_partial);
+    if overlay.viewing.page != Page::Start && overlay.viewing.directing {
         egui::TopBottomPanel::top("bar").show(context, |ui| top_bar(ui, overlay));
+    }
+    if overlay.viewing.page == Page::Stage {
+        panels(context, overlay);
+    }
+    let picture = context.available_rect();
+    match overlay.viewing.page {
+        Page::Start => _ = egui::CentralPanel::default().show(context, |ui| start_page(ui, overlay)),
+        Page::Review => _ = egui::CentralPanel::default().show(context, |ui| review::show(ui, overlay)),
+        Page::Stage => over_the_picture(context, overlay, picture),
+    }
+    mistake(context, overlay, picture);
+    picture
+}
+
+fn start_page(ui: &mut Ui, overlay: &mut OverlayState) {
+    if ui.button(format!("Back to {}", overlay.takes.current.take.title)).clicked() {
+        overlay.viewing.page = Page::Stage;
+    }
+    let folders = &overlay.takes.current.options.folders;
+    if let Some(path) = overlay.panels.start.get_or_insert_with(|| StartScreen::new(folders)).show(ui) {
+        overlay.open_script(path);
+    }
+}
+
+fn panels(context: &Context, overlay: &mut OverlayState) {
+    if overlay.viewing.directing {
         egui::TopBottomPanel::bottom("timeline").exact_height(235.0).show(context, |ui| {
             ui.add_space(3.0);
             transport_bar(ui, overlay);
             timeline::show(ui, overlay);
         });
-        egui::SidePanel::left("script")
-            .default_width(250.0)
-            .width_range(180.0..=620.0)
-            .show(context, |ui| script_panel::show(ui, overlay));
-        egui::SidePanel::right("inspector")
-            .exact_width(366.0)
-            .resizable(false)
-            .show(context, |ui| inspector(ui, overlay));
+        // Each has its own width, and the editor takes the inspector's room.
+        let is_editing = overlay.panels.editors.is_editing;
+        let (name, width) = if is_editing { ("editor", 620.0) } else { ("script", 290.0) };
+        let script = egui::SidePanel::left(name).default_width(width).width_range(200.0..=900.0);
+        script.show(context, |ui| script_panel::show(ui, overlay));
+        if !is_editing || overlay.viewing.tab == Tab::Output {
+            egui::SidePanel::right("inspector")
+                .exact_width(366.0)
+                .resizable(false)
+                .show(context, |ui| inspector(ui, overlay));
+        }
     } else {
         egui::TopBottomPanel::bottom("transport").show(context, |ui| {
             ui.add_space(3.0);
@@ -34,30 +66,34 @@ pub fn show(context: &Context, overlay: &mut OverlayState) -> Rect {
             ui.label(RichText::new(KEYS).small().weak());
         });
     }
-    let picture = context.available_rect();
+    if overlay.takes.current.options.me.is_some() {
+        egui::TopBottomPanel::bottom("table read").show(context, |ui| table_read::bar(ui, overlay));
+    }
+}
+
+fn over_the_picture(context: &Context, overlay: &mut OverlayState, picture: Rect) {
     egui::CentralPanel::default().frame(egui::Frame::NONE).show(context, |ui| {
         orbit(ui, overlay, picture);
         if let Some(done) = overlay.playback.waiting {
             let bar = egui::ProgressBar::new(done).text(format!("Preparing the voices: {:.0}%", 100.0 * done));
             ui.put(Rect::from_center_size(picture.center(), egui::vec2(260.0, 22.0)), bar);
         }
-        if let Some(mistake) = overlay.messages.mistake.clone() {
-            let frame = egui::Frame::popup(ui.style()).fill(Color32::from_rgb(70, 26, 28));
-            let notice = egui::Window::new("Mistake").title_bar(false).resizable(false).frame(frame);
-            notice.fixed_pos(picture.min + egui::vec2(8.0, 8.0)).default_width(picture.width() - 32.0).show(
-                context,
-                |ui| {
-                    ui.label(RichText::new(mistake).monospace().color(Color32::WHITE));
-                    ui.horizontal(|ui| {
-                        overlay.messages.mistake.take_if(|_| ui.button("Dismiss").clicked());
-                        ui.label("The last good take is still playing.");
-                    });
-                },
-            );
-        }
     });
-    super::choosing::show(context, overlay, picture);
-    picture
+    choosing::show(context, overlay, picture);
+    table_read::follow(context, overlay, picture);
+}
+
+fn mistake(context: &Context, overlay: &mut OverlayState, picture: Rect) {
+    let Some(mistake) = overlay.messages.mistake.clone() else { return };
+    let frame = egui::Frame::popup(&context.style()).fill(Color32::from_rgb(70, 26, 28));
+    let notice = egui::Window::new("Mistake").title_bar(false).resizable(false).frame(frame);
+    notice.fixed_pos(picture.min + egui::vec2(8.0, 8.0)).default_width(picture.width() - 32.0).show(context, |ui| {
+        ui.label(RichText::new(mistake).monospace().color(Color32::WHITE));
+        ui.horizontal(|ui| {
+            overlay.messages.mistake.take_if(|_| ui.button("Dismiss").clicked());
+            ui.label("The last good take is still here.");
+        });
+    });
 }
 
 fn inspector(ui: &mut Ui, overlay: &mut OverlayState) {

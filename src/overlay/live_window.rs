@@ -116,7 +116,7 @@ impl Source for ClipSamples {
 
 /// Runs `play` on a thread of its own, and returns when that ends or the window is closed.
 pub fn show_live(quality: Option<Quality>, play: impl FnOnce(LiveView) -> Result<()> + Send + 'static) -> Result<()> {
-    let mut app = open_window("Live", quality)?;
+    let mut app = open_window("Live - Greenroom", quality)?;
     let view = LiveView::default();
     app.add_audio_source::<Clip>().insert_resource(view.clone());
     app.add_systems(Update, (show, sound).before(stage::StageUpdate));

@@ -2,13 +2,18 @@
 
 use super::state::OverlayState;
 use super::widgets::section;
-use crate::production::explain;
+use crate::knowledge::Knowledge;
+use crate::production::{belief_in_words, cause_in_words, explain};
 use crate::take::Beat;
-use crate::vocabulary::{Feelings, spaced};
+use crate::vocabulary::{Emotion, Feelings, spaced};
 use egui::Color32;
 use egui::{RichText, Ui};
 use egui_plot::{Line, Plot, VLine};
 
+const MOST_LISTED: usize = 4;
+/// A belief below the first is doubted, and a feeling below the second is slight.
+const SURE: f32 = 0.5;
+const FAINT: f32 = 0.3;
 const PLOT_COLOURS: [Color32; 5] = [
     Color32::from_rgb(236, 112, 99),
     Color32::from_rgb(93, 173, 226),
@@ -59,15 +64,52 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState, beat: &Beat) {
     }
     section(ui, "Intentions");
     for ranked in &beat.why.intentions {
-        let text = format!("{} {:.2}", snapshot.knowledge.desire(ranked.intention).aim, ranked.pertinence);
+        let text = format!("to {}", snapshot.knowledge.desire(ranked.intention).aim);
         ui.add(egui::ProgressBar::new(ranked.pertinence).desired_height(16.0).corner_radius(2).text(text))
             .on_hover_text(ranked.rules.join(", "));
     }
     section(ui, "Why");
-    for (step, said) in explain(beat, &snapshot.knowledge).into_iter().filter(|(step, _)| *step != "Not") {
-        ui.horizontal_wrapped(|ui| {
-            ui.label(RichText::new(step).color(super::widgets::ACCENT));
-            ui.label(said);
-        });
+    for (step, said) in reasons(beat, &snapshot.knowledge).into_iter().filter(|(_, said)| !said.is_empty()) {
+        step_of(ui, step, &said);
     }
+    ui.collapsing("The rules and figures behind it", |ui| {
+        explain(beat, &snapshot.knowledge).into_iter().for_each(|(step, said)| step_of(ui, step, &said));
+    });
+}
+
+fn step_of(ui: &mut Ui, step: &str, said: &str) {
+    ui.horizontal_wrapped(|ui| {
+        ui.label(RichText::new(step).color(super::widgets::ACCENT));
+        ui.label(said);
+    });
+}
+
+fn reasons(beat: &Beat, knowledge: &Knowledge) -> [(&'static str, String); 8] {
+    let why = &beat.why;
+    let list = |items: Vec<String>| items.join("; ");
+    let belief = |(belief, confidence): &(String, f32)| {
+        format!("{}{}", belief_in_words(belief, &beat.actor), if *confidence < SURE { " (perhaps)" } else { "" })
+    };
+    let feeling = |(emotion, level): (Emotion, f32)| {
+        format!("{}{}", if level < FAINT { "a little " } else { "" }, spaced(emotion))
+    };
+    let desires = why
+        .desires
+        .ranked()
+        .into_iter()
+        .take(MOST_LISTED)
+        .map(|(desire, _)| format!("to {}", knowledge.desire(desire).aim));
+    [
+        ("Notices", why.percept.clone()),
+        ("Believes", list(why.beliefs.iter().take(MOST_LISTED).map(belief).collect())),
+        ("Is stirred by", list(why.feelings.iter().map(|cause| cause_in_words(cause)).collect())),
+        ("Feels", list(beat.emotions.ranked().into_iter().take(MOST_LISTED).map(feeling).collect())),
+        ("Wants", why.objective.clone()),
+        ("Desires", list(desires.collect())),
+        ("So", beat.summary()),
+        (
+            "Runners-up",
+            list(why.candidates.iter().skip(1).take(MOST_LISTED).map(|it| spaced(it.does.join(", then "))).collect()),
+        ),
+    ]
 }

@@ -1,41 +1,74 @@
-//! Recording and exporting from the overlay. Each is a run of this program's own command, so that the window stays live.
+//! The Output tab: what is recorded or exported, and where to.
 
+use super::command::{RunningCommand, command_for};
+use super::files::{Dialog, typed_path};
 use super::state::OverlayState;
-use super::widgets::{pick, section};
-use super::worker::Snapshot;
-use crate::export::{EXTENSIONS, names_a_folder};
-use crate::production::Options;
-use crate::reading::{ReaderKind, StoredReading};
-use egui::Ui;
-use std::ffi::OsString;
-use std::io::BufRead;
-use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, Mutex};
+use super::widgets::{ACCENT, DIRECTED, pick, section};
+use crate::storage::{extension_of, folder_of};
+use crate::vocabulary::Colour;
+use egui::{RichText, Ui};
+use std::path::{Path, PathBuf};
 
+/// Each kind by its extension, what it is called, and the command that makes it. The last two are folders.
+const KINDS: [(&str, &str, &str); 18] = [
+    ("mp4", "Video (MP4)", "record"),
+    ("webm", "Video (WebM)", "record"),
+    ("mov", "Video (MOV)", "record"),
+    ("gif", "Animated GIF", "record"),
+    ("png", "This frame (PNG)", "still"),
+    ("mp3", "Sound (MP3)", "export"),
+    ("m4a", "Sound (M4A)", "export"),
+    ("wav", "Sound (WAV)", "export"),
+    ("pdf", "Storyboard (PDF)", "export"),
+    ("srt", "Subtitles (SRT)", "export"),
+    ("vtt", "Subtitles (WebVTT)", "export"),
+    ("otio", "Editor's timeline (OTIO)", "export"),
+    ("glb", "3D animation (GLB)", "export"),
+    ("csv", "Face curves (CSV)", "export"),
+    ("json", "The take (JSON)", "export"),
+    ("bml", "Behaviour markup (BML)", "export"),
+    ("", "A folder of PNG frames", "record"),
+    ("lines", "A folder of lines for a game", "batch"),
+];
+const SIZES: [&str; 6] = ["640x360", "1280x720", "1920x1080", "3840x2160", "1080x1920", "1080x1080"];
+const FRAME_RATES: [&str; 7] = ["12", "23.976", "24", "25", "29.97", "30", "60"];
+const SAMPLE_RATES: [u32; 3] = [22_050, 44_100, 48_000];
+const LOUDNESSES: [i32; 4] = [-14, -16, -18, -23];
+const EVERYBODY: &str = "everybody";
+const GREEN_SCREEN: [u8; 3] = [0x00, 0xb1, 0x40];
+
+#[derive(Default, Clone, Copy, PartialEq)]
+enum Span {
+    #[default]
+    Whole,
+    Scene,
+    Loop,
+}
+
+#[derive(Default, Clone, Copy, PartialEq)]
+enum Backdrop {
+    #[default]
+    Set,
+    Transparent,
+    Plain([u8; 3]),
+}
+
+#[derive(Default)]
 pub struct OutputPanel {
     path: String,
-    size: &'static str,
-    subtitles: bool,
-    job: Option<RunningCommand>,
-}
-
-struct RunningCommand {
-    child: Child,
-    /// The last line of its standard error.
-    last_said: Arc<Mutex<String>>,
-}
-
-impl RunningCommand {
-    fn last_said(&self) -> String {
-        self.last_said.lock().map(|said| said.clone()).unwrap_or_default()
-    }
-}
-
-impl Default for OutputPanel {
-    fn default() -> Self {
-        Self { path: String::new(), size: "1280x720", subtitles: false, job: None }
-    }
+    dialog: Dialog,
+    span: Span,
+    size: Option<&'static str>,
+    frame_rate: Option<&'static str>,
+    backdrop: Backdrop,
+    burns_subtitles: bool,
+    has_subtitle_track: bool,
+    actor: Option<String>,
+    faces_partner: bool,
+    sample_rate: Option<u32>,
+    loudness: Option<i32>,
+    job: Option<(RunningCommand, PathBuf)>,
+    written: Option<PathBuf>,
 }
 
 impl OutputPanel {
@@ -43,142 +76,195 @@ impl OutputPanel {
         self.job.is_some()
     }
 
-    pub fn forget_path(&mut self) {
+    pub fn forget_script(&mut self) {
         self.path.clear();
+        self.actor = None;
+        self.written = None;
+    }
+
+    fn kind(&self) -> (&'static str, &'static str, &'static str) {
+        let extension = extension_of(Path::new(self.path.trim()));
+        KINDS.into_iter().find(|(own, ..)| *own == extension).unwrap_or(("", "Another kind of file", "export"))
+    }
+
+    fn is_sound(&self) -> bool {
+        ["mp3", "m4a", "wav"].contains(&self.kind().0)
     }
 }
 
-/// The flags that give these options, apart from the seed and the engines.
-fn flags(options: &Options) -> impl Iterator<Item = OsString> {
-    let with = |flag: String, path: &PathBuf| [OsString::from(flag), path.into()].into_iter().collect();
-    let heads = options.heads.iter().map(move |(name, file)| with(format!("--head={name}="), file));
-    let folders = options.knowledge.iter().map(move |folder| with("--knowledge=".to_owned(), folder));
-    let scene = options.scene.map(|scene| format!("--scene={scene}").into());
-    let switches = [
-        options.offline.then_some("--offline"),
-        options.narrator.then_some("--narrator"),
-        options.no_captions.then_some("--no-captions"),
-        options.no_set_sounds.then_some("--no-set-sounds"),
-    ];
-    let sets = options.sets.iter().map(move |(words, set)| with(format!("--set={words}="), set));
-    let body = options.body.map(|body| format!("--body={body}").into());
-    let node = options.route.node.as_ref().map(|node| format!("--node={node}").into());
-    let path = options.route.choices.iter().map(|option| format!("--path={}", option + 1).into());
-    heads
-        .chain(sets)
-        .chain(folders)
-        .chain(scene)
-        .chain(body)
-        .chain(node)
-        .chain(path)
-        .chain(switches.into_iter().flatten().map(OsString::from))
-}
-
-/// Set for a run that is to stop, and tidy up, when its standard input closes.
-pub const FOLLOWS_PARENT: &str = "GREENROOM_STOP_WITH_INPUT";
-
-/// A reader that is named replaces stored readings, and a language model sends the script, so neither is named unasked.
-fn reader_to_name(snapshot: &Snapshot) -> Option<ReaderKind> {
-    let is_stored = snapshot.path.as_ref().is_some_and(|script| StoredReading::path(script).exists());
-    let used = Some(snapshot.take.engines.reader).filter(|reader| !is_stored && *reader != ReaderKind::Llm);
-    snapshot.options.reader.or(used)
-}
-
-fn start(overlay: &OverlayState) -> std::io::Result<RunningCommand> {
-    let take = &overlay.takes.current.take;
-    let output = &overlay.panels.output;
-    let is_export = !names_a_folder(output.path.as_ref())
-        && EXTENSIONS.contains(&crate::storage::extension_of(output.path.as_ref()).as_str());
-    let mut command = Command::new(std::env::current_exe()?);
-    command
-        .arg(if is_export { "export" } else { "record" })
-        .arg(format!("--output={}", output.path))
-        .args(flags(&overlay.takes.current.options));
-    command.args([format!("--seed={}", take.seed), format!("--voice={}", take.engines.voice)]);
-    command.args(reader_to_name(&overlay.takes.current).map(|reader| format!("--reader={reader}")));
-    command.args(
-        (is_export && output.path.to_lowercase().ends_with(".csv"))
-            .then(|| format!("--actor={}", overlay.selection.actor)),
-    );
-    command
-        .args((!is_export).then(|| format!("--size={}", output.size)))
-        .args((!is_export && output.subtitles).then_some("--subtitles"));
-    let mut child = command
-        .arg("--")
-        .args(&overlay.takes.current.path)
-        .env(FOLLOWS_PARENT, "1")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::null())
-        .stderr(Stdio::piped())
-        .spawn()?;
-    let last_said = Arc::new(Mutex::new(String::new()));
-    if let Some(errors) = child.stderr.take() {
-        let last_said = last_said.clone();
-        std::thread::spawn(move || {
-            for line in std::io::BufReader::new(errors).lines().map_while(Result::ok) {
-                if let Ok(mut last_said) = last_said.lock() {
-                    *last_said = line;
-                }
-            }
+/// The command's name and flags, apart from those that say what is performed.
+pub fn arguments(overlay: &OverlayState) -> Vec<String> {
+    let panel = &overlay.panels.output;
+    let snapshot = &overlay.takes.current;
+    let (extension, _, command) = panel.kind();
+    let mut flags = vec![command.to_owned(), format!("--output={}", typed_path(&panel.path).display())];
+    let scene = (panel.span == Span::Scene && command != "still").then(|| snapshot.take.staged_at(overlay.now()).scene);
+    flags.extend(scene.or(snapshot.options.scene).map(|scene| format!("--scene={scene}")));
+    flags.extend(panel.frame_rate.filter(|_| command != "still").map(|rate| format!("--fps={rate}")));
+    if matches!(command, "record" | "still") {
+        flags.extend(panel.size.map(|size| format!("--size={size}")));
+        flags.extend(panel.burns_subtitles.then(|| "--subtitles".to_owned()));
+        flags.push(match panel.backdrop {
+            Backdrop::Set => "--background=set".to_owned(),
+            Backdrop::Transparent => "--background=transparent".to_owned(),
+            Backdrop::Plain(colour) => format!("--background={}", String::from(Colour(colour))),
         });
     }
-    Ok(RunningCommand { child, last_said })
+    if panel.is_sound() || command == "batch" {
+        flags.extend(panel.sample_rate.map(|hertz| format!("--sample-rate={hertz}")));
+        flags.extend(panel.loudness.map(|lufs| format!("--loudness={lufs}")));
+    }
+    match command {
+        "record" => {
+            let looped = overlay.playback.looped.filter(|_| panel.span == Span::Loop);
+            flags.extend(
+                looped
+                    .into_iter()
+                    .flat_map(|(from, to)| [format!("--from={:.3}", from.max(0.0)), format!("--to={to:.3}")]),
+            );
+            flags.extend(panel.has_subtitle_track.then(|| "--subtitle-track".to_owned()));
+        }
+        "still" => flags.push(format!("--at={:.3}", overlay.playback.time)),
+        "export" => {
+            let only_face = (extension == "csv").then_some(&overlay.selection.actor);
+            flags.extend(panel.actor.as_ref().or(only_face).map(|name| format!("--actor={name}")));
+            flags.extend(panel.faces_partner.then(|| "--head-turn=partner".to_owned()));
+            flags.extend(snapshot.options.me.as_ref().filter(|_| panel.is_sound()).map(|name| format!("--me={name}")));
+        }
+        _ => {}
+    }
+    flags
 }
 
 pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
-    let Some(script) = overlay.takes.current.path.clone() else {
-        return drop(ui.label("Open a script of your own to record it."));
-    };
-    if overlay.panels.output.path.is_empty() {
-        overlay.panels.output.path = script.with_extension("mp4").display().to_string();
+    let snapshot = overlay.takes.current.clone();
+    let Some(script) = &snapshot.path else { return drop(ui.label("Open a script or a sample to record it.")) };
+    let has_loop = overlay.playback.looped.is_some();
+    let panel = &mut overlay.panels.output;
+    if panel.path.is_empty() {
+        panel.path = script.with_extension("mp4").display().to_string();
     }
-    section(ui, "Write to");
-    ui.add(egui::TextEdit::singleline(&mut overlay.panels.output.path).desired_width(f32::INFINITY));
+    let (extension, name, command) = panel.kind();
     ui.horizontal(|ui| {
-        if let Some(extension) = pick(ui, "Format", ["mp4", "webm", "gif"].into_iter().chain(EXTENSIONS)) {
-            overlay.panels.output.path =
-                std::path::Path::new(&overlay.panels.output.path).with_extension(extension).display().to_string();
+        let picked = pick(ui, name, KINDS.map(|(_, name, _)| name));
+        if let Some((extension, ..)) = KINDS.into_iter().find(|(_, name, _)| Some(*name) == picked) {
+            let named = Path::new(&panel.path).with_extension(extension);
+            // A storyboard must not take the name of a script that is a PDF.
+            let named = if named == *script { named.with_extension(format!("export.{extension}")) } else { named };
+            panel.path = named.display().to_string();
         }
-        overlay.panels.output.size =
-            pick(ui, overlay.panels.output.size, ["640x360", "1280x720", "1920x1080", "1080x1920"])
-                .unwrap_or(overlay.panels.output.size);
-        ui.checkbox(&mut overlay.panels.output.subtitles, "Subtitles");
+        if ui.button("Save as…").clicked() {
+            panel.dialog.save(&typed_path(&panel.path));
+        }
     });
-    ui.add_space(6.0);
-    let Some(job) = &mut overlay.panels.output.job else {
-        if ui
-            .button(if std::path::Path::new(&overlay.panels.output.path).exists() { "Write over it" } else { "Write" })
-            .clicked()
-        {
-            overlay.playback.playing = false;
-            overlay.panels.output.job = start(overlay)
-                .map_err(|error| overlay.messages.mistake = Some(format!("cannot start the recording: {error}")))
-                .ok();
+    if let Some(path) = panel.dialog.chosen(ui) {
+        let is_named = path.extension().is_some();
+        panel.path = if is_named { path } else { path.with_extension(extension) }.display().to_string();
+    }
+    ui.add(egui::TextEdit::singleline(&mut panel.path).desired_width(f32::INFINITY));
+    write(ui, overlay);
+
+    let panel = &mut overlay.panels.output;
+    section(ui, "How much");
+    ui.horizontal(|ui| {
+        ui.radio_value(&mut panel.span, Span::Whole, "The whole script");
+        ui.radio_value(&mut panel.span, Span::Scene, "This scene");
+        let by_loop = ui.add_enabled_ui(has_loop && command == "record", |ui| {
+            ui.radio_value(&mut panel.span, Span::Loop, "The loop")
+        });
+        by_loop.inner.on_disabled_hover_text("For a video, Shift-drag on the timeline to mark a range");
+    });
+    ui.horizontal_wrapped(|ui| {
+        if matches!(command, "record" | "batch") || ["csv", "glb", "otio"].contains(&extension) {
+            let label =
+                panel.frame_rate.map_or("Usual frame rate".to_owned(), |rate| format!("{rate} frames a second"));
+            panel.frame_rate = pick(ui, &label, FRAME_RATES).or(panel.frame_rate);
+        }
+        if matches!(command, "record" | "still") {
+            picture(ui, panel);
+        }
+        if panel.is_sound() || command == "batch" {
+            let label = panel.sample_rate.map_or("Usual sample rate".to_owned(), |hertz| format!("{hertz} Hz"));
+            panel.sample_rate = pick(ui, &label, SAMPLE_RATES).or(panel.sample_rate);
+            panel.loudness =
+                pick(ui, &format!("{} LUFS", panel.loudness.unwrap_or(LOUDNESSES[2])), LOUDNESSES).or(panel.loudness);
+        }
+        if panel.is_sound() || ["csv", "glb", "bml"].contains(&extension) {
+            let usual = if extension == "csv" { &overlay.selection.actor } else { EVERYBODY };
+            let names = [EVERYBODY].into_iter().filter(|_| extension != "csv").chain(snapshot.take.players());
+            if let Some(name) = pick(ui, &format!("Of: {}", panel.actor.as_deref().unwrap_or(usual)), names) {
+                panel.actor = (name != EVERYBODY).then(|| name.to_owned());
+            }
+        }
+        if ["csv", "glb"].contains(&extension) {
+            ui.checkbox(&mut panel.faces_partner, "Count the head's turn from the partner");
+        }
+    });
+    if let Some(me) = snapshot.options.me.as_ref() {
+        let said = if panel.is_sound() { "is left silent, for you to say" } else { "is played by its actor here" };
+        ui.colored_label(DIRECTED, format!("{me} {said}."));
+    }
+}
+
+fn picture(ui: &mut Ui, panel: &mut OutputPanel) {
+    panel.size = pick(ui, panel.size.unwrap_or(SIZES[1]), SIZES).or(panel.size);
+    ui.end_row();
+    ui.checkbox(&mut panel.burns_subtitles, "Subtitles in the picture");
+    ui.checkbox(&mut panel.has_subtitle_track, "as a track");
+    ui.end_row();
+    ui.label("Behind them:");
+    ui.radio_value(&mut panel.backdrop, Backdrop::Set, "the set");
+    ui.radio_value(&mut panel.backdrop, Backdrop::Transparent, "nothing");
+    if ui.radio(matches!(panel.backdrop, Backdrop::Plain(_)), "a colour").clicked() {
+        panel.backdrop = Backdrop::Plain(GREEN_SCREEN);
+    }
+    if let Backdrop::Plain(colour) = &mut panel.backdrop {
+        ui.color_edit_button_srgb(colour);
+    }
+}
+
+fn write(ui: &mut Ui, overlay: &mut OverlayState) {
+    let path = typed_path(&overlay.panels.output.path);
+    ui.add_space(4.0);
+    if let Some((job, _)) = &mut overlay.panels.output.job {
+        let (doing, done) = job.progress();
+        ui.add(egui::ProgressBar::new(done).text(doing).animate(true));
+        if ui.button("Cancel").clicked() {
+            job.cancel();
         }
         return;
-    };
-    let said = job.last_said();
-    let counts = said
-        .split(' ')
-        .nth(1)
-        .and_then(|counts| counts.split_once('/'))
-        .and_then(|(done, total)| Some(done.parse::<f32>().ok()? / total.parse::<f32>().ok()?));
-    ui.add(egui::ProgressBar::new(counts.unwrap_or(0.0)).show_percentage());
-    if ui.button("Cancel").clicked() {
-        job.child.stdin.take();
+    }
+    let label = RichText::new(if path.is_file() { "Export over it" } else { "Export" }).size(15.0);
+    if ui.add(egui::Button::new(label).fill(ACCENT.gamma_multiply(0.45))).clicked() {
+        overlay.playback.playing = false;
+        match RunningCommand::start(command_for(arguments(overlay), &overlay.takes.current)) {
+            Ok(job) => overlay.panels.output.job = Some((job, path)),
+            Err(error) => overlay.messages.mistake = Some(format!("cannot start the export: {error}")),
+        }
+    }
+    if let Some(written) = &overlay.panels.output.written {
+        ui.colored_label(
+            ACCENT,
+            format!(
+                "Done: {} is in {}.",
+                written.file_name().unwrap_or_default().display(),
+                folder_of(written).display()
+            ),
+        );
     }
 }
 
 /// Reports a run that has ended, whichever panel is open.
 pub fn collect(overlay: &mut OverlayState) {
-    let Some(job) = &mut overlay.panels.output.job else { return };
-    let said = job.last_said();
-    if let Ok(Some(status)) = job.child.try_wait() {
-        match (status.success(), job.child.stdin.is_some()) {
-            (true, _) => overlay.messages.status = format!("Wrote {}.", overlay.panels.output.path),
-            (false, true) => overlay.messages.mistake = Some(said),
-            (false, false) => overlay.messages.status = "Cancelled. Nothing was written.".to_owned(),
-        }
-        overlay.panels.output.job = None;
+    let panel = &mut overlay.panels.output;
+    let Some((outcome, path)) = panel.job.as_mut().and_then(|(job, path)| Some((job.outcome()?, path.clone()))) else {
+        return;
+    };
+    panel.job = None;
+    panel.written = None;
+    match outcome {
+        Ok(()) => overlay.messages.status = format!("Wrote {}.", panel.written.insert(path).display()),
+        Err(Some(mistake)) => overlay.messages.mistake = Some(mistake),
+        Err(None) => overlay.messages.status = "Cancelled.".to_owned(),
     }
 }

@@ -57,12 +57,15 @@ pub fn draw(
 ) {
     let painted = contexts.add_image(PAINTED);
     let Some(context) = contexts.try_ctx_mut() else { return };
-    let source = overlay.takes.current.source.text.clone();
+    let source = overlay.takes.current.script.source.text.clone();
     if captions.fonts_found_for.replace(source.clone()).is_none_or(|last| !Arc::ptr_eq(&last, &source)) {
         super::widgets::style(context);
         fonts::cover(context, &source, captions.subtitler.get_or_insert_with(Subtitler::default).fonts());
     }
     let free = layout::show(context, &mut overlay);
+    if overlay.viewing.page != super::state::Page::Stage {
+        return;
+    }
     let area = if overlay.viewing.directing { super::keys::fitted(free) } else { free };
     let picture = place_picture(context, area, painted, &window, camera, &mut showing);
 
@@ -76,7 +79,8 @@ pub fn draw(
         let painter = context.layer_painter(egui::LayerId::background());
         painter.rect_filled(area.expand(1.0), 0.0, egui::Color32::from_black_alpha((255.0 * darkness) as u8));
     }
-    let subtitle = if overlay.viewing.subtitles { Subtitler::text_at(subtitles, now) } else { String::new() };
+    let has_subtitle = overlay.viewing.subtitles && !super::table_read::is_my_line(&overlay);
+    let subtitle = if has_subtitle { Subtitler::text_at(subtitles, now) } else { String::new() };
     captions.draw(context, take, now, subtitle, picture);
 }
 

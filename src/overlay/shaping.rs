@@ -4,6 +4,7 @@ use super::gesturing::{pick_gesture, selected_gesture, usual_length};
 use super::state::OverlayState;
 use super::widgets::{pick, section, slide};
 use crate::direction::{Attachments, Entry, Instruction};
+use crate::production::PICTURE_EXTENSIONS;
 use crate::take::{AWAY, Beat, Cue, CueKind};
 use crate::vocabulary::{
     Act, Analysis, Channel, Circumstances, Control, Display, Emotion, Feelings, Framing, Hour, Millis, Place, Stance,
@@ -203,6 +204,12 @@ pub fn body(ui: &mut Ui, overlay: &mut OverlayState) {
 }
 
 pub fn set(ui: &mut Ui, overlay: &mut OverlayState) {
+    if ui.button("Use a picture or a 3D model as this set…").clicked() {
+        overlay.panels.dialog.open("Pictures and models", &[&PICTURE_EXTENSIONS[..], &["glb"]].concat());
+    }
+    if let Some(file) = overlay.panels.dialog.chosen(ui) {
+        super::files::give_set(overlay, file);
+    }
     let snapshot = overlay.takes.current.clone();
     let now = overlay.now();
     let actor = overlay.selection.actor.clone();

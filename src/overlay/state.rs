@@ -11,7 +11,7 @@ use crate::knowledge::Question;
 use crate::production::Production;
 use crate::stage::View;
 use crate::take::{Beat, Cue, Line, Take};
-use crate::vocabulary::{Millis, named};
+use crate::vocabulary::{Anchor, Millis, named};
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -22,6 +22,9 @@ const JUST_BEGUN_PLAYING: Millis = Millis(700);
 const JUST_BEGUN_PAUSED: Millis = Millis(50);
 /// A step forward passes over what begins within this time.
 const ABOUT_TO_BEGIN: Millis = Millis(20);
+/// A moment is played again with this long on each side, and a wordless one for this long.
+const REPLAY_LEAD: Millis = Millis(400);
+const WORDLESS_REPLAY: Millis = Millis(2500);
 /// A save is several events, and the file may be half written at the first.
 const TIME_TO_FINISH_A_SAVE: Duration = Duration::from_millis(60);
 
@@ -45,6 +48,8 @@ pub struct Takes {
     pub previous: Option<Arc<Snapshot>>,
     /// Whether it is the previous take that is on show.
     pub comparing: bool,
+    /// The name of the previous take, if it is a kept one.
+    pub previous_name: Option<String>,
     /// Beats of the current take that differ from the previous one's.
     pub changed_beats: Vec<usize>,
 }
@@ -56,6 +61,8 @@ pub struct Playback {
     pub playing: bool,
     /// Counts the jumps of the playhead, so that the sound can follow.
     pub seeks: u32,
+    /// Once, playing pauses at the first of these and goes back to the second.
+    pub stops_at: Option<(f64, f64)>,
     pub looped: Option<(f64, f64)>,
     /// While playing waits for the voices, how much of the wait is done, from 0 to 1.
     pub waiting: Option<f32>,
@@ -68,9 +75,17 @@ pub struct Playback {
 pub struct Viewing {
     /// Whether the director's panels are open.
     pub directing: bool,
+    pub page: Page,
     pub tab: Tab,
     pub subtitles: bool,
     pub camera: View,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Page {
+    Start,
+    Review,
+    Stage,
 }
 
 named! {
@@ -102,6 +117,13 @@ pub struct OrderQueue {
 #[derive(Default)]
 pub struct PanelStates {
     pub choosing: super::choosing::Choosing,
+    pub start: Option<super::start::StartScreen>,
+    pub review: super::review::Review,
+    pub table_read: super::table_read::TableRead,
+    /// For a head, a set or a recording.
+    pub dialog: super::files::Dialog,
+    pub search: String,
+    pub take_name: String,
     pub timeline: TimelineView,
     pub note: NoteEditor,
     pub editors: Editors,
@@ -119,9 +141,22 @@ impl OverlayState {
     pub fn new(current: Arc<Snapshot>, is_partial: bool, directing: bool) -> Self {
         let first_speaker = current.take.lines.first().map(|line| line.read.speaker.clone());
         Self {
-            takes: Takes { current, is_partial, previous: None, comparing: false, changed_beats: Vec::new() },
+            takes: Takes {
+                current,
+                is_partial,
+                previous: None,
+                comparing: false,
+                previous_name: None,
+                changed_beats: Vec::new(),
+            },
             playback: Playback { playing: !directing, ..Playback::default() },
-            viewing: Viewing { directing, tab: Tab::default(), subtitles: true, camera: View::Automatic },
+            viewing: Viewing {
+                directing,
+                page: Page::Stage,
+                tab: Tab::default(),
+                subtitles: true,
+                camera: View::Automatic,
+            },
             selection: Selection { actor: first_speaker.unwrap_or_default(), cue: None },
             messages: Messages::default(),
             orders: OrderQueue { unsent: Vec::new(), running: usize::from(is_partial) },
@@ -154,6 +189,37 @@ impl OverlayState {
     pub fn seek(&mut self, time: f64) {
         self.playback.time = time.clamp(0.0, self.shown().take.duration.seconds());
         self.playback.seeks = self.playback.seeks.wrapping_add(1);
+        self.playback.stops_at = None;
+    }
+
+    /// The scene's line that was last begun or, before any, its first.
+    pub fn line_at_hand<'a>(&self, take: &'a Take) -> Option<&'a Line> {
+        line_in_scene_at(take, self.now())
+    }
+
+    pub fn open_script(&mut self, path: std::path::PathBuf) {
+        if self.panels.editors.has_unsaved() {
+            self.messages.mistake =
+                Some("An edit has not been saved: save or revert it, and then open the other script.".to_owned());
+        } else if self.takes.current.path.as_ref().is_some_and(|open| crate::storage::is_same_file(open, &path)) {
+            self.viewing.page = Page::Review;
+        } else {
+            self.order(format!("Opened {}.", path.display()), move |production| production.switch_to(&path));
+        }
+    }
+
+    /// Plays a moment again, and goes back to it, so that the next note goes to the same one.
+    fn replay(&mut self, moment: &Anchor) {
+        let take = self.takes.current.take.clone();
+        let Some(first) = take.beats.iter().filter(|beat| beat.anchor == *moment).map(|beat| beat.time).min() else {
+            return;
+        };
+        let line = take.lines.iter().find(|line| line.anchor == *moment);
+        self.seek((first - REPLAY_LEAD).max(take.staged_at(first).start).seconds());
+        let back = line.map_or(first, |line| line.start);
+        self.playback.stops_at =
+            Some((line.map_or(first + WORDLESS_REPLAY, |line| line.end + REPLAY_LEAD).seconds(), back.seconds()));
+        self.playback.playing = true;
     }
 
     pub fn play_or_pause(&mut self) {
@@ -222,11 +288,10 @@ impl OverlayState {
         let was_partial = std::mem::replace(&mut self.takes.is_partial, reply.is_none());
         let old = std::mem::replace(&mut self.takes.current, snapshot.clone());
         self.panels.editors.forget_saved(&snapshot);
-        if let Some(Reply { said, question }) = reply {
-            self.orders.running = self.orders.running.saturating_sub(1);
-            if !said.is_empty() {
-                self.messages = Messages { status: said, question, mistake: None };
-            }
+        self.orders.running = self.orders.running.saturating_sub(usize::from(reply.is_some()));
+        let Reply { said, question, comparison, replays } = reply.unwrap_or_default();
+        if !said.is_empty() {
+            self.messages = Messages { status: said, question, mistake: None };
         }
         if snapshot.take.performer(&self.selection.actor).is_none() {
             self.selection.actor = snapshot.take.cast.first().map(|first| first.name.clone()).unwrap_or_default();
@@ -237,8 +302,16 @@ impl OverlayState {
             self.takes.changed_beats = changed_beats(&old.take, &snapshot.take);
             self.takes.previous = Some(old);
             self.takes.comparing = false;
+            self.takes.previous_name = None;
             self.follow(&was_shown.take, &snapshot.take);
         }
+        if let Some((name, other)) = comparison {
+            self.takes.changed_beats = changed_beats(&other.take, &snapshot.take);
+            self.takes.previous = Some(other);
+            self.takes.previous_name = Some(name);
+            self.compare(true);
+        }
+        replays.inspect(|moment| self.replay(moment));
     }
 
     fn forget_last_script(&mut self) {
@@ -249,7 +322,13 @@ impl OverlayState {
         self.viewing.camera = View::default();
         self.selection.cue = None;
         self.panels.note = NoteEditor::default();
-        self.panels.output.forget_path();
+        self.panels.output.forget_script();
+        self.panels.search.clear();
+        self.panels.editors.is_editing = false;
+        self.viewing.page = Page::Review;
+        self.viewing.directing = true;
+        self.playback.playing = false;
+        self.seek(0.0);
     }
 
     pub fn order_with_reply(&mut self, order: impl FnOnce(&mut Production) -> Result<Reply> + Send + Sync + 'static) {
@@ -289,12 +368,16 @@ impl OverlayState {
     /// An entry that hangs on the word being said at a time, in that time's scene.
     pub fn entry_at(&self, time: Millis, actor: Option<&str>, what: impl FnOnce(Spot) -> Instruction) -> Vec<Entry> {
         let take = &self.takes.current.take;
-        let scene = take.staged_at(time).scene;
-        let mut lines = take.lines.iter().filter(|line| line.read.scene == scene);
-        let Some(line) = lines.clone().rfind(|line| line.start <= time).or(lines.next()) else { return Vec::new() };
+        let Some(line) = line_in_scene_at(take, time) else { return Vec::new() };
         let (word, offset) = line.word_at(time);
         vec![Entry::new(line.anchor.clone(), actor, what(Spot { word, offset }))]
     }
+}
+
+fn line_in_scene_at(take: &Take, time: Millis) -> Option<&Line> {
+    let scene = take.staged_at(time).scene;
+    let mut lines = take.lines.iter().filter(|line| line.read.scene == scene);
+    lines.clone().rfind(|line| line.start <= time).or(lines.next())
 }
 
 /// The indices of the beats that are played otherwise than they were.

@@ -136,7 +136,7 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
         let mut own: Vec<&Cue> = in_view.iter().copied().filter(|cue| track.holds(cue)).collect();
         // Where cues overlap, the longer takes the row's upper half, and the shorter its lower.
         own.sort_by_key(|cue| (cue.directed, cue.start - cue.end));
-        for (place, &cue) in own.iter().enumerate() {
+        let rect_of = |(place, &cue): (usize, &&Cue)| {
             let overlaps = |other: &&Cue| other.start < cue.end && other.end > cue.start;
             let lane = match (own[..place].iter().any(overlaps), own[place + 1..].iter().any(overlaps)) {
                 _ if cue.directed && cue.stroke.is_none() || matches!(cue.kind, CueKind::Speech { .. }) => {
@@ -146,13 +146,20 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
                 (false, true) => Rangef::new(row.min + 1.0, row.center() - 0.5),
                 (false, false) => row.shrink(1.0),
             };
-            let rect = Rect::from_x_y_ranges(
+            Rect::from_x_y_ranges(
                 scale.x(cue.start.seconds())..=scale.x(cue.end.seconds()).max(scale.x(cue.start.seconds()) + 4.0),
                 lane,
-            );
-            draw_cue(&lanes, cue, rect, overlay);
+            )
+        };
+        let rects: Vec<Rect> = own.iter().enumerate().map(rect_of).collect();
+        for (place, (&cue, &rect)) in own.iter().zip(&rects).enumerate() {
+            draw_cue(&lanes, cue, rect, &rects[place + 1..], overlay);
             if let Some(stroke) = cue.stroke {
-                lanes.vline(scale.x(stroke.seconds()), lane.max - STROKE_MARK..=lane.max, Stroke::new(1.5, ACCENT));
+                lanes.vline(
+                    scale.x(stroke.seconds()),
+                    rect.bottom() - STROKE_MARK..=rect.bottom(),
+                    Stroke::new(1.5, ACCENT),
+                );
             }
             under = pointer.filter(|at| rect.contains(*at) && at.x > across.min).map(|_| (cue, rect)).or(under);
         }
@@ -229,7 +236,7 @@ fn scroll(ui: &Ui, overlay: &mut OverlayState, pointer: Option<Pos2>, across: Ra
     let time = overlay.playback.time;
     let length = overlay.shown().take.duration.seconds();
     let view = &mut overlay.panels.timeline;
-    let has_moved = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(ui.id(), time), time) != time);
+    let has_moved = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(ui.id(), f64::NAN), time) != time);
     if let Some(pointer) = pointer {
         let wheel = ui.input(|input| input.smooth_scroll_delta);
         let share = f64::from((pointer.x - across.min) / across.span());
@@ -243,7 +250,8 @@ fn scroll(ui: &Ui, overlay: &mut OverlayState, pointer: Option<Pos2>, across: Ra
     view.start = view.start.min(length - view.span * 0.8).max(0.0);
 }
 
-fn draw_cue(painter: &Painter, cue: &Cue, rect: Rect, overlay: &mut OverlayState) {
+/// `covered` are the places of the cues that will be drawn over it.
+fn draw_cue(painter: &Painter, cue: &Cue, rect: Rect, covered: &[Rect], overlay: &mut OverlayState) {
     let is_speech = matches!(cue.kind, CueKind::Speech { .. });
     let generated = if is_speech { Color32::from_rgb(40, 84, 66) } else { Color32::from_rgb(56, 66, 84) };
     let (fill, colour) = if cue.directed {
@@ -265,17 +273,18 @@ fn draw_cue(painter: &Painter, cue: &Cue, rect: Rect, overlay: &mut OverlayState
         draw_waveform(painter, cue, rect, overlay);
     } else if rect.width() > 24.0 {
         let label = match &cue.kind {
+            CueKind::Shot(_) if cue.camera.is_some() => "your shot".to_owned(),
             CueKind::Shot(Framing::Establishing) => spaced(Framing::Establishing),
             CueKind::Shot(framing) => format!("{} {}", spaced(framing), cue.actor),
             _ => spaced(cue.name()),
         };
-        painter.with_clip_rect(rect.expand2(vec2(-1.0, 1.0))).text(
-            pos2(rect.left().max(painter.clip_rect().left()) + 3.0, rect.center().y),
-            Align2::LEFT_CENTER,
-            label,
-            FontId::proportional(rect.height().min(10.0)),
-            colour,
-        );
+        let words = painter.layout_no_wrap(label, FontId::proportional(rect.height().min(10.0)), colour);
+        let corner = pos2(rect.left().max(painter.clip_rect().left()) + 3.0, rect.center().y - words.size().y / 2.0);
+        // A label is whole or left out. Pointing at the cue names it in any case.
+        let place = Rect::from_min_size(corner, words.size()).shrink2(vec2(0.0, 2.0));
+        if place.right() <= rect.right() && !covered.iter().any(|other| other.intersects(place)) {
+            painter.galley(corner, words, colour);
+        }
     }
 }
 

@@ -133,13 +133,14 @@ pub fn advance(
         warn("no sound device answers, so the scene plays silently");
     }
     if let Some(voice) = system {
-        say_what_begins(voice, &snapshot.take, before..overlay.now());
+        say_what_begins(voice, &snapshot.take, snapshot.options.me.as_ref(), before..overlay.now());
     }
     loop_or_stop(&mut overlay, snapshot.take.duration.seconds());
 }
 
-fn say_what_begins(voice: &SystemVoice, take: &Take, passed: Range<Millis>) {
+fn say_what_begins(voice: &SystemVoice, take: &Take, me: Option<&String>, passed: Range<Millis>) {
     let lines = take.lines.iter().filter(|line| line.end > passed.start && line.start < passed.end + LEAD);
+    let lines = lines.filter(|line| Some(&line.read.speaker) != me);
     let told = take.narration.iter().filter(|told| told.end > passed.start && told.start < passed.end + LEAD);
     let utterances = lines.flat_map(|line| &line.utterances).chain(told.flat_map(|told| &told.utterances));
     for utterance in utterances.filter(|utterance| passed.contains(&utterance.start)) {
@@ -148,6 +149,10 @@ fn say_what_begins(voice: &SystemVoice, take: &Take, passed: Range<Millis>) {
 }
 
 fn loop_or_stop(overlay: &mut OverlayState, end: f64) {
+    if let Some((_, back)) = overlay.playback.stops_at.filter(|(stop, _)| overlay.playback.time >= stop.min(end)) {
+        overlay.playback.playing = false;
+        return overlay.seek(back);
+    }
     match overlay.playback.looped {
         Some((from, to)) if overlay.playback.time >= to.min(end) => overlay.seek(from),
         _ if overlay.playback.time >= end => {

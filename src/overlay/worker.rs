@@ -4,8 +4,9 @@ use crate::animation::Animator;
 use crate::knowledge::{Knowledge, Question};
 use crate::production::{Acceptance, Options, Production, SavedDirection, Soundtrack};
 use crate::reading::Reading;
+use crate::script::Script;
 use crate::stage::{Subtitle, subtitle_spans};
-use crate::storage::{Source, describe_error, resolved};
+use crate::storage::{describe_error, resolved, set_cancelled, warn};
 use crate::take::Take;
 use anyhow::Result;
 use notify::Watcher;
@@ -27,13 +28,14 @@ pub struct Snapshot {
     pub reading: Arc<Reading>,
     /// Those on the way that was taken, if the script branches.
     pub choices: Vec<crate::script::Choice>,
+    pub script: Arc<Script>,
+    pub kept_takes: Vec<String>,
     pub saved: SavedDirection,
     /// The entries of the direction whose lines are gone.
     pub lost: Vec<usize>,
     pub acceptance: Acceptance,
     pub can_undo: bool,
     pub can_redo: bool,
-    pub source: Source,
     pub path: Option<PathBuf>,
     pub options: Options,
     pub threshold: f32,
@@ -46,11 +48,15 @@ pub struct Snapshot {
 pub struct Reply {
     pub said: String,
     pub question: Option<Question>,
+    /// A kept take to show beside this one, with its name.
+    pub comparison: Option<(String, Arc<Snapshot>)>,
+    /// A moment to play, so that what has changed in it is seen.
+    pub replays: Option<crate::vocabulary::Anchor>,
 }
 
 impl From<String> for Reply {
     fn from(said: String) -> Self {
-        Self { said, question: None }
+        Self { said, ..Self::default() }
     }
 }
 
@@ -71,8 +77,13 @@ fn snapshots(production: &mut Production) -> Result<impl Fn(Take, Acceptance) ->
     let reading = production.reading.clone();
     let choices = production.script.form.choices().to_vec();
     let saved = production.saved.clone();
-    let source = production.script.source.clone();
-    let options = production.options.clone();
+    let script = Arc::new(production.script.clone());
+    let kept_takes = production.kept_takes().unwrap_or_else(|error| {
+        warn(describe_error(&error));
+        Vec::new()
+    });
+    let mut options = production.options.clone();
+    options.me = options.me.map(|me| production.reading.name(&me).map(str::to_owned)).transpose()?;
     let lost = production.lost_entries();
     let (can_undo, can_redo) = production.can_step();
     let threshold = production.threshold();
@@ -82,14 +93,15 @@ fn snapshots(production: &mut Production) -> Result<impl Fn(Take, Acceptance) ->
         let take = Arc::new(take);
         Arc::new(Snapshot {
             animator: Arc::new(Animator::new(take.clone())),
-            soundtrack: Arc::new(Soundtrack::new(take.clone(), voices.clone())),
+            soundtrack: Arc::new(Soundtrack::new(take.clone(), voices.clone()).without(options.me.as_deref())),
             subtitles: subtitle_spans(&take),
             knowledge: knowledge.clone(),
             reading: reading.clone(),
             choices: choices.clone(),
             saved: saved.clone(),
             lost: lost.clone(),
-            source: source.clone(),
+            script: script.clone(),
+            kept_takes: kept_takes.clone(),
             path: path.clone(),
             options: options.clone(),
             own_rules: own_rules.clone(),
@@ -100,6 +112,10 @@ fn snapshots(production: &mut Production) -> Result<impl Fn(Take, Acceptance) ->
             threshold,
         })
     })
+}
+
+pub fn snapshot_of(production: &mut Production) -> Result<Arc<Snapshot>> {
+    Ok(snapshots(production)?(production.take()?, Acceptance::NoneAccepted))
 }
 
 /// Carries out an order and rehearses. `early` is given the first scenes as they are ready.
@@ -139,6 +155,7 @@ impl RehearsalWorker {
             let mut _watcher = None;
             loop {
                 if watched_files != production.files() {
+                    production.path().inspect(|path| super::start::remember(path, &production.options.folders));
                     watched_files = production.files();
                     _watcher = watch(&watched_files, report.clone());
                 }
@@ -147,6 +164,7 @@ impl RehearsalWorker {
                     inbox.recv()
                 });
                 let Ok(order) = next else { return };
+                set_cancelled(false);
                 report.send(carry_out(order, &mut production, drop)).ok();
             }
         });

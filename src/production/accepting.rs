@@ -64,15 +64,16 @@ impl Production {
         // A narrator moves every time in the take, so its checksums say nothing.
         let plays_the_same = accepted.checksums.is_empty()
             || self.options.narrator
+            || self.options.me.is_some()
+            || self.options.speed.is_some()
             || self.options.no_captions
             || accepted.checksums.len() == self.reading.scenes.len() + 1
                 && accepted.checksums.starts_with(&self.checksums()?);
         Ok(if plays_the_same && !has_fallen_back { Acceptance::Accepted } else { Acceptance::Changed })
     }
 
-    /// Keeps the take's seed, engines, direction, learning and rules, so that it plays the same whatever is learned later.
-    pub fn accept(&mut self, take: &Take) -> Result<()> {
-        self.whole_take()?;
+    /// The direction as it would be with this take accepted. The whole of it was rehearsed last.
+    pub(super) fn as_accepted(&self, take: &Take) -> Result<Direction> {
         let rehearsed = Direction {
             seed: Some(take.seed),
             voice: Some(take.engines.voice),
@@ -88,12 +89,19 @@ impl Production {
             checksums: self.checksums()?,
             set_aside: false,
         };
+        Ok(Direction { accepted: Some(accepted), ..rehearsed })
+    }
+
+    /// Keeps the take's seed, engines, direction, learning and rules, so that it plays the same whatever is learned later.
+    pub fn accept(&mut self, take: &Take) -> Result<()> {
+        self.whole_take()?;
+        let rehearsed = self.as_accepted(take)?;
         self.change(|SavedDirection { direction, .. }| {
             direction.seed = rehearsed.seed;
             direction.voice = rehearsed.voice;
             direction.reader = rehearsed.reader;
             direction.body = rehearsed.body;
-            direction.accepted = Some(accepted);
+            direction.accepted = rehearsed.accepted;
         })
     }
 

@@ -4,11 +4,10 @@ use super::{Options, Production, actor_path, actor_text, user_knowledge};
 use crate::knowledge::{CompanyActor, KnowledgeFile};
 use crate::reading::{ReaderKind, StoredReading};
 use crate::script::Script;
-use crate::storage::{FileLock, Source, put_back, rewrite_text, save, write_atomically};
+use crate::storage::{FileLock, Source, put_back, rewrite_text, save};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 
-const NEW_SCRIPT: &str = "Title: A New Scene\n\nINT. KITCHEN - DAY\n\nADA\nYou came back.\n\nBEN\nI said I would.\n";
 const CHANGED_ELSEWHERE: &str = "has been changed elsewhere since this edit began: copy your text, and revert";
 const NO_RULES_YET: &str = "\
 // Your own rules, for every script. docs/knowledge.md describes them.
@@ -53,20 +52,36 @@ impl Production {
         is_changed.then(|| self.reload()).transpose().map(|_| is_changed)
     }
 
-    /// Opens another script, or starts one.
-    pub fn switch_to(&mut self, path: &Path, is_new: bool) -> Result<()> {
-        if is_new {
-            ensure!(!path.exists(), "{} is there already: open it, or choose another name", path.display());
-            ensure!(
-                matches!(crate::storage::extension_of(path).as_str(), "fountain" | "txt"),
-                "end a new script's name in .fountain"
-            );
-            write_atomically(path, NEW_SCRIPT)?;
-        }
+    /// Opens another script.
+    pub fn switch_to(&mut self, path: &Path) -> Result<()> {
         // Leave to send one script away is no leave to send another.
         let reader = self.options.reader.filter(|reader| *reader != ReaderKind::Llm);
-        let other = Self::open(path, Options { scene: None, reader, heads: Vec::new(), ..self.options.clone() })?;
+        let other = Self::open(
+            path,
+            Options {
+                scene: None,
+                reader,
+                heads: Vec::new(),
+                sets: Vec::new(),
+                me: None,
+                speed: None,
+                route: Default::default(),
+                ..self.options.clone()
+            },
+        )?;
         super::ensure_dialogue(&other.script)?;
+        *self = other;
+        Ok(())
+    }
+
+    /// Plays it with other engines or switches. After a failure, all stays as it was.
+    pub fn change_options(&mut self, options: Options) -> Result<()> {
+        let mut other = match self.path() {
+            Some(path) => Self::open(path, options)?,
+            None => Self::of_script(self.script.clone(), options)?,
+        };
+        other.company()?;
+        other.history = std::mem::take(&mut self.history);
         *self = other;
         Ok(())
     }

@@ -89,7 +89,7 @@ impl Production {
             self.complete(&mut before.direction);
             self.complete(&mut after.direction);
         }
-        let is_recast = after.direction.cast != self.direction().cast;
+        let is_recast = after.direction.cast != self.direction().cast || after.direction.sets != self.direction().sets;
         let recast = is_recast.then(|| self.read_again(&after.direction)).transpose()?;
         let held_rules = |direction: &Direction| direction.held().map(|accepted| accepted.rules.clone());
         let has_other_rules = held_rules(&after.direction) != held_rules(self.direction());
@@ -152,7 +152,7 @@ impl Production {
             HistoryStep::SavedDirection(sides) => self
                 .store(|saved| {
                     replay(&mut saved.learning.verdicts, &sides[from].learning.verdicts, &sides[to].learning.verdicts);
-                    let Direction { format: _, seed, voice, reader, body, threshold, accepted, cast, entries } =
+                    let Direction { format: _, seed, voice, reader, body, threshold, accepted, cast, sets, entries } =
                         &mut saved.direction;
                     let [from, to] = [from, to].map(|side| &sides[side].direction);
                     replay(entries, &from.entries, &to.entries);
@@ -162,6 +162,7 @@ impl Production {
                     replay_setting(body, &from.body, &to.body);
                     replay_setting(threshold, &from.threshold, &to.threshold);
                     replay_setting(accepted, &from.accepted, &to.accepted);
+                    replay_setting(sets, &from.sets, &to.sets);
                     replay_setting(cast, &from.cast, &to.cast);
                 })
                 .map(drop),

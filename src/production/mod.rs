@@ -11,9 +11,13 @@ mod directing;
 mod engines;
 mod explanation;
 mod history;
+mod importing;
+mod plain_beliefs;
 mod recasting;
 mod rehearsing;
+mod samples;
 mod soundtrack;
+mod takes;
 mod teaching;
 mod user_knowledge;
 mod verdicts;
@@ -26,7 +30,10 @@ pub use directing::BeatNumber;
 pub use engines::audition;
 pub use explanation::{explain, explain_gesture};
 pub use history::SavedDirection;
+pub use importing::{HEAD_EXTENSIONS, PICTURE_EXTENSIONS, SOUND_EXTENSIONS};
+pub use plain_beliefs::{belief_in_words, cause_in_words};
 pub use rehearsing::add_what_it_names;
+pub use samples::{SAMPLES, begin_script};
 pub use soundtrack::{Soundtrack, sample_at};
 pub use user_knowledge::{actor_path, actor_text, user_knowledge};
 
@@ -35,7 +42,7 @@ use crate::knowledge::{Knowledge, RuleSet};
 use crate::reading::{Reader, ReaderKind, Reading};
 use crate::rehearsal::{Company, USUAL_THRESHOLD};
 use crate::script::{NO_DIALOGUE, Route, Script};
-use crate::storage::{Folders, Source, warn};
+use crate::storage::{Folders, Source, warn, within};
 use crate::take::{Performer, Take};
 use crate::vocabulary::BodyForm;
 use crate::voice::{VoiceEngine, Voices};
@@ -74,6 +81,10 @@ pub struct Options {
     pub body: Option<BodyForm>,
     /// Folders of more acting knowledge.
     pub knowledge: Vec<PathBuf>,
+    /// The character whom the user plays. The others play to the camera.
+    pub me: Option<String>,
+    /// How many times as fast as usual all is said, at the same pitch.
+    pub speed: Option<f32>,
     /// The way through a script that branches.
     pub route: Route,
     pub folders: Folders,
@@ -251,6 +262,7 @@ impl Production {
             seed: self.seed(),
             threshold: self.threshold(),
             busts: self.busts(),
+            speed: self.options.speed.unwrap_or(1.0),
         })
     }
 
@@ -288,12 +300,16 @@ impl Production {
         self.rehearse(|_| {})
     }
 
-    /// The take of every scene with captions and no narrator, whatever the options say.
+    /// The take of every scene with captions and no narrator or user in it, whatever the options say.
     fn whole_take(&mut self) -> Result<Take> {
         let scene = self.options.scene.take();
         let narrator = std::mem::take(&mut self.options.narrator);
         let no_captions = std::mem::take(&mut self.options.no_captions);
+        let me = self.options.me.take();
+        let speed = self.options.speed.take();
         let take = self.take();
+        self.options.me = me;
+        self.options.speed = speed;
         self.options.no_captions = no_captions;
         self.options.scene = scene;
         self.options.narrator = narrator;
@@ -376,6 +392,10 @@ fn read(
     let mut reading = Reading::from_annotations(&script, story, knowledge, reader)?;
     for (name, file) in &options.heads {
         reading.give_head(name, file)?;
+    }
+    for (heading, file) in &direction.sets {
+        let given = within(&script.folder, file).and_then(|file| reading.give_set(heading, &file, knowledge));
+        given.unwrap_or_else(|error| warn(format!("the set {file} is not used, and is kept: {error:#}")));
     }
     for (words, set) in &options.sets {
         reading.give_set(words, set, knowledge)?;

@@ -8,7 +8,7 @@ use crate::mind::Mind;
 use crate::reading::CastMember;
 use crate::rehearsal::{Company, Played, realise, rehearse};
 use crate::script::Form;
-use crate::storage::{FORMAT, stable_key, warn};
+use crate::storage::{FORMAT, ensure_not_cancelled, stable_key, warn};
 use crate::take::{Engines, Performance, Performer, Take, ensure_playable_length};
 use crate::vocabulary::{Anchor, Millis};
 use anyhow::Result;
@@ -55,7 +55,12 @@ impl Production {
         ensure_dialogue(&self.script)?;
         ensure_playable_length(self.least_length())?;
         let company = self.company()?;
-        let (scenes, lost) = self.directed();
+        let (mut scenes, lost) = self.directed();
+        if let Some(me) = &self.options.me {
+            let me = self.reading.name(me)?;
+            let with_me = scenes.iter_mut().filter(|scene| scene.reading.company.iter().any(|name| name == me));
+            with_me.for_each(|scene| scene.reading.give_to_the_viewer(me));
+        }
         self.warnings_given(&lost).into_iter().for_each(warn);
         let mut take = self.empty_take(&company);
         let mut minds = Minds::new();
@@ -69,8 +74,10 @@ impl Production {
             &learning,
             &company.narrator,
             company.captions,
+            company.speed,
         ))?;
         for scene in scenes.iter().take(self.options.scene.unwrap_or(usize::MAX)) {
+            ensure_not_cancelled()?;
             // The key covers the scenes before too, since the minds come from them.
             key = stable_key(&(&key, scene))?;
             let kept = match self.played.get(played_now.len(), &key) {

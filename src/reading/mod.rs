@@ -165,6 +165,23 @@ impl SceneReading {
         self.unseen.insert(name.to_owned());
         self.latecomers.remove(name);
         self.viewer = Some(name.to_owned());
+        // What the viewer does with their own body is their affair, and leaves a silence.
+        for moment in self.moments.iter_mut().filter(|moment| moment.agents.iter().any(|agent| agent == name)) {
+            if let Happening::Line(line) = &mut moment.kind {
+                line.turns.iter_mut().for_each(|(_, turn)| turn.does = None);
+                moment.meaning.does = None;
+            } else {
+                moment.agents.retain(|agent| agent != name);
+            }
+            if moment.agents.is_empty() && !matches!(moment.kind, Happening::Event(_)) {
+                *moment = Moment::wordless(
+                    moment.anchor.clone(),
+                    moment.text.clone(),
+                    Happening::Deed,
+                    crate::vocabulary::Act::Inform,
+                );
+            }
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use super::hands::{added_gesture, forget_unmade, make_room_for_gesture};
 use crate::direction::{DirectedScene, Instruction, Spot, UNTIL_NEXT_MOMENT};
 use crate::knowledge::Knowledge;
 use crate::take::{AWAY, Cue, CueKind, Key, Performance};
-use crate::vocabulary::{Channel, Millis};
+use crate::vocabulary::{Channel, Framing, Millis};
 
 /// A cut finds its cue if that starts within this of where it did.
 const CUT_REACH: Millis = Millis(600);
@@ -25,6 +25,18 @@ pub fn apply(performance: &mut Performance, scene: &DirectedScene, starts: &[Mil
             Instruction::Key { control, value, spot } => {
                 let key = Key { actor: actor.clone(), control: *control, time: time(spot), value: *value };
                 performance.keys.push(key);
+            }
+            Instruction::Shot { from, spot, length } => {
+                let start = time(spot);
+                let shot = Cue::new(
+                    actor,
+                    CueKind::Shot(Framing::Medium),
+                    start,
+                    (start + (*length).clamp(SHORTEST_CUE, end)).min(end),
+                );
+                let cue = Cue { directed: true, camera: Some(*from), ..shot };
+                make_room(&mut performance.cues, &cue);
+                performance.cues.push(cue);
             }
             Instruction::Cut { channel, name, spot } => {
                 let Some(kind) = CueKind::named(*channel, name) else { continue };

@@ -138,7 +138,7 @@ impl Speaker<'_> {
             drift: Prosody::default().plus(felt, DRIFT),
             turns: &self.voiced_turns(felt),
             is_ironic,
-            stretch: experience.guidance.timing.map_or(1.0, |(_, stretch)| stretch),
+            stretch: experience.guidance.timing.map_or(1.0, |(_, stretch)| stretch) / self.company.speed,
             recording: recording.transpose()?,
         };
         Ok((self.company.voices.deliver(&speaking)?, prosody))

@@ -63,6 +63,8 @@ pub struct Company {
     pub threshold: f32,
     /// The characters who have nothing below the chest.
     pub busts: BTreeSet<String>,
+    /// How many times as fast as usual all is said.
+    pub speed: f32,
 }
 
 impl Company {
@@ -75,6 +77,7 @@ impl Company {
 /// A scene being played. Its host pushes moments, at any time, and steps it.
 pub struct Rehearsal {
     app: App,
+    viewer: Option<String>,
 }
 
 /// Where a rehearsal stands after a tick.
@@ -147,7 +150,7 @@ impl Rehearsal {
         for prop in &scene.props {
             spawning::spawn_prop(prop, scene, world);
         }
-        Self { app }
+        Self { app, viewer: scene.viewer.clone() }
     }
 
     /// Adds a moment, to be played after those before it. Lines said together are pushed before the next step.
@@ -193,7 +196,10 @@ impl Rehearsal {
         hands::settle(&mut performance, knowledge);
         hands::push_doors(&mut performance, knowledge);
         attire::dress(&mut performance.scenes[0], world.resource::<Company>());
-        shots::cover(&mut performance, &world.resource::<filming::Filming>().shots, &starts, knowledge);
+        match &self.viewer {
+            Some(viewer) => shots::viewer::cover(&mut performance, viewer),
+            None => shots::cover(&mut performance, &world.resource::<filming::Filming>().shots, &starts, knowledge),
+        }
         sounds::add(&mut performance, knowledge);
         performance.cues.sort_by_key(|cue| cue.start);
         Played { performance, minds, starts }

@@ -2,9 +2,10 @@
 
 use super::cache::checksum_of_file;
 use super::paths::hidden_beside;
+use super::progress::{ensure_not_cancelled, progress_bar};
 use super::retry_after::{LONGEST_WAIT_SECONDS, is_busy, retry_after_seconds};
 use anyhow::{Context, Result, anyhow, bail};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressFinish;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
@@ -27,13 +28,6 @@ const PATIENCE_WITH_A_MIRROR: u32 = 3;
 const MOST_TRIES: usize = 500;
 const SHA256_HEX_DIGITS: usize = 64;
 const CHUNK_BYTES: usize = 1 << 16;
-
-/// A bar on standard error, drawn only on a terminal. `counts` is an indicatif template.
-pub fn progress_bar(length: u64, message: String, counts: &str) -> ProgressBar {
-    let style = ProgressStyle::with_template(&format!("{{msg}} [{{wide_bar}}] {counts}, {{eta}} left"));
-    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
-    ProgressBar::new(length).with_style(style).with_message(message)
-}
 
 /// Why one try did not bring the whole file.
 enum Setback {
@@ -250,6 +244,7 @@ impl<'a> Download<'a> {
             }
             part.write_all(&buffer[..count])?;
             bar.set_position(held);
+            ensure_not_cancelled().map_err(Setback::Final)?;
         }
         if length.is_some_and(|length| held < length) {
             return Err(Setback::Broken(anyhow!("only a part of it came")));

@@ -11,6 +11,16 @@ pub struct Folders {
     pub cache: PathBuf,
 }
 
+impl Folders {
+    /// Where new scripts and the samples go: among the user's documents, unless the home folder is one that was chosen.
+    pub fn scripts(&self) -> PathBuf {
+        let is_usual =
+            directories::ProjectDirs::from("", "", "greenroom").is_some_and(|usual| usual.data_dir() == self.home);
+        let user = directories::UserDirs::new().filter(|_| is_usual);
+        user.map_or(self.home.join("scripts"), |user| user.document_dir().unwrap_or(user.home_dir()).join("Greenroom"))
+    }
+}
+
 impl Default for Folders {
     fn default() -> Self {
         let usual = directories::ProjectDirs::from("", "", "greenroom");

@@ -121,9 +121,17 @@ impl fmt::Display for Problem {
 
 impl std::error::Error for Problem {}
 
+static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+
+/// All that has been warned of, for a window to show.
+pub fn warnings_given() -> Vec<String> {
+    SAID.lock()
+        .map(|said| said.iter().filter(|it| !it.contains(super::CANCELLED)).cloned().collect())
+        .unwrap_or_default()
+}
+
 /// Warns on standard error, once for each message.
 pub fn warn(message: impl Into<String>) {
-    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     let message = message.into();
     if SAID.lock().is_ok_and(|mut said| said.insert(message.clone())) {
         eprintln!("warning: {message}");

@@ -1,7 +1,7 @@
 //! A cue: one timed thing that an actor or the camera does.
 
 use crate::knowledge::{Gesture, is_default};
-use crate::vocabulary::{Channel, Display, Effort, Framing, Influence, Millis, Side, SyncPoint};
+use crate::vocabulary::{CameraPlace, Channel, Display, Effort, Framing, Influence, Millis, Side, SyncPoint};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -46,6 +46,9 @@ pub struct Cue {
     pub side: Option<Side>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub influence: Option<Influence>,
+    /// Where a shot is taken from, if the director has said.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub camera: Option<CameraPlace>,
 }
 
 /// What a cue does. Files write it as a `channel` and a `name`.
@@ -180,6 +183,7 @@ impl Cue {
             points: BTreeMap::new(),
             side: None,
             influence: None,
+            camera: None,
         }
     }
 

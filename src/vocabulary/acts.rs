@@ -45,3 +45,23 @@ named! {
     /// An `Insert` is of a prop, and a `PointOfView` is what the subject sees.
     Framing { Establishing, Full, TwoShot, Medium, OverShoulder, Close, Reaction, Insert, PointOfView }
 }
+
+/// A camera that the director has placed by hand.
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CameraPlace {
+    pub position: [f32; 3],
+    pub target: [f32; 3],
+    /// Vertical, in radians.
+    pub field: f32,
+}
+
+impl CameraPlace {
+    /// Whether a picture can be taken from it.
+    pub fn is_sound(&self) -> bool {
+        const FURTHEST_METRES: f32 = 1000.0;
+        let across = (self.position[0] - self.target[0]).hypot(self.position[2] - self.target[2]);
+        let is_on_the_set = self.position.iter().chain(&self.target).all(|metres| metres.abs() < FURTHEST_METRES);
+        is_on_the_set && across > 0.01 && (0.01..3.0).contains(&self.field)
+    }
+}

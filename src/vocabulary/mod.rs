@@ -33,7 +33,7 @@ mod text;
 mod time;
 mod weights;
 
-pub use acts::{Act, Channel, Framing, Role, Sight, Stimulus, Tone, Transition};
+pub use acts::{Act, CameraPlace, Channel, Framing, Role, Sight, Stimulus, Tone, Transition};
 pub use anchor::Anchor;
 pub use behaviour::{Influence, Posture, Side, SyncPoint, interpolate};
 pub use chance::{Chance, drift, scatter, stable_hash};

@@ -136,9 +136,10 @@ impl EspeakLibrary {
         let names = chosen.as_deref().map_or(LIBRARY_NAMES.to_vec(), |name| vec![name]);
         // SAFETY: the library's initialisers have no preconditions, and the signatures are those of speak_lib.h.
         unsafe {
-            let library = names.into_iter().find_map(|name| Library::new(name).ok()).context(
-                "the eSpeak NG library is not installed: install it (sudo apt install espeak-ng), or use --voice none",
-            )?;
+            let library = names.into_iter().find_map(|name| Library::new(name).ok()).with_context(|| {
+                let how = crate::storage::Program::Espeak.how_to_install();
+                format!("the eSpeak NG library is not installed: install it ({how}), or use --voice none")
+            })?;
             let initialize = library
                 .get::<unsafe extern "C" fn(c_int, c_int, *const c_char, c_int) -> c_int>(b"espeak_Initialize")?;
             let rate = initialize(OUTPUT_SYNCHRONOUS, 0, std::ptr::null(), PHONEME_EVENTS_IN_IPA_AND_NO_EXIT);

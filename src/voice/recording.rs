@@ -7,7 +7,7 @@ use crate::storage::{bytes_to_floats, read_bytes};
 use crate::vocabulary::Millis;
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 const LONGEST_SECONDS: u32 = 90;
 const SHORTEST_SAMPLES: usize = 2000;
@@ -23,7 +23,7 @@ const BANDS: usize = 14;
 /// Mono samples at [`SAMPLE_RATE`], from any common audio file.
 pub fn decode_audio(path: &Path) -> Result<Vec<f32>> {
     read_bytes(path, FILE_LIMIT_MB)?;
-    let output = Command::new("ffmpeg")
+    let output = crate::storage::ffmpeg()
         // Only plain audio containers are read: a playlist could name other files or addresses.
         .args([
             "-v",
@@ -48,7 +48,9 @@ pub fn decode_audio(path: &Path) -> Result<Vec<f32>> {
         ])
         .stdin(Stdio::null())
         .output()
-        .context("recorded lines need ffmpeg: install it (sudo apt install ffmpeg)")?;
+        .with_context(|| {
+            format!("recorded lines need ffmpeg: install it ({})", crate::storage::Program::Ffmpeg.how_to_install())
+        })?;
     let samples: Vec<f32> =
         bytes_to_floats(&output.stdout).into_iter().map(|s| if s.is_finite() { s } else { 0.0 }).collect();
     ensure!(

@@ -12,6 +12,7 @@ pub use lens::Lens;
 
 use super::Animator;
 use crate::take::{Cue, CueKind, StagedScene, way_of};
+use crate::vocabulary::CameraPlace;
 use crate::vocabulary::{Framing, Millis, ease, mix};
 use bevy::prelude::Vec3;
 use brief::Brief;
@@ -44,6 +45,9 @@ impl Animator {
         let whole_scene = || Cue::new("", CueKind::Shot(Framing::Establishing), scene.start, scene.end);
         let own = self.shot(time).filter(|shot| shot.end > scene.start).cloned().unwrap_or_else(whole_scene);
         let shot = locked.map_or(own.clone(), |locked| Cue { start: own.start, end: own.end, ..locked.clone() });
+        if let Some(CameraPlace { position, target, field }) = shot.camera {
+            return Lens { position: position.into(), target: target.into(), field };
+        }
         if let Some(lens) = point_of_view(&shot, scene, time, aspect) {
             return lens;
         }
@@ -67,7 +71,10 @@ impl Animator {
 /// What the shot's actor sees, if it is such a shot and the actor is there.
 fn point_of_view(shot: &Cue, scene: &StagedScene, time: f64, aspect: f32) -> Option<Lens> {
     let is_one = shot.kind == CueKind::Shot(Framing::PointOfView);
-    let own = scene.mark(&shot.actor).filter(|mark| is_one && mark.is_seen(shot.start))?.location_at(time);
+    let own = scene
+        .mark(&shot.actor)
+        .filter(|mark| is_one && (mark.seen.is_empty() || mark.is_seen(shot.start)))?
+        .location_at(time);
     let eyes = Vec3::from(own.position);
     let person = shot.other.as_ref().and_then(|name| scene.mark(name)).filter(|mark| mark.is_seen(shot.start));
     let thing = || Some((scene.destination_of(shot.other.as_ref()?, shot.start)?.into(), SEEN_THING_METRES));

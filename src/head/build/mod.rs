@@ -52,6 +52,21 @@ fn head_patches(person: &Person, hat: Option<&Hat>) -> Vec<Patch> {
 }
 
 /// The bust.
+/// A look with its hair, beard, glasses and clothes as they are built, where it leaves them to chance.
+pub fn as_built(look: &Look) -> Look {
+    let Ok(Person { hair, beard, glasses, clothes, skin, build, .. }) = Person::new(look) else { return look.clone() };
+    let [skin, build] = [skin, build].map(Some);
+    Look {
+        hair: Some(hair),
+        beard: Some(beard),
+        glasses: Some(glasses),
+        clothes: Some(clothes),
+        skin,
+        build,
+        ..look.clone()
+    }
+}
+
 pub fn build_glb(look: &Look) -> Result<Vec<u8>> {
     let person = Person::new(look)?;
     let body = body::Body::new(&person);

@@ -58,6 +58,14 @@ impl Soundtrack {
         Self::of(placed, take, voices)
     }
 
+    /// With a character's sounds left out, for the user to make.
+    pub fn without(self, name: Option<&str>) -> Self {
+        let Self { take, voices, sounds, .. } = self;
+        let others =
+            sounds.into_iter().map(|sound| sound.placed).filter(|it| name.is_none() || it.actor.as_deref() != name);
+        Self::of(others.collect(), take, voices)
+    }
+
     /// A soundtrack of nothing but one voice, saying a text plainly from its first sample on.
     pub fn sample(&self, voice: &CastVoice, text: &str) -> Result<Self> {
         self.voices.prepare(voice)?;

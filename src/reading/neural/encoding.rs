@@ -114,6 +114,7 @@ impl Encodings {
         let tokenizer = open_tokenizer(&self.hub)?;
         let mut base = BaseModel::open(&self.hub)?;
         while !new.is_empty() {
+            crate::storage::ensure_not_cancelled()?;
             let mut batch: Vec<(String, Tokens)> = Vec::new();
             let mut size = 0;
             while size < BATCH_TOKENS

@@ -2,6 +2,7 @@
 
 mod deeds;
 mod talk;
+pub mod viewer;
 mod written;
 
 use super::filming::TimedShot;

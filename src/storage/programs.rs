@@ -1,0 +1,27 @@
+//! How to get the programs that Greenroom runs, on the system that it is on.
+
+#[derive(Clone, Copy)]
+pub enum Program {
+    Ffmpeg,
+    Espeak,
+}
+
+impl Program {
+    pub fn how_to_install(self) -> &'static str {
+        match (self, std::env::consts::OS) {
+            (Self::Ffmpeg, "macos") => "in Terminal, with Homebrew from brew.sh: brew install ffmpeg",
+            (Self::Espeak, "macos") => "in Terminal, with Homebrew from brew.sh: brew install espeak-ng",
+            (Self::Ffmpeg, "windows") => "in a terminal: winget install Gyan.FFmpeg, and then start Greenroom again",
+            (Self::Espeak, "windows") => "run espeak-ng.msi from github.com/espeak-ng/espeak-ng/releases",
+            (Self::Ffmpeg, _) => "sudo apt install ffmpeg",
+            (Self::Espeak, _) => "sudo apt install espeak-ng",
+        }
+    }
+}
+
+/// A program that the Finder starts is not given Homebrew's folders in its `PATH`.
+pub fn ffmpeg() -> std::process::Command {
+    let brewed =
+        ["/opt/homebrew/bin/ffmpeg", "/usr/local/bin/ffmpeg"].into_iter().filter(|_| cfg!(target_os = "macos"));
+    std::process::Command::new(brewed.into_iter().find(|path| std::path::Path::new(path).is_file()).unwrap_or("ffmpeg"))
+}
