@@ -7,7 +7,7 @@ use crate::direction::{self, DirectedMoment, Direction, Entry, Extent, Instructi
 use crate::reading::{Reading, RunningScene, SceneReading};
 use crate::rehearsal::Rehearsal;
 use crate::script::{Content, Entrant, Staging, Unit, as_cue};
-use crate::vocabulary::{Anchor, normalised};
+use crate::vocabulary::{Anchor, Tone, normalised};
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
@@ -119,18 +119,24 @@ impl Session {
     }
 
     pub(super) fn say(&mut self, saying: &Saying, id: Option<Value>) -> Result<()> {
-        ensure_short(&saying.text)?;
         let cue = as_cue(&saying.who)?;
         let is_the_user = NAMES_OF_THE_USER.contains(&cue.as_str()) && !self.troupe.has(&cue);
         let speaker = if is_the_user { self.user(cue)? } else { self.troupe.name(&cue)? };
         let given_id = id.as_ref().map(|id| id.as_str().map_or(id.to_string(), str::to_owned));
-        let notes = [("id", given_id), ("tone", saying.tone.clone()), ("act", saying.act.clone())];
+        // Any other tone is played as a parenthetical would be.
+        let manner = saying.tone.as_ref().filter(|tone| tone.parse::<Tone>().is_err());
+        let aside = manner.map(|manner| format!("({}) ", manner.replace(['(', ')'], " ").trim())).unwrap_or_default();
+        let text = aside + &saying.text;
+        ensure_short(&text)?;
+        let notes = [("id", given_id), ("tone", saying.tone.clone().filter(|_| manner.is_none())), ("act", saying.act.clone())];
         let mut notes: Vec<_> = notes.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
-        let mut unit = Unit::speech(&speaker, &saying.text, &notes)?;
+        let mut unit = Unit::speech(&speaker, &text, &notes)?;
         let to = saying.to.iter().map(|name| self.addressee(name)).collect::<Result<Vec<_>>>()?;
         let Content::Speech(speech) = &mut unit.content else {
-            // Nothing but a parenthetical.
-            return self.act(&format!("{speaker} {}.", saying.text.trim_matches(['(', ')', ' '])));
+            // Nothing but a parenthetical. The sender may be waiting for its end.
+            self.act(&format!("{speaker} {}.", saying.text.trim_matches(['(', ')', ' '])))?;
+            self.tell(News::LineEnded { id, line: 0, speaker, was_interrupted: false });
+            return Ok(());
         };
         self.lines_said += 1;
         let number = self.lines_said;
@@ -149,7 +155,7 @@ impl Session {
             has_begun: false,
             was_interrupted: false,
         });
-        self.transcript.speech(number, &speaker, &saying.text, &notes)
+        self.transcript.speech(number, &speaker, &text, &notes)
     }
 
     pub(super) fn act(&mut self, text: &str) -> Result<()> {

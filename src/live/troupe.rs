@@ -36,6 +36,10 @@ impl Entrance {
 impl Troupe {
     /// `folder` is where the cast file is looked for.
     pub fn new(heading: &str, folder: PathBuf, options: Options) -> Result<Self> {
+        anyhow::ensure!(
+            options.reader != Some(crate::reading::ReaderKind::Llm),
+            "a language model is too slow to read live lines: use --reader neural or keywords"
+        );
         let mut production = Production::of_script(Script::of_entrants(heading, &[], &folder)?, options)?;
         production.replace_script(production.script.clone())?;
         production.reader().annotator.stay_ready()?;

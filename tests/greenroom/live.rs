@@ -103,7 +103,7 @@ fn a_wrong_input_gets_an_error_that_names_the_cause_and_the_session_goes_on() {
         (json!({"say": "Hi"}).to_string(), "`who`"),
         (json!({"say": "Hi", "who": "CLEO"}).to_string(), "CLEO has not entered"),
         (json!({"say": "Hi", "who": "ADA", "to": ["BENN"]}).to_string(), "BEN"),
-        (json!({"say": "Hi", "who": "ADA", "tone": "plaid"}).to_string(), "not a tone"),
+        (json!({"say": "Hi", "who": "ADA", "tone": 7}).to_string(), "must be text"),
         (json!({"say": " ", "who": "ADA"}).to_string(), "nothing to say"),
         (json!({"say": "la ".repeat(501), "who": "ADA"}).to_string(), "500 words"),
         (json!({"action": "x".repeat(70_000)}).to_string(), "65536 bytes"),
@@ -346,4 +346,14 @@ fn what_a_session_keeps_does_not_grow_and_nobody_jumps_when_it_forgets() {
         sizes.push(session.animator().unwrap().take.cues.len());
     }
     assert!(sizes[60..].iter().max() < sizes[..20].iter().max().map(|early| 2 * early).as_ref(), "{sizes:?}");
+}
+
+#[test]
+fn a_tone_in_other_words_is_played_and_a_wordless_line_ends() {
+    let toned = json!({"say": "The bus is here.", "who": "ADA", "tone": "through tears", "id": "a"});
+    let events = session("--fps 0", &[toned, say("BEN", "(sighs)", "b")]);
+    assert_eq!(of(&events, "line_began").map(|event| &event["text"]).collect::<Vec<_>>(), ["The bus is here."]);
+    assert_eq!(beat(&events, 1, "ADA")["display"], "sadness");
+    assert!(time_of(&events, "line_ended", "b") >= time_of(&events, "line_began", "a"));
+    assert_says(Sandbox::new().refuses("live --voice none --reader llm"), &["too slow"]);
 }

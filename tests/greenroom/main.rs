@@ -51,6 +51,8 @@ mod notes;
 mod objects;
 mod pace;
 mod painting;
+mod application;
+mod panel_driver;
 mod panels;
 mod physical_set;
 mod playback;

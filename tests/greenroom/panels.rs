@@ -1,130 +1,15 @@
-//! The overlay's panels, driven through their accessibility tree.
+//! The director's panels.
 
 use crate::documents::{docx, styled_word_scene};
+use crate::panel_driver::Panels;
 use crate::support::{SPAT, Sandbox, assert_says, beat, cues, json};
 use egui::accesskit::Role as Widget;
-use egui::{Event, Key, Modifiers, PointerButton, Pos2};
-use egui_kittest::Harness;
+use egui::{Key, Pos2};
 use egui_kittest::kittest::Queryable;
 use greenroom::internal::{
-    Beat, Channel, Control, Display, Emotion, Instruction, Lens, Millis, Options, OverlayState, Production, Reply,
-    Take, View, VoiceEngine, WorkerMessage, carry_out, show, spaced, store_reading,
+    Channel, Control, Display, Emotion, Instruction, Lens, Millis, Options, Production,
+    View, VoiceEngine, spaced, store_reading,
 };
-
-struct Panels {
-    harness: Harness<'static, OverlayState>,
-    production: Production,
-    sandbox: Sandbox,
-}
-
-impl Panels {
-    /// At BEN's beat of the third line.
-    fn open() -> Self {
-        Self::of(Sandbox::with(SPAT), "a.fountain")
-    }
-
-    fn of(sandbox: Sandbox, script: &str) -> Self {
-        Self::playing(sandbox.open(script), sandbox)
-    }
-
-    fn playing(mut production: Production, sandbox: Sandbox) -> Self {
-        let WorkerMessage::Take(snapshot, _) = carry_out(Box::new(|_| Ok(Reply::default())), &mut production, drop)
-        else {
-            panic!()
-        };
-        let mut overlay = OverlayState::new(snapshot.clone(), false, true);
-        overlay.selection.actor = "BEN".to_owned();
-        overlay.playback.time = snapshot.take.lines[2].start.seconds() + 0.1;
-        let harness = Harness::builder()
-            .with_size([1280.0, 720.0])
-            .with_step_dt(0.02)
-            .build_state(|context, overlay| _ = show(context, overlay), overlay);
-        let mut panels = Self { harness, production, sandbox };
-        panels.settle();
-        panels
-    }
-
-    /// Draws a few frames, and does what the worker thread would.
-    fn settle(&mut self) {
-        self.harness.run_steps(3);
-        for order in std::mem::take(&mut self.harness.state_mut().orders.unsent) {
-            self.harness.state_mut().receive(carry_out(order, &mut self.production, drop));
-        }
-        self.harness.run_steps(3);
-    }
-
-    #[track_caller]
-    fn click(&mut self, labels: &[&str]) {
-        for label in labels {
-            self.harness.get_all_by_label(label).last().unwrap().click();
-            self.settle();
-        }
-    }
-
-    /// A submenu opens under the pointer, and not on a click.
-    fn pick_emblem(&mut self, menu: &str, emblem: &str) {
-        self.click(&[menu]);
-        self.harness.get_by_label("emblem").hover();
-        self.settle();
-        self.click(&[emblem]);
-    }
-
-    fn press(&mut self, key: Key) {
-        self.harness.press_key(key);
-        self.settle();
-    }
-
-    fn write(&mut self, field: Widget, text: &str) {
-        self.harness.get_by_role(field).focus();
-        self.settle();
-        self.harness.get_by_role(field).type_text(text);
-        self.settle();
-    }
-
-    fn drag(&mut self, from: Pos2, to: Pos2) {
-        let button = |pos, pressed| Event::PointerButton {
-            pos,
-            button: PointerButton::Primary,
-            pressed,
-            modifiers: Modifiers::NONE,
-        };
-        for event in [
-            Event::PointerMoved(from),
-            button(from, true),
-            Event::PointerMoved(from.lerp(to, 0.5)),
-            Event::PointerMoved(to),
-            button(to, false),
-        ] {
-            self.harness.input_mut().events.push(event);
-            self.harness.step();
-        }
-        self.settle();
-    }
-
-    /// Drags the slider of that name to its right end.
-    fn slide_up(&mut self, label: &str) {
-        let sliders = self.harness.get_all_by_label(label).find(|node| node.role() == Widget::Slider);
-        let area = sliders.unwrap().raw_bounds().unwrap();
-        let at = |x: f64| egui::pos2(x as f32, (area.y0 + area.y1) as f32 / 2.0);
-        self.drag(at(area.x0 + 10.0), at(area.x1));
-    }
-
-    fn shows(&self, text: &str) -> bool {
-        self.harness.query_all_by_label_contains(text).next().is_some()
-    }
-
-    fn overlay(&self) -> &OverlayState {
-        self.harness.state()
-    }
-
-    fn take(&self) -> &Take {
-        &self.overlay().takes.current.take
-    }
-
-    fn beat(&self) -> Beat {
-        beat(self.take(), 3, "BEN").clone()
-    }
-}
 
 /// Where a time lies in a row of the timeline: the shots, ADA's lines, BEN's, and then his channels.
 fn on_timeline(time: Millis, row: u8) -> Pos2 {
@@ -338,11 +223,12 @@ fn cast_and_rules_are_edited_with_a_live_preview() {
 fn the_script_is_edited_and_a_mistake_keeps_the_last_good_take() {
     let mut panels = Panels::open();
     panels.click(&["Edit"]);
-    panels.write(Widget::MultilineTextInput, "\nBEN\nVery well.\n");
+    // It opens at the line at hand.
+    panels.write(Widget::MultilineTextInput, "BEN\nVery well.\n\n");
     panels.click(&["Save and play"]);
     assert_eq!(
         (panels.take().lines.len(), panels.sandbox.read("a.fountain")),
-        (6, format!("{SPAT}\nBEN\nVery well.\n"))
+        (6, SPAT.replace("ADA\nYou stupid", "BEN\nVery well.\n\nADA\nYou stupid"))
     );
     panels.sandbox.write("a.fountain", "Nobody speaks.\n");
     panels.harness.state_mut().order("Reloaded.", Production::reload);

@@ -75,7 +75,7 @@ fn a_director_seeks_dislikes_notes_undoes_quits_and_finds_it_all_kept() {
         screen.xdotool(&format!("key n sleep 1 type --args 1 {note} key Return"));
         wait_until("the note is saved", || entries().len() == count);
     }
-    screen.xdotool("keydown ctrl sleep 1 key z sleep 1 keyup ctrl");
+    screen.xdotool("key ctrl+z");
     wait_until("the note is undone", || entries().len() == 2);
     screen.quit(window);
 
@@ -131,4 +131,18 @@ fn play_speaks_through_a_real_speech_dispatcher_and_answers_its_keys() {
     screen.shows_change(&sandbox, "it pauses at the start", || assert!(screen.xdotool("key space Home")));
     screen.shows_change(&sandbox, "it steps a line", || assert!(screen.xdotool("key Down")));
     screen.quit(window);
+}
+
+#[test]
+fn the_start_screen_opens_a_typed_path_and_the_window_takes_its_title() {
+    let sandbox = Sandbox::with(&format!("Title: The Tickets\n\n{SPAT}"));
+    let screen = Screen::start();
+    let mut command = sandbox.command(&format!("rehearse {PLAIN}"));
+    let window = Running(command.env("DISPLAY", &screen.name).env("HOME", sandbox.path("")).spawn().unwrap());
+    wait_until("the start screen is drawn", || screen.grab(&sandbox).iter().filter(|grey| **grey > 70).count() > 200);
+    assert!(screen.xdotool("search --onlyvisible --name Greenroom windowfocus --sync"));
+    screen.xdotool("sleep 1 key Tab sleep 0.5 key Tab sleep 0.5 key Tab sleep 1 type --args 1 ~/a.fountain key Return");
+    wait_until("the title changes", || screen.xdotool("search --name Tickets"));
+    screen.quit(window);
+    assert!(sandbox.read("home/recent.json").contains("a.fountain"));
 }
