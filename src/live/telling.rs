@@ -128,7 +128,8 @@ impl Session {
         let aside = manner.map(|manner| format!("({}) ", manner.replace(['(', ')'], " ").trim())).unwrap_or_default();
         let text = aside + &saying.text;
         ensure_short(&text)?;
-        let notes = [("id", given_id), ("tone", saying.tone.clone().filter(|_| manner.is_none())), ("act", saying.act.clone())];
+        let notes =
+            [("id", given_id), ("tone", saying.tone.clone().filter(|_| manner.is_none())), ("act", saying.act.clone())];
         let mut notes: Vec<_> = notes.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
         let mut unit = Unit::speech(&speaker, &text, &notes)?;
         let to = saying.to.iter().map(|name| self.addressee(name)).collect::<Result<Vec<_>>>()?;

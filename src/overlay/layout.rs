@@ -42,20 +42,28 @@ fn start_page(ui: &mut Ui, overlay: &mut OverlayState) {
 }
 
 fn panels(context: &Context, overlay: &mut OverlayState) {
+    // Somebody who reads a part needs the picture more than the director's tools.
+    let is_reading = overlay.takes.current.options.me.is_some();
+    let has_tools = !is_reading || overlay.panels.table_read.shows_tools;
     if overlay.viewing.directing {
-        egui::TopBottomPanel::bottom("timeline").exact_height(235.0).show(context, |ui| {
-            ui.add_space(3.0);
-            transport_bar(ui, overlay);
-            timeline::show(ui, overlay);
-        });
+        egui::TopBottomPanel::bottom("timeline").exact_height(if has_tools { 235.0 } else { 28.0 }).show(
+            context,
+            |ui| {
+                ui.add_space(3.0);
+                transport_bar(ui, overlay);
+                if has_tools {
+                    timeline::show(ui, overlay);
+                }
+            },
+        );
         // Each has its own width, and the editor takes the inspector's room.
         let is_editing = overlay.panels.editors.is_editing;
         let (name, width) = if is_editing { ("editor", 620.0) } else { ("script", 290.0) };
         let script = egui::SidePanel::left(name).default_width(width).width_range(200.0..=900.0);
         script.show(context, |ui| script_panel::show(ui, overlay));
-        if !is_editing || overlay.viewing.tab == Tab::Output {
+        if has_tools && !is_editing || overlay.viewing.tab == Tab::Output {
             egui::SidePanel::right("inspector")
-                .exact_width(366.0)
+                .exact_width(372.0)
                 .resizable(false)
                 .show(context, |ui| inspector(ui, overlay));
         }
@@ -66,7 +74,7 @@ fn panels(context: &Context, overlay: &mut OverlayState) {
             ui.label(RichText::new(KEYS).small().weak());
         });
     }
-    if overlay.takes.current.options.me.is_some() {
+    if is_reading {
         egui::TopBottomPanel::bottom("table read").show(context, |ui| table_read::bar(ui, overlay));
     }
 }
@@ -110,7 +118,7 @@ fn inspector(ui: &mut Ui, overlay: &mut OverlayState) {
     });
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        ui.spacing_mut().button_padding.x = 4.0;
+        ui.spacing_mut().button_padding.x = 3.0;
         for tab in Tab::VARIANTS {
             ui.selectable_value(&mut overlay.viewing.tab, *tab, pascal_case(tab.into()));
         }

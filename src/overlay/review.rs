@@ -99,6 +99,7 @@ fn card(ui: &mut Ui, overlay: &mut OverlayState, part: &CastMember) {
                 first.inspect(|scene| overlay.seek(scene.start.seconds()));
                 overlay.selection.actor.clone_from(&part.name);
                 overlay.viewing.tab = Tab::Cast;
+                overlay.panels.table_read.shows_tools = true;
                 overlay.viewing.page = Page::Stage;
             }
         });
@@ -155,6 +156,7 @@ fn list(
             {
                 overlay.seek(scene.start.seconds());
                 overlay.viewing.tab = Tab::Set;
+                overlay.panels.table_read.shows_tools = true;
                 overlay.viewing.page = Page::Stage;
             }
             ui.label(text);

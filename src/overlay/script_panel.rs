@@ -20,6 +20,8 @@ const MOST_FOUND: usize = 100;
 
 pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
     let snapshot = overlay.shown();
+    // The editor has a panel of its own, and so must wait for the next frame.
+    let is_editing = overlay.panels.editors.is_editing;
     ui.add_space(4.0);
     ui.horizontal(|ui| {
         ui.add_enabled_ui(overlay.takes.current.path.is_some(), |ui| {
@@ -36,7 +38,7 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
         }
     });
     ui.separator();
-    if overlay.panels.editors.is_editing {
+    if is_editing {
         return editors::script(ui, overlay);
     }
     let current = current_unit(overlay, &snapshot).map(|unit| unit.anchor.clone());

@@ -55,7 +55,7 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
         options.offline = switch("Never download", options.offline);
     });
     let dialog = &mut overlay.panels.review.knowledge_dialog;
-    if ui.small_button("Add a folder of acting knowledge…").clicked() {
+    if ui.horizontal(|ui| ui.small_button("Add a folder of acting knowledge…")).inner.clicked() {
         dialog.folder();
     }
     let folder = dialog.chosen(ui);

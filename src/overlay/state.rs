@@ -298,6 +298,11 @@ impl OverlayState {
         }
         if old.path != snapshot.path {
             self.forget_last_script();
+        } else if old.options.me != snapshot.options.me {
+            self.takes.previous = None;
+            self.takes.comparing = false;
+            self.takes.changed_beats.clear();
+            self.follow(&was_shown.take, &snapshot.take);
         } else if !was_partial && (old.take.cues != snapshot.take.cues || old.take.keys != snapshot.take.keys) {
             self.takes.changed_beats = changed_beats(&old.take, &snapshot.take);
             self.takes.previous = Some(old);

@@ -23,6 +23,7 @@ named! {
 #[derive(Default)]
 pub struct TableRead {
     pub prompt: Prompt,
+    pub shows_tools: bool,
     waits_for_a_key: bool,
     only_my_cues: bool,
     /// The number of the line that is being waited for.
@@ -58,6 +59,7 @@ pub fn take_part(overlay: &mut OverlayState, name: Option<String>) {
     }
     overlay.viewing.page = Page::Stage;
     overlay.viewing.camera = Default::default();
+    overlay.viewing.tab = Default::default();
     let said =
         name.as_ref().map_or("The actors play every part.".to_owned(), |name| format!("You are {name}. Press Play."));
     overlay.order(said, move |production| Ok(production.options.me = name));
@@ -102,6 +104,9 @@ pub fn bar(ui: &mut Ui, overlay: &mut OverlayState) {
                 let start = looped.map(|(start, _)| start).filter(|start| *start < from);
                 *looped = Some((start.unwrap_or(from), to));
             }
+        }
+        if overlay.viewing.directing {
+            ui.checkbox(&mut overlay.panels.table_read.shows_tools, "Director's tools");
         }
         if ui.button("Stop reading").clicked() {
             take_part(overlay, None);

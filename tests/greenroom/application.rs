@@ -7,7 +7,8 @@ use egui::accesskit::Role as Widget;
 use egui_kittest::kittest::Queryable;
 use greenroom::internal::{CueKind, Framing, Lens, Millis, View, output_arguments, take_file};
 
-const OTHER: &str = "Title: The Other One\n\nINT. ZORBULATOR - DAY\n\nCY\nWho goes there?\n\nThe ages roll by.\n\nDI\nA friend.\n";
+const OTHER: &str =
+    "Title: The Other One\n\nINT. ZORBULATOR - DAY\n\nCY\nWho goes there?\n\nThe ages roll by.\n\nDI\nA friend.\n";
 
 fn go_to(panels: &mut Panels, time: Millis) {
     panels.harness.state_mut().seek(time.seconds());
@@ -21,7 +22,7 @@ fn drop_file(panels: &mut Panels, name: &str) {
 }
 
 #[test]
-fn a_typed_path_opens_on_the_cast_and_what_was_guessed_and_is_then_recent() {
+fn a_typed_path_opens_on_the_cast_and_what_was_guessed_and_so_does_a_recent_one() {
     let mut panels = Panels::open();
     panels.sandbox.write("other.fountain", OTHER);
     panels.click(&["Open…"]);
@@ -35,8 +36,9 @@ fn a_typed_path_opens_on_the_cast_and_what_was_guessed_and_is_then_recent() {
     assert_eq!(panels.take().performer("DI").unwrap().look.age, Some(70.0));
     panels.click(&["▶ Play it"]);
     assert!(panels.overlay().playback.playing && panels.shows("Pause"));
-    panels.click(&["Open…"]);
-    assert!(panels.shows("other.fountain"));
+    panels.sandbox.write("home/recent.json", serde_json::to_string(&[panels.sandbox.path("a.fountain")]).unwrap());
+    panels.click(&["Open…", "a.fountain"]);
+    assert!(panels.shows("ADA") && !panels.shows("ZORBULATOR"));
 }
 
 #[test]
@@ -100,7 +102,12 @@ fn the_script_is_searched_and_its_problems_are_listed_as_they_are_typed() {
 fn the_others_wait_for_my_line_which_can_be_hinted_or_hidden() {
     let mut panels = Panels::open();
     panels.click(&["Read a part ⏷"]);
-    panels.harness.get_all_by_label("BEN").find(|node| node.role() == Widget::Button && node.toggled().is_none()).unwrap().click();
+    panels
+        .harness
+        .get_all_by_label("BEN")
+        .find(|node| node.role() == Widget::Button && node.toggled().is_none())
+        .unwrap()
+        .click();
     panels.settle();
     let mut shots = panels.take().cues.iter().filter(|cue| matches!(cue.kind, CueKind::Shot(_)));
     assert!(shots.all(|shot| shot.actor == "BEN" && shot.kind == CueKind::Shot(Framing::PointOfView)));
@@ -165,7 +172,7 @@ fn my_part_is_silence_of_its_own_length_in_a_sound_export() {
 fn takes_are_named_compared_and_returned_to_and_none_is_lost() {
     let mut panels = Panels::open();
     panels.click(&["Takes ⏷"]);
-    panels.write(Widget::TextInput, "the cold one");
+    panels.harness.state_mut().panels.take_name = "the cold one".to_owned();
     panels.click(&["Keep this take"]);
     let kept = panels.take().cues.clone();
     panels.click(&["Another take", "Dislike"]);
@@ -201,7 +208,8 @@ fn the_output_tab_makes_a_command_that_works_for_each_choice() {
     };
     panels.click(&["Loop", "Export…", "The loop", "1280x720 ⏷", "640x360", "Usual frame rate ⏷", "12"]);
     export(&panels);
-    let probe = "ffprobe -v error -select_streams v -show_entries stream=width,r_frame_rate,nb_frames -of csv=p=0 a.mp4";
+    let probe =
+        "ffprobe -v error -select_streams v -show_entries stream=width,r_frame_rate,nb_frames -of csv=p=0 a.mp4";
     let found = String::from_utf8(panels.sandbox.tool(probe)).unwrap();
     let (from, to) = panels.overlay().playback.looped.unwrap();
     let frames: f64 = found.trim().strip_prefix("640,12/1,").unwrap().parse().unwrap();

@@ -103,6 +103,8 @@ fn a_sheet_reads_alike_however_it_was_saved() {
         ("a.csv", with(",").into_bytes()),
         ("a.CSV", with("|").into_bytes()),
         ("a.tsv", utf16),
+        ("a.csv", with(";").replace("LINE ID;Character;Dialogue", "Identifiant;Personnage;Réplique").into_bytes()),
+        ("a.tsv", with("\t").replace("LINE ID\tCharacter\tDialogue", "ボイスID\tキャラ名\tセリフ").into_bytes()),
         ("a.csv", western),
         ("a.xlsx", book),
     ] {

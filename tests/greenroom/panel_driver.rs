@@ -128,4 +128,3 @@ impl Panels {
         beat(self.take(), 3, "BEN").clone()
     }
 }
-

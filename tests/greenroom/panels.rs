@@ -7,8 +7,8 @@ use egui::accesskit::Role as Widget;
 use egui::{Key, Pos2};
 use egui_kittest::kittest::Queryable;
 use greenroom::internal::{
-    Channel, Control, Display, Emotion, Instruction, Lens, Millis, Options, Production,
-    View, VoiceEngine, spaced, store_reading,
+    Channel, Control, Display, Emotion, Instruction, Lens, Millis, Options, Production, View, VoiceEngine, spaced,
+    store_reading,
 };
 
 /// Where a time lies in a row of the timeline: the shots, ADA's lines, BEN's, and then his channels.

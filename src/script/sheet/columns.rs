@@ -12,20 +12,29 @@ struct Names {
 }
 
 const ID: Names = Names {
-    whole: "lineid barkid key id stringid stringkey cue cueid asset assetname filename file rowname entrytag nr no",
+    whole: "lineid barkid key id stringid stringkey cue cueid asset assetname filename file rowname entrytag nr no identifiant \
+        identificador clé clave chave schlüssel ключ ボイスid セリフid 番号 编号 번호",
     words: "id key identifier ref",
 };
 const SPEAKER: Names = Names {
-    whole: "speaker character who npc actor role sprecher figur charakter personnage personaje personaggio personagem",
+    whole: "speaker character who npc actor role sprecher figur charakter personnage personaje personaggio personagem \
+        locuteur hablante postać персонаж キャラ名 キャラクター キャラ 話者 角色 说话人 캐릭터 화자",
     words: "speaker character char npc actor name voice",
 };
 const TEXT: Names = Names {
-    whole: "text linetext dialoguetext dialogue dialog barktext bark voline subtitle english en texte texto testo",
+    whole: "text linetext dialoguetext dialogue dialog barktext bark voline subtitle english en texte texto testo \
+        réplique diálogo battuta fala tekst текст реплика セリフ 台詞 テキスト 台词 文本 대사",
     words: "text dialogue dialog subtitle line lines script",
 };
-const TONE: Names = Names { whole: "tone emotion mood feeling delivery stimmung ton tono", words: "tone emotion mood" };
+const TONE: Names = Names {
+    whole: "tone emotion mood feeling delivery stimmung ton tono émotion emoción intention 感情 情绪 감정",
+    words: "tone emotion mood",
+};
 const ACT: Names = Names { whole: "act dialogueact speechact intent", words: "" };
-const ADDRESSEE: Names = Names { whole: "addressee to listener target saidto conversant", words: "addressee" };
+const ADDRESSEE: Names = Names {
+    whole: "addressee to listener target saidto conversant destinataire destinatario adressat",
+    words: "addressee",
+};
 const NOTE: Names = Names { whole: "note notes direction directions regie", words: "direction note notes" };
 const LANGUAGE: Names = Names { whole: "language lang locale sprache langue idioma", words: "language" };
 

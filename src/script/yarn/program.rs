@@ -57,14 +57,22 @@ fn rewrite(node: &mut Node, mut replace: impl FnMut(usize, &[Instruction]) -> Ve
     }
 }
 
-/// Yarn Spinner allows comments between nodes, and its Rust compiler does not. Each line keeps its number.
+/// Yarn Spinner allows comments between nodes, and its Rust compiler does not. They become empty lines in the next
+/// body, so that each line of dialogue keeps its number.
 fn without_outer_comments(text: &str) -> String {
     let mut is_in_a_body = false;
     let mut kept = String::new();
+    let mut left_out = String::new();
     for line in text.lines() {
+        if !is_in_a_body && (line.trim().is_empty() || line.trim_start().starts_with("//")) {
+            left_out.push('\n');
+            continue;
+        }
         is_in_a_body = line.trim() == "---" || is_in_a_body && line.trim() != "===";
-        kept.push_str(if is_in_a_body || !line.trim_start().starts_with("//") { line } else { "" });
-        kept.push('\n');
+        kept.extend([line, "\n"]);
+        if is_in_a_body {
+            kept.push_str(&std::mem::take(&mut left_out));
+        }
     }
     kept
 }
