@@ -1,5 +1,5 @@
 //! Greenroom turns a screenplay into a performance: autonomous actors read it, feel and decide for themselves, and
-//! play it as talking heads with voices.
+//! play it with voices, faces and hands.
 //!
 //! The product is the `greenroom` command, which [`main`] runs. A Bevy game adds [`GreenroomPlugin`] and spawns a
 //! [`Screenplay`]. docs/architecture.md describes the modules.

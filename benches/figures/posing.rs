@@ -56,7 +56,7 @@ impl Tally {
     fn add(&mut self, animator: &Animator, scene: &StagedScene, actor: &str) {
         let Some(performer) = animator.take.performer(actor) else { return };
         let skeleton = Skeleton::of(&performer.in_scene(scene.scene).look);
-        let tables: Vec<Block> = scene.set.boxes().collect();
+        let tables: Vec<Block> = scene.set.surfaces().collect();
         let mut footprints = Footprints::default();
         let mut earlier: Vec<BodyPose> = Vec::new();
         let times = (0..).map(|frame| scene.start.seconds() + f64::from(frame) * FRAME_SECONDS);

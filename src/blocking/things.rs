@@ -15,8 +15,7 @@ const TABLE_METRES: f32 = 0.75;
 
 pub fn place_props(scene: &SceneReading, knowledge: &Knowledge, plan: &Floorplan, staged: &mut StagedScene) {
     for prop in &scene.props {
-        let placed = place(prop, scene, plan, staged, knowledge);
-        staged.props.push(placed);
+        plan.bring_prop(prop, scene, staged, knowledge);
     }
 }
 

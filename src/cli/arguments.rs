@@ -25,7 +25,7 @@ Examples:
   greenroom export pilot.fountain -o ben.csv --actor ben
   greenroom batch barks.csv -o barks           sound and animation for each of a game's lines";
 
-/// Autonomous actors perform your screenplay as talking heads.
+/// Autonomous actors perform your screenplay, with voices, faces and hands.
 #[derive(Parser)]
 #[command(name = "greenroom", version, after_help = EXAMPLES)]
 pub struct Cli {

@@ -71,6 +71,7 @@ pub fn batch(
     let batch = Batch { folder, settings, production, voices, earlier: Manifest::load(folder)? };
 
     let (models, model_of) = batch.models(&barks)?;
+    check(production, &models.iter().map(|model| folder.join(&model.listed.file)).collect::<Vec<_>>())?;
     models.par_iter().filter(|model| !model.is_current).try_for_each(|model| batch.stand_in(model).map(drop))?;
     let bar = progress_bar(barks.len() as u64, "Acting".to_owned(), "{pos}/{len} lines");
     let earlier: BTreeMap<&String, &ListedLine> = batch.earlier.lines.iter().map(|line| (&line.id, line)).collect();
@@ -88,13 +89,16 @@ pub fn batch(
 
     let (lines, were_made): (Vec<_>, Vec<bool>) = outcomes.into_iter().collect::<Result<Vec<_>>>()?.into_iter().unzip();
     let made = were_made.iter().filter(|was_made| **was_made).count();
-    let manifest = Manifest {
+    let mut manifest = Manifest {
         format: FORMAT,
         fps: settings.rate.per_second(),
         sample_rate: settings.sound.hertz.unwrap_or(SAMPLE_RATE),
         models: models.into_iter().map(|model| model.listed).collect(),
         lines,
     };
+    if production.options.scene.is_some() {
+        manifest.keep_the_rest_of(&batch.earlier);
+    }
     manifest.save(folder)?;
     Ok(BatchReport { made, kept: barks.len() - made, removed: batch.earlier.remove_all_but(&manifest, folder) })
 }

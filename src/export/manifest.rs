@@ -20,7 +20,7 @@ pub struct Manifest {
     pub lines: Vec<ListedLine>,
 }
 
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct ListedModel {
     pub character: String,
     pub file: String,
@@ -90,6 +90,14 @@ impl Manifest {
         let text = serde_json::to_string_pretty(self)? + "\n";
         let is_as_it_was = std::fs::read_to_string(&path).is_ok_and(|old| old == text);
         if is_as_it_was { Ok(()) } else { write_atomically(&path, text) }
+    }
+
+    /// A run over one scene says nothing of the other scenes' lines.
+    pub fn keep_the_rest_of(&mut self, earlier: &Self) {
+        let ids: BTreeSet<String> = self.lines.iter().map(|line| line.id.clone()).collect();
+        let models: BTreeSet<String> = self.models.iter().map(|model| model.file.clone()).collect();
+        self.lines.extend(earlier.lines.iter().filter(|line| !ids.contains(&line.id)).cloned());
+        self.models.extend(earlier.models.iter().filter(|model| !models.contains(&model.file)).cloned());
     }
 
     fn files(&self) -> BTreeSet<&String> {

@@ -268,6 +268,8 @@ impl Action {
         or_else(&mut self.mask, &parent.mask);
         or_else(&mut self.gesture, &parent.gesture);
         or_else(&mut self.gestures_instead, &parent.gestures_instead);
+        or_else(&mut self.captioned, &parent.captioned);
+        or_else(&mut self.turns_away, &parent.turns_away);
         or_else(&mut self.steps, &parent.steps);
     }
 }

@@ -49,8 +49,7 @@ impl Meaning {
 impl Knowledge {
     /// The display that a meaning asks for, or else that of its strongest feeling.
     pub fn face_of(&self, meaning: &Meaning) -> Option<Display> {
-        let felt = || self.emotion(meaning.feels.above(0.01).strongest()?.0).displays.strongest();
-        meaning.shows.or_else(|| Some(felt()?.0))
+        meaning.shows.or_else(|| self.display_of(meaning.feels.above(0.01).strongest()?.0))
     }
 
     /// Where the phrases lie, modifiers among them.

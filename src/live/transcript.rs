@@ -76,9 +76,13 @@ impl Transcript {
     pub fn save(&mut self, heading: &str, path: &Path) -> Result<()> {
         ensure!(crate::storage::extension_of(path) == "fountain", "end the script's name in .fountain");
         if let Ok(old) = File::open(path) {
-            let mut opening = String::new();
-            old.take(TITLE_PAGE.len() as u64).read_to_string(&mut opening).ok();
-            ensure!(TITLE_PAGE.starts_with(&opening), "{} is another script, so it is left as it is", path.display());
+            let mut opening = Vec::new();
+            old.take(TITLE_PAGE.len() as u64).read_to_end(&mut opening)?;
+            ensure!(
+                TITLE_PAGE.as_bytes().starts_with(&opening),
+                "{} is another script, so it is left as it is",
+                path.display()
+            );
         }
         let staged = PendingFile::new(path)?;
         let mut write = || {

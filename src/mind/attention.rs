@@ -61,7 +61,7 @@ pub struct Fixation {
     pub interest: Interest,
     pub sight: Sight,
     pub subject: Option<Entity>,
-    /// Its index in the record.
+    /// Its number in the record.
     pub cue: usize,
     /// It is held at least until then.
     pub until: Millis,

@@ -57,6 +57,7 @@ pub fn plan(
         let facts = room.facts(entity, &experience);
         let thing = room.object_of(&experience);
         let is_own_and_spare = thing.as_ref().is_some_and(|thing| thing.is_spare && thing.object.owner == Some(entity));
+        let own_effort = persona.effort(&emotions.uppermost(), &knowledge, &mut experience.chance);
         let chooser = Chooser {
             context: RuleContext {
                 experience: &experience,
@@ -82,22 +83,12 @@ pub fn plan(
         let actions: Vec<Action> =
             rule.does.iter().filter_map(|name| knowledge.repertoire.get(name)).cloned().collect();
 
-        let own_effort = persona.effort(&emotions.uppermost(), &knowledge, &mut experience.chance);
         let effort = own_effort.plus(rule.manner, RULE_MANNER).plus(experience.meaning.manner, 1.0);
         let usual_showing = persona.showing(situation.circumstances.style);
         let showing = usual_showing * experience.asked_scale();
         let size = usual_showing.sqrt() * experience.asked_scale();
         let face = Face::compose(&experience, &actions, emotions, showing, effort, &knowledge);
-        let context = RuleContext {
-            experience: &experience,
-            persona,
-            situation: &situation,
-            knowledge: &knowledge,
-            felt: &emotions.felt,
-            bond: relations.with(experience.other_name()),
-            intention: Some(intention),
-        };
-        let inclination = Inclination::new(&context, emotions.temper(&knowledge), face.masked.is_some());
+        let inclination = Inclination::new(&chooser.context, emotions.temper(&knowledge), face.masked.is_some());
         desires.satisfy(intention);
 
         experience.why.plan =

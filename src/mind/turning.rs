@@ -14,7 +14,7 @@ const SHORTEST_LOOK_SECONDS: f32 = 0.8;
 
 pub struct DueTurn {
     pub actor: Entity,
-    /// The index in the record of the speaker's beat for the line.
+    /// The number in the record of the speaker's beat for the line.
     pub beat: usize,
     pub word: usize,
     pub meaning: Meaning,

@@ -81,6 +81,9 @@ pub fn transport_bar(ui: &mut Ui, overlay: &mut OverlayState) {
             clock(take.duration.seconds()),
             take.staged_at(overlay.now()).scene
         ));
+        if overlay.playback.is_silent {
+            ui.colored_label(DIRECTED, "No sound").on_hover_text("No speaker or headphones answer");
+        }
         ui.spacing_mut().slider_width = (ui.available_width() - 8.0).max(20.0);
         let mut time = overlay.playback.time;
         if ui

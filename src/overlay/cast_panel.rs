@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
     else {
         return;
     };
-    let before = snapshot.saved.direction.cast.get(&part.name).cloned().unwrap_or_default();
+    let before = as_asked(overlay, &part.name);
     let mut changed = before.clone();
     let Character { actor, look, head, voice, personality, relations, objective, .. } = &mut changed;
     fn choose<T: Clone + ToString>(ui: &mut Ui, label: &str, now: Option<&T>, options: &[T], field: &mut Option<T>) {
@@ -127,8 +127,18 @@ pub fn another_face(part: &CastMember) -> u64 {
     part.look.seed.unwrap_or(0).wrapping_add(101)
 }
 
+/// The director's changes to a character, with any that are still being rehearsed.
+pub fn as_asked(overlay: &mut OverlayState, name: &str) -> Character {
+    if overlay.orders.running == 0 && overlay.orders.unsent.is_empty() {
+        overlay.panels.recasting.clear();
+    }
+    let saved = overlay.takes.current.saved.direction.cast.get(name);
+    overlay.panels.recasting.get(name).or(saved).cloned().unwrap_or_default()
+}
+
 pub fn change(overlay: &mut OverlayState, name: &str, changes: Character) {
     let name = name.to_owned();
+    overlay.panels.recasting.insert(name.clone(), changes.clone());
     overlay.order_with_reply(move |production| {
         let is_changed = production.change_part(&name, changes)?;
         Ok(format!("{name} is {}.", if is_changed { "changed" } else { "as before" }).into())

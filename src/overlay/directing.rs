@@ -173,6 +173,8 @@ fn question(ui: &mut Ui, overlay: &mut OverlayState) {
     });
 }
 
+const ADAPTED_LISTED: usize = 30;
+
 /// AI-kinematics: how the others adapted to the last change. Locking a beat pins it.
 fn changes(ui: &mut Ui, overlay: &mut OverlayState) {
     let snapshot = overlay.takes.current.clone();
@@ -187,11 +189,12 @@ fn changes(ui: &mut Ui, overlay: &mut OverlayState) {
     if adapted.is_empty() {
         return;
     }
-    egui::CollapsingHeader::new(format!("{} other beats adapted", adapted.len()))
+    egui::CollapsingHeader::new(format!("{} other beats adapted to this change", adapted.len()))
         .id_salt("adapted")
-        .default_open(true)
+        .default_open(false)
         .show(ui, |ui| {
-            for beat in adapted.into_iter().take(4) {
+            ui.weak("The actors react to each other. Lock keeps a reaction as it is now, and Restore as it was.");
+            for beat in adapted.into_iter().take(ADAPTED_LISTED) {
                 let was = previous.take.beats.iter().find(|was| was.anchor == beat.anchor && was.actor == beat.actor);
                 ui.horizontal(|ui| {
                     for (label, hint, kept) in

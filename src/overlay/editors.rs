@@ -31,6 +31,8 @@ pub struct Editors {
 #[derive(Default)]
 pub struct TextEditor {
     unsaved: Option<UnsavedText>,
+    /// What was last given to be saved, which may or may not have been.
+    last_sent: Option<String>,
     /// The byte at which the cursor is to be put.
     goes_to: Option<usize>,
     /// The bytes that are underlined.
@@ -175,16 +177,19 @@ pub fn script(ui: &mut Ui, overlay: &mut OverlayState) {
     problems(ui, &mut overlay.panels.editors, &source);
     let editor = &mut overlay.panels.editors.script;
     let was_clean = editor.unsaved.is_none();
-    let saved = editor.edit(ui, &source.text, "Save and play");
+    let is_to_be_saved = editor.edit(ui, &source.text, "Save and play").is_some();
+    let Some(unsaved) = editor.unsaved.as_mut().filter(|_| is_to_be_saved || was_clean) else { return };
     // A script with a mistake is saved too, so the file may hold other text than the last good take.
-    if let Some(UnsavedText { base, text }) = &mut editor.unsaved {
-        if saved.is_some() {
-            base.clone_from(text);
-        } else if was_clean && let Ok(on_disk) = crate::storage::Source::read(&source.path) {
-            *base = on_disk.text.to_string();
+    if let Ok(on_disk) = Source::read(&source.path).map(|source| source.text.to_string()) {
+        if editor.last_sent.as_ref() == Some(&on_disk) {
+            unsaved.base = on_disk;
+        } else if was_clean && on_disk != unsaved.base {
+            *unsaved = UnsavedText { base: on_disk.clone(), text: on_disk };
         }
     }
-    if let Some(UnsavedText { base, text }) = saved {
+    if is_to_be_saved {
+        let UnsavedText { base, text } = unsaved.clone();
+        editor.last_sent = Some(text.clone());
         overlay.order("Saved.", move |production| production.save_script(&base, &text));
     }
 }

@@ -1,6 +1,6 @@
 //! Files that the user points to: in the system's own dialog, by a typed path, or by dropping one on the window.
 
-use super::state::OverlayState;
+use super::state::{NO_LINE_HERE, OverlayState};
 use crate::production::{HEAD_EXTENSIONS, PICTURE_EXTENSIONS, SOUND_EXTENSIONS};
 use crate::storage::extension_of;
 use egui::{RichText, Ui};
@@ -26,7 +26,7 @@ impl Dialog {
     pub fn open(&mut self, kind: &'static str, extensions: &[&'static str]) {
         let extensions = extensions.to_vec();
         self.run(move || {
-            rfd::FileDialog::new().add_filter(kind, &extensions).add_filter("All files", &["*"]).pick_file()
+            dialog_in_documents(kind).add_filter(kind, &extensions).add_filter("All files", &["*"]).pick_file()
         });
     }
 
@@ -53,6 +53,12 @@ impl Dialog {
     }
 }
 
+fn dialog_in_documents(title: &str) -> rfd::FileDialog {
+    let dialog = rfd::FileDialog::new().set_title(title);
+    let Some(user) = directories::UserDirs::new() else { return dialog };
+    dialog.set_directory(user.document_dir().unwrap_or(user.home_dir()))
+}
+
 /// As a shell or a file manager would give it: with `~`, or in quotes.
 pub fn typed_path(text: &str) -> PathBuf {
     let path = Path::new(text.trim().trim_matches(['"', '\'']));
@@ -69,7 +75,9 @@ pub fn take_file(overlay: &mut OverlayState, file: PathBuf) {
     } else if PICTURE_EXTENSIONS.contains(&extension.as_str()) {
         give_set(overlay, file);
     } else if SOUND_EXTENSIONS.contains(&extension.as_str()) {
-        let Some(line) = overlay.line_at_hand(&take) else { return };
+        let Some(line) = overlay.line_at_hand(&take) else {
+            return overlay.messages.mistake = Some(NO_LINE_HERE.to_owned());
+        };
         let anchor = line.anchor.clone();
         overlay.order(format!("Line {} is played from the recording.", line.read.line), move |production| {
             production.import_recording(anchor, &file)

@@ -22,7 +22,7 @@ pub fn answer_keys(context: &Context, overlay: &mut OverlayState) {
     } else if pressed(Modifiers::COMMAND, Key::Z) {
         overlay.order("Undone.", |production| production.undo());
     }
-    let actions: [(Key, Shortcut); 19] = [
+    let actions: [(Key, Shortcut); 20] = [
         (Key::Space, OverlayState::play_or_pause),
         (Key::ArrowLeft, |overlay| overlay.seek(overlay.playback.time - 5.0)),
         (Key::ArrowRight, |overlay| overlay.seek(overlay.playback.time + 5.0)),
@@ -42,6 +42,7 @@ pub fn answer_keys(context: &Context, overlay: &mut OverlayState) {
         (Key::K, |overlay| directing::judge(overlay, true)),
         (Key::X, |overlay| directing::judge(overlay, false)),
         (Key::Delete, shaping::cut_selected),
+        (Key::Backspace, shaping::cut_selected),
     ];
     for (_, action) in actions.into_iter().filter(|(key, _)| pressed(Modifiers::NONE, *key)) {
         action(overlay);

@@ -112,6 +112,9 @@ fn inspector(ui: &mut Ui, overlay: &mut OverlayState) {
     }
     ui.add_space(4.0);
     ui.horizontal_wrapped(|ui| {
+        if overlay.viewing.tab == Tab::Output {
+            return drop(ui.heading("Export"));
+        }
         for name in here {
             ui.selectable_value(&mut overlay.selection.actor, name.clone(), RichText::new(name).heading());
         }

@@ -3,7 +3,7 @@
 use super::command::{RunningCommand, command_for};
 use super::files::{Dialog, typed_path};
 use super::state::OverlayState;
-use super::widgets::{ACCENT, DIRECTED, pick, section};
+use super::widgets::{ACCENT, DIRECTED, length_in_words, pick, section};
 use crate::storage::{extension_of, folder_of};
 use crate::vocabulary::Colour;
 use egui::{RichText, Ui};
@@ -56,6 +56,8 @@ enum Backdrop {
 #[derive(Default)]
 pub struct OutputPanel {
     path: String,
+    /// The name that was given to the file for its scene.
+    suggested_stem: Option<String>,
     dialog: Dialog,
     span: Span,
     size: Option<&'static str>,
@@ -87,6 +89,14 @@ impl OutputPanel {
         KINDS.into_iter().find(|(own, ..)| *own == extension).unwrap_or(("", "Another kind of file", "export"))
     }
 
+    fn can_be_transparent(&self) -> bool {
+        ["webm", "mov", "png", ""].contains(&self.kind().0)
+    }
+
+    fn can_hold_a_track(&self) -> bool {
+        ["mp4", "webm", "mov"].contains(&self.kind().0)
+    }
+
     fn is_sound(&self) -> bool {
         ["mp3", "m4a", "wav"].contains(&self.kind().0)
     }
@@ -105,8 +115,8 @@ pub fn arguments(overlay: &OverlayState) -> Vec<String> {
         flags.extend(panel.size.map(|size| format!("--size={size}")));
         flags.extend(panel.burns_subtitles.then(|| "--subtitles".to_owned()));
         flags.push(match panel.backdrop {
-            Backdrop::Set => "--background=set".to_owned(),
-            Backdrop::Transparent => "--background=transparent".to_owned(),
+            Backdrop::Transparent if panel.can_be_transparent() => "--background=transparent".to_owned(),
+            Backdrop::Set | Backdrop::Transparent => "--background=set".to_owned(),
             Backdrop::Plain(colour) => format!("--background={}", String::from(Colour(colour))),
         });
     }
@@ -122,14 +132,21 @@ pub fn arguments(overlay: &OverlayState) -> Vec<String> {
                     .into_iter()
                     .flat_map(|(from, to)| [format!("--from={:.3}", from.max(0.0)), format!("--to={to:.3}")]),
             );
-            flags.extend(panel.has_subtitle_track.then(|| "--subtitle-track".to_owned()));
+            flags.extend((panel.has_subtitle_track && panel.can_hold_a_track()).then(|| "--subtitle-track".to_owned()));
         }
         "still" => flags.push(format!("--at={:.3}", overlay.playback.time)),
         "export" => {
             let only_face = (extension == "csv").then_some(&overlay.selection.actor);
             flags.extend(panel.actor.as_ref().or(only_face).map(|name| format!("--actor={name}")));
             flags.extend(panel.faces_partner.then(|| "--head-turn=partner".to_owned()));
-            flags.extend(snapshot.options.me.as_ref().filter(|_| panel.is_sound()).map(|name| format!("--me={name}")));
+            flags.extend(
+                snapshot
+                    .options
+                    .me
+                    .as_ref()
+                    .filter(|_| panel.is_sound() && panel.actor.is_none())
+                    .map(|name| format!("--me={name}")),
+            );
         }
         _ => {}
     }
@@ -140,6 +157,7 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
     let snapshot = overlay.takes.current.clone();
     let Some(script) = &snapshot.path else { return drop(ui.label("Open a script or a sample to record it.")) };
     let has_loop = overlay.playback.looped.is_some();
+    let scene = snapshot.take.staged_at(overlay.now());
     let panel = &mut overlay.panels.output;
     if panel.path.is_empty() {
         panel.path = script.with_extension("mp4").display().to_string();
@@ -162,18 +180,28 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
         panel.path = if is_named { path } else { path.with_extension(extension) }.display().to_string();
     }
     ui.add(egui::TextEdit::singleline(&mut panel.path).desired_width(f32::INFINITY));
-    write(ui, overlay);
-
-    let panel = &mut overlay.panels.output;
     section(ui, "How much");
-    ui.horizontal(|ui| {
-        ui.radio_value(&mut panel.span, Span::Whole, "The whole script");
-        ui.radio_value(&mut panel.span, Span::Scene, "This scene");
+    let before = panel.span;
+    ui.horizontal_wrapped(|ui| {
+        ui.radio_value(&mut panel.span, Span::Whole, format!("All ({})", length_in_words(snapshot.take.duration)));
+        let label = format!("Scene {} ({})", scene.scene, length_in_words(scene.end - scene.start));
+        ui.radio_value(&mut panel.span, Span::Scene, label);
         let by_loop = ui.add_enabled_ui(has_loop && command == "record", |ui| {
             ui.radio_value(&mut panel.span, Span::Loop, "The loop")
         });
         by_loop.inner.on_disabled_hover_text("For a video, Shift-drag on the timeline to mark a range");
     });
+    let stem = script.file_stem().unwrap_or_default().to_string_lossy();
+    let scene_stem = format!("{stem}-scene-{}", scene.scene);
+    // A name that the user has not chosen follows the scene.
+    let own_stem = Path::new(&panel.path).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let is_suggested = own_stem == stem && before != panel.span || panel.suggested_stem.as_ref() == Some(&own_stem);
+    let wanted = if panel.span == Span::Scene { &*scene_stem } else { &*stem };
+    if is_suggested && own_stem != wanted && extension != "pdf" {
+        panel.path =
+            Path::new(&panel.path).with_file_name(wanted).with_added_extension(extension).display().to_string();
+        panel.suggested_stem = (panel.span == Span::Scene).then_some(scene_stem);
+    }
     ui.horizontal_wrapped(|ui| {
         if matches!(command, "record" | "batch") || ["csv", "glb", "otio"].contains(&extension) {
             let label =
@@ -201,20 +229,30 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
         }
     });
     if let Some(me) = snapshot.options.me.as_ref() {
-        let said = if panel.is_sound() { "is left silent, for you to say" } else { "is played by its actor here" };
+        let said = if panel.is_sound() {
+            "is left silent, for you to say"
+        } else {
+            "is seen and heard in this. For a rehearsal tape, export sound"
+        };
         ui.colored_label(DIRECTED, format!("{me} {said}."));
     }
+    write(ui, overlay);
 }
 
 fn picture(ui: &mut Ui, panel: &mut OutputPanel) {
     panel.size = pick(ui, panel.size.unwrap_or(SIZES[1]), SIZES).or(panel.size);
     ui.end_row();
     ui.checkbox(&mut panel.burns_subtitles, "Subtitles in the picture");
-    ui.checkbox(&mut panel.has_subtitle_track, "as a track");
+    if panel.can_hold_a_track() {
+        ui.checkbox(&mut panel.has_subtitle_track, "as a track");
+    }
     ui.end_row();
     ui.label("Behind them:");
     ui.radio_value(&mut panel.backdrop, Backdrop::Set, "the set");
-    ui.radio_value(&mut panel.backdrop, Backdrop::Transparent, "nothing");
+    let clear = egui::RadioButton::new(panel.backdrop == Backdrop::Transparent, "nothing");
+    if ui.add_enabled(panel.can_be_transparent(), clear).on_disabled_hover_text("Only in WebM, MOV or PNG").clicked() {
+        panel.backdrop = Backdrop::Transparent;
+    }
     if ui.radio(matches!(panel.backdrop, Backdrop::Plain(_)), "a colour").clicked() {
         panel.backdrop = Backdrop::Plain(GREEN_SCREEN);
     }
@@ -242,16 +280,21 @@ fn write(ui: &mut Ui, overlay: &mut OverlayState) {
             Err(error) => overlay.messages.mistake = Some(format!("cannot start the export: {error}")),
         }
     }
-    if let Some(written) = &overlay.panels.output.written {
-        ui.colored_label(
-            ACCENT,
-            format!(
-                "Done: {} is in {}.",
-                written.file_name().unwrap_or_default().display(),
-                folder_of(written).display()
-            ),
-        );
-    }
+    let Some(written) = overlay.panels.output.written.clone() else { return };
+    let folder = folder_of(&written);
+    ui.colored_label(
+        ACCENT,
+        format!("Done: {} is in {}.", written.file_name().unwrap_or_default().display(), folder.display()),
+    );
+    ui.horizontal(|ui| {
+        for (label, path) in [("Open it", &*written), ("Show its folder", folder)] {
+            if ui.button(label).clicked()
+                && let Err(error) = crate::storage::open_on_the_desktop(path)
+            {
+                overlay.messages.mistake = Some(format!("cannot open {}: {error}", path.display()));
+            }
+        }
+    });
 }
 
 /// Reports a run that has ended, whichever panel is open.

@@ -52,6 +52,11 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
         });
         egui::ScrollArea::vertical().id_salt("doubts").auto_shrink(false).show(&mut columns[1], |ui| {
             settings::show(ui, overlay);
+            if let Some(script) = &snapshot.path {
+                let file = script.with_extension("direction.ron");
+                let name = file.file_name().unwrap_or_default().display();
+                ui.weak(format!("Your casting and notes are saved as you go, in {name}, beside the script."));
+            }
             doubts(ui, overlay);
         });
     });
@@ -75,7 +80,7 @@ fn card(ui: &mut Ui, overlay: &mut OverlayState, part: &CastMember) {
             ui.label(RichText::new(&part.name).size(16.0).strong());
             ui.weak(counted(lines_of(part), "line"));
         });
-        let before = snapshot.saved.direction.cast.get(&part.name).cloned().unwrap_or_default();
+        let before = cast_panel::as_asked(overlay, &part.name);
         let mut changed = before.clone();
         let Character { look, voice, .. } = &mut changed;
         ui.horizontal(|ui| {

@@ -45,6 +45,7 @@ pub fn play(
     sampler.making.take_if(|_| is_cut_short);
     if let Some(Sample { voice, text }) = wanted {
         let soundtrack = overlay.takes.current.soundtrack.clone();
+        overlay.playback.making_sample = Some(voice.name.clone());
         match transport.system.as_ref().filter(|_| voice.engine == VoiceEngine::System) {
             Some(system) => {
                 let said = soundtrack.voices.read_aloud(&voice, &text, &Default::default()).unwrap_or_default();
@@ -63,5 +64,5 @@ pub fn play(
             Err(error) => overlay.messages.mistake = Some(describe_error(&error.context("that voice cannot speak"))),
         }
     }
-    overlay.playback.is_making_sample = sampler.making.is_some();
+    overlay.playback.making_sample.take_if(|_| sampler.making.is_none());
 }

@@ -81,7 +81,9 @@ pub fn draw(
     }
     let has_subtitle = overlay.viewing.subtitles && !super::table_read::is_my_line(&overlay);
     let subtitle = if has_subtitle { Subtitler::text_at(subtitles, now) } else { String::new() };
-    captions.draw(context, take, now, subtitle, picture);
+    if !super::table_read::is_prompting(&overlay) {
+        captions.draw(context, take, now, subtitle, picture);
+    }
 }
 
 /// Has the stage fill an area, and returns that area in pixels.

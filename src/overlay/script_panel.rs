@@ -2,7 +2,7 @@
 
 use super::editors;
 use super::state::OverlayState;
-use super::widgets::{ACCENT, DIRECTED};
+use super::widgets::{ACCENT, DIRECTED, length_in_words};
 use super::worker::Snapshot;
 use crate::script::{Content, Presence, Scene, Speech, Unit};
 use crate::vocabulary::{Anchor, normalised};
@@ -57,13 +57,9 @@ fn scene_menu(ui: &mut Ui, overlay: &mut OverlayState, snapshot: &Snapshot) {
     ui.menu_button("Scenes ⏷", |ui| {
         egui::ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
             for scene in &snapshot.take.scenes {
-                if ui
-                    .add(
-                        egui::Button::new(format!("{}  {}", scene.scene, scene.heading))
-                            .wrap_mode(egui::TextWrapMode::Extend),
-                    )
-                    .clicked()
-                {
+                let label =
+                    format!("{}  {}  ({})", scene.scene, scene.heading, length_in_words(scene.end - scene.start));
+                if ui.add(egui::Button::new(label).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
                     overlay.seek(scene.start.seconds());
                     overlay
                         .panels
@@ -170,7 +166,7 @@ impl Page<'_> {
             let time = line.map(|line| line.start).or(beat.map(|beat| beat.time));
             time.map(|time| time.seconds()).or(self.start_of(scene)).inspect(|time| overlay.seek(*time));
             beat.inspect(|beat| overlay.selection.actor.clone_from(&beat.actor));
-        } else if is_current && self.has_moved {
+        } else if is_current && self.has_moved && !ui.clip_rect().contains_rect(response.rect) {
             response.scroll_to_me(Some(Align::Center));
         }
     }

@@ -55,7 +55,11 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
         options.offline = switch("Never download", options.offline);
     });
     let dialog = &mut overlay.panels.review.knowledge_dialog;
-    if ui.horizontal(|ui| ui.small_button("Add a folder of acting knowledge…")).inner.clicked() {
+    if ui
+        .horizontal(|ui| ui.small_button("Add my own acting rules…").on_hover_text("A folder of knowledge files"))
+        .inner
+        .clicked()
+    {
         dialog.folder();
     }
     let folder = dialog.chosen(ui);

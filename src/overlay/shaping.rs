@@ -214,6 +214,14 @@ pub fn set(ui: &mut Ui, overlay: &mut OverlayState) {
     let now = overlay.now();
     let actor = overlay.selection.actor.clone();
     let scene = snapshot.take.staged_at(now);
+    if let Some(file) = snapshot.saved.direction.sets.get(&scene.heading)
+        && ui.button(format!("Take away {file}")).clicked()
+    {
+        let heading = scene.heading.clone();
+        overlay.order("This place has its own set again.", move |production| {
+            production.change(|saved| drop(saved.direction.sets.remove(&heading)))
+        });
+    }
     section(ui, "Circumstances");
     let Circumstances { theme, place, time, style, stance } = scene.circumstances;
     ui.horizontal_wrapped(|ui| {

@@ -8,8 +8,8 @@ use egui::{Color32, RichText, Ui};
 use std::path::{Path, PathBuf};
 
 const RECENT_KEPT: usize = 8;
-const SCRIPT_EXTENSIONS: [&str; 11] =
-    ["fountain", "pdf", "docx", "fdx", "txt", "csv", "tsv", "xlsx", "yarn", "ron", "bml"];
+const SCRIPT_EXTENSIONS: [&str; 12] =
+    ["fountain", "pdf", "docx", "fdx", "txt", "csv", "tsv", "xlsx", "yarn", "ron", "bml", "xml"];
 const WIDTH: f32 = 560.0;
 
 pub struct StartScreen {

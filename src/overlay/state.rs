@@ -17,6 +17,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub const NO_LINE_HERE: &str = "This is kept with a line, and nobody speaks in this scene.";
 /// A step back passes over what began less than this long ago. Playing, it allows for the time between two presses.
 const JUST_BEGUN_PLAYING: Millis = Millis(700);
 const JUST_BEGUN_PAUSED: Millis = Millis(50);
@@ -68,7 +69,10 @@ pub struct Playback {
     pub waiting: Option<f32>,
     /// A voice that is to be heard once, until it is taken up.
     pub sample: Option<Sample>,
-    pub is_making_sample: bool,
+    /// The name of the voice whose sample is being made.
+    pub making_sample: Option<String>,
+    /// No sound device answers.
+    pub is_silent: bool,
 }
 
 /// What the window shows.
@@ -122,6 +126,8 @@ pub struct PanelStates {
     pub table_read: super::table_read::TableRead,
     /// For a head, a set or a recording.
     pub dialog: super::files::Dialog,
+    /// Changes to characters that have been ordered, by name.
+    pub recasting: BTreeMap<String, crate::script::Character>,
     pub search: String,
     pub take_name: String,
     pub timeline: TimelineView,
@@ -352,6 +358,10 @@ impl OverlayState {
 
     /// Adds entries to the direction, as one step to undo.
     pub fn instruct(&mut self, entries: Vec<Entry>) {
+        if entries.is_empty() {
+            self.messages.mistake = Some(NO_LINE_HERE.to_owned());
+            return;
+        }
         let describe = |entry: &Entry| format!("{}: {}.", entry.actor.as_deref().unwrap_or("All"), entry.what);
         let status = entries.last().map(describe).unwrap_or_default();
         self.order(status, move |production| production.instruct(entries));

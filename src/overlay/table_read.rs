@@ -4,7 +4,7 @@ use super::state::{OverlayState, Page};
 use super::widgets::{ACCENT, pick};
 use crate::take::{Line, Take};
 use crate::vocabulary::{Millis, VariantArray, named, spaced};
-use egui::{Align2, Color32, Context, Key, Rect, RichText, Ui};
+use egui::{Align2, Color32, Context, FontId, Key, Rect, RichText, Ui};
 
 const SPEEDS: [f32; 6] = [0.6, 0.75, 0.9, 1.0, 1.25, 1.5];
 /// A skip lands this long before a cue, and leaves this long after the user's line. It is not made for less than the last.
@@ -60,9 +60,14 @@ pub fn take_part(overlay: &mut OverlayState, name: Option<String>) {
     overlay.viewing.page = Page::Stage;
     overlay.viewing.camera = Default::default();
     overlay.viewing.tab = Default::default();
-    let said =
-        name.as_ref().map_or("The actors play every part.".to_owned(), |name| format!("You are {name}. Press Play."));
-    overlay.order(said, move |production| Ok(production.options.me = name));
+    let said = name
+        .as_ref()
+        .map_or("The actors play every part.".to_owned(), |name| format!("The others play to you, as {name}."));
+    overlay.order(said, move |production| {
+        production.options.speed.take_if(|_| name.is_none());
+        production.options.me = name;
+        Ok(())
+    });
 }
 
 pub fn part_menu(ui: &mut Ui, overlay: &mut OverlayState) {
@@ -154,7 +159,8 @@ pub fn follow(context: &Context, overlay: &mut OverlayState, picture: Rect) {
         .max_width(0.9 * picture.width());
     card.fixed_pos(picture.center_bottom() - egui::vec2(0.0, 12.0)).show(context, |ui| {
         ui.label(RichText::new(format!("Your line, {me}")).color(ACCENT));
-        ui.label(RichText::new(prompt.of(&line.read.text)).size(19.0).color(Color32::WHITE));
+        let font = if prompt == Prompt::Shown { FontId::proportional } else { FontId::monospace };
+        ui.label(RichText::new(prompt.of(&line.read.text)).font(font(19.0)).color(Color32::WHITE));
         ui.horizontal(|ui| {
             if reading.awaited == number {
                 let is_entered = !context.wants_keyboard_input() && ui.input(|input| input.key_pressed(Key::Enter));
@@ -172,4 +178,10 @@ pub fn is_my_line(overlay: &OverlayState) -> bool {
     let snapshot = overlay.shown();
     let latest = snapshot.take.line_at(overlay.now());
     latest.is_some_and(|line| snapshot.options.me.as_ref() == Some(&line.read.speaker))
+}
+
+/// Whether the card with the user's line is up, where captions would be.
+pub fn is_prompting(overlay: &OverlayState) -> bool {
+    let snapshot = overlay.shown();
+    snapshot.options.me.as_ref().is_some_and(|me| own_line_at(&snapshot.take, me, overlay.now()).is_some())
 }

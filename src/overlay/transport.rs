@@ -129,7 +129,8 @@ pub fn advance(
     });
     let frame_seconds = clock.delta_secs_f64().min(LONGEST_FRAME_SECONDS);
     overlay.playback.time = device_clock.advance(overlay.playback.time, frame_seconds, mix.position());
-    if device_clock.device == Device::Silent && system.is_none() {
+    overlay.playback.is_silent = device_clock.device == Device::Silent && system.is_none();
+    if overlay.playback.is_silent {
         warn("no sound device answers, so the scene plays silently");
     }
     if let Some(voice) = system {

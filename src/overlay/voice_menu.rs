@@ -8,6 +8,8 @@ use crate::production::audition;
 use crate::reading::CastMember;
 use crate::voice::{CastVoice, VoiceEngine, engine_of_stock, voice_by_name};
 use egui::Ui;
+use regex::{Captures, Regex};
+use std::sync::LazyLock;
 
 /// A sample is about this many words long.
 const SAMPLE_WORDS: usize = 12;
@@ -19,6 +21,12 @@ fn sample_text(part: &CastMember, snapshot: &Snapshot) -> String {
     let line = own.min_by_key(|line| line.words.len().abs_diff(SAMPLE_WORDS));
     let text = line.map_or(WORDS_OF_A_SILENT_PART, |line| &line.read.text);
     text.split_whitespace().take(2 * SAMPLE_WORDS).collect::<Vec<_>>().join(" ")
+}
+
+/// Kokoro's `am_onyx` is Onyx. Other engines' voices have only codes.
+fn plain_name(name: &str) -> String {
+    static KOKORO: LazyLock<Regex> = LazyLock::new(|| crate::script::pattern(r"(?:kokoro:)?\b[a-z][fm]_([a-z]+)"));
+    KOKORO.replace_all(name, |found: &Captures| crate::vocabulary::pascal_case(&found[1])).into_owned()
 }
 
 fn describe(stock: &StockVoice) -> String {
@@ -49,11 +57,13 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState, part: &CastMember, now: &Ca
                 play.widget_info(|| {
                     egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Hear {}", stock.name))
                 });
-                if ui.button(&stock.name).clicked() {
+                let user = snapshot.take.cast.iter().find(|it| it.voice.name == voice.name).map(|it| &it.name);
+                if ui.add(egui::Button::new(plain_name(&stock.name)).selected(voice.name == now.name)).clicked() {
                     chosen = Some(stock.name.clone());
                     ui.close_menu();
                 }
                 ui.weak(describe(stock));
+                user.inspect(|user| _ = ui.colored_label(super::widgets::DIRECTED, *user));
                 if play.clicked() {
                     heard = Some(voice);
                 }
@@ -62,7 +72,9 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState, part: &CastMember, now: &Ca
     };
     // The system's voices are not in the stock.
     if engine != VoiceEngine::System {
-        ui.menu_button(format!("Voice: {} ⏷", now.name), |ui| {
+        let asked = overlay.panels.recasting.get(&part.name).and_then(|changes| changes.voice.as_ref());
+        let name = asked.filter(|_| overlay.orders.running > 0).unwrap_or(&now.name);
+        ui.menu_button(format!("Voice: {} ⏷", plain_name(name)), |ui| {
             ui.set_min_width(330.0);
             egui::ScrollArea::vertical().max_height(300.0).show(ui, &mut list)
         });
@@ -70,7 +82,7 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState, part: &CastMember, now: &Ca
     if ui.button("▶ Hear").on_hover_text("Hear this part's voice").clicked() {
         heard = Some(now.clone());
     }
-    if overlay.playback.is_making_sample {
+    if overlay.playback.making_sample.as_ref() == Some(&now.name) {
         ui.spinner();
     }
     if let Some(voice) = heard {

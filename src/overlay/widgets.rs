@@ -52,3 +52,10 @@ pub fn slide(ui: &mut Ui, label: &str, value: f32, (low, high): (f32, f32)) -> O
     ui.data_mut(|data| if response.dragged() { data.insert_temp(id, shown) } else { data.remove::<f32>(id) });
     (response.drag_stopped() || response.changed() && !response.dragged()).then_some(rounded(shown))
 }
+
+pub fn length_in_words(length: crate::vocabulary::Millis) -> String {
+    match length.seconds().round() as u32 {
+        seconds @ ..100 => format!("{seconds} s"),
+        seconds => format!("{} min", (seconds + 30) / 60),
+    }
+}

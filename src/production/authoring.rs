@@ -56,7 +56,7 @@ impl Production {
     pub fn switch_to(&mut self, path: &Path) -> Result<()> {
         // Leave to send one script away is no leave to send another.
         let reader = self.options.reader.filter(|reader| *reader != ReaderKind::Llm);
-        let other = Self::open(
+        let mut other = Self::open(
             path,
             Options {
                 scene: None,
@@ -69,7 +69,8 @@ impl Production {
                 ..self.options.clone()
             },
         )?;
-        super::ensure_dialogue(&other.script)?;
+        // If this fails or is cancelled, the window goes on showing the old script, and so must direct that one.
+        other.take()?;
         *self = other;
         Ok(())
     }

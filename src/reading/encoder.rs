@@ -1,5 +1,6 @@
 //! The sentence encoder: a text in, and vectors for its meaning out.
 
+use super::vectors::{add, unit};
 use crate::storage::Hub;
 use anyhow::{Result, anyhow};
 use rten::Model;
@@ -77,12 +78,6 @@ impl Encoder {
     }
 }
 
-pub fn add(sum: &mut [f32], vector: &[f32], times: f32) {
-    for (sum, value) in sum.iter_mut().zip(vector) {
-        *sum += value * times;
-    }
-}
-
 /// The model knows only English in lower case.
 fn in_ascii(text: &str) -> String {
     let letters = text.nfkd().filter(|letter| !is_combining_mark(*letter)).map(|letter| match letter {
@@ -92,19 +87,4 @@ fn in_ascii(text: &str) -> String {
         _ => ' ',
     });
     letters.collect()
-}
-
-pub fn dot(a: &[f32], b: &[f32]) -> f32 {
-    // Eight running sums let the compiler use vector instructions.
-    let mut sums = [0.0; 8];
-    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
-        (0..8).for_each(|lane| sums[lane] += a[lane] * b[lane]);
-    }
-    sums.iter().sum()
-}
-
-pub fn unit(mut vector: Vec<f32>) -> Vec<f32> {
-    let length = dot(&vector, &vector).sqrt().max(1e-9);
-    vector.iter_mut().for_each(|value| *value /= length);
-    vector
 }

@@ -40,13 +40,14 @@ mod sexes;
 mod stored;
 mod story_time;
 mod timeline;
+mod vectors;
 
 pub use action::Deed;
 pub use analysis::objective_in;
 pub use annotation::{
     Annotator, CharacterAnnotation, LineAnnotation, ReadScene, SceneAnnotation, SceneText, SpeechText, TurnAnnotation,
 };
-pub use encoder::{WIDTH as SENTENCE_WIDTH, dot, unit};
+pub use encoder::WIDTH as SENTENCE_WIDTH;
 pub use filming::{FilmNote, FilmRequest, WrittenShot};
 pub use lifetime::Age;
 pub use llm::{Asked, Improviser, LanguageModel, Unreadable, understand_reply};
@@ -60,6 +61,7 @@ pub use quoting::{find_quoted, quote_word};
 pub use reader::{Reader, ReaderKind};
 pub use running::{RunningScene, Surrounding};
 pub use stored::{AttachedReading, FreshReading, Known, StoredReading, StoredScene};
+pub use vectors::{dot, unit};
 
 use crate::knowledge::{Knowledge, MemoryKind};
 use crate::script::{Alias, Character, Prop, Script};

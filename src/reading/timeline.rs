@@ -10,7 +10,7 @@ use crate::script::{Billing, Presence, Scene, Script, Speech};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The date of "the present", where nothing else says how long ago a dated scene was.
-const PRESENT_YEAR: f32 = 2025.0;
+const PRESENT_YEAR: f32 = super::periods::PRESENT_YEAR as f32;
 /// The age of somebody who also appears as `YOUNG X` or `OLD X`, if it is never given.
 const PRIME_YEARS: f32 = 35.0;
 /// `YOUNG X` is a child, unless X is this old.

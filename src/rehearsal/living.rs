@@ -153,6 +153,7 @@ impl Rehearsal {
         record.keep_cues(|cue| cue.end > now - STILL_FELT);
         record.lines.retain(|line| line.end > now - STILL_RECALLED);
         record.forget_beats_before(now - STILL_RECALLED);
+        record.sounds.retain(|sound| sound.end > now - STILL_FELT);
         record.minds.clear();
         forget_staging(&mut record.scenes[0]);
         let mut floor = world.resource_mut::<Floor>();

@@ -35,7 +35,7 @@ pub struct Bearing {
     beats: usize,
 }
 
-/// The index of a pose's cue in the record.
+/// The number of a pose's cue in the record.
 #[derive(Default)]
 struct HeldPose(Option<usize>);
 

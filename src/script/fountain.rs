@@ -223,7 +223,8 @@ pub fn title_page(lines: &[SourceLine], draft: &mut Draft) -> usize {
         match (entry, entries.last_mut()) {
             (Some((key, value)), _) => entries.push((key, value.to_owned(), line.span.clone())),
             (None, Some((key, value, _))) => {
-                *value += &format!("{}\n{}", if *key == "Pronounce" { ";" } else { "" }, line.text)
+                *value +=
+                    &format!("{}\n{}", if key.trim().eq_ignore_ascii_case("pronounce") { ";" } else { "" }, line.text)
             }
             (None, None) => {}
         }

@@ -96,6 +96,8 @@ pub fn split(script: &mut Script, described: &[(String, Character)]) {
     let names_of = |speech| names_in(speech, &speakers).unwrap_or(vec![speech]);
     let written: Vec<Vec<Unit>> = script.scenes.iter_mut().map(|scene| std::mem::take(&mut scene.units)).collect();
     let mut number = 0;
+    // By its number as written, that of each speech's last part.
+    let mut renumbered = vec![0];
     for (scene, units) in script.scenes.iter_mut().zip(&written) {
         let mut present = Present::default();
         let mut follows_a_question = false;
@@ -132,8 +134,18 @@ pub fn split(script: &mut Script, described: &[(String, Character)]) {
                 let content = Content::Speech(Box::new(own));
                 scene.units.push(Unit { anchor: unit.anchor.clone(), span: unit.span.clone(), content });
             }
+            renumbered.push(number);
             speech.asides.iter().for_each(|(_, aside)| present.see(aside));
             follows_a_question = speech.words.last().is_some_and(|word| word.text.ends_with('?'));
+        }
+    }
+    let renumber = |number: &mut usize| *number = renumbered.get(*number).copied().unwrap_or(*number);
+    if let super::Form::Branching(branching) = &mut script.form {
+        branching.choices.iter_mut().for_each(|choice| renumber(&mut choice.after_line));
+    }
+    for behaviour in script.score.iter_mut().flat_map(|score| &mut score.behaviours) {
+        if let super::Conduct::Say(number) = &mut behaviour.conduct {
+            renumber(number);
         }
     }
 }

@@ -78,16 +78,25 @@ impl Row {
     }
 
     /// The text after the first `length` bytes of `plain`.
-    pub fn after(&self, length: usize) -> &str {
+    pub fn after(&self, length: usize) -> String {
         let mut left = self.plain[..length].chars().count();
-        let rest = self.text.trim_start_matches(|symbol| is_mark(symbol) || symbol == ' ');
+        // A note within that length goes with what follows.
+        let mut text = self.text.to_string();
+        let mut notes = String::new();
+        while let Some((start, end)) =
+            text.find("[[").and_then(|start| Some((start, start + text[start..].find("]]")? + 2)))
+            && text[..start].trim().chars().filter(|symbol| !is_mark(*symbol)).count() < left
+        {
+            notes.extend(text.drain(start..end));
+        }
+        let rest = text.trim_start_matches(|symbol| is_mark(symbol) || symbol == ' ');
         let rest = rest.trim_start_matches(|symbol| {
             let is_passed = left > 0;
             left -= usize::from(is_passed && !is_mark(symbol));
             is_passed
         });
         let unmarked = rest.trim_start_matches(is_mark);
-        if unmarked.is_empty() || unmarked.starts_with(' ') { unmarked.trim_start() } else { rest.trim_start() }
+        notes + if unmarked.is_empty() || unmarked.starts_with(' ') { unmarked } else { rest }.trim_start()
     }
 
     pub fn is_italic(&self) -> bool {

@@ -218,8 +218,21 @@ pub fn read_speech(text: &str) -> (Speech, Vec<(usize, String)>) {
     (speech, placed)
 }
 
-const NOTE_KEYS: [&str; 12] =
-    ["act", "tone", "to", "means", "lie", "tells", "wants", "obstacle", "pause", "language", "voice", "audio"];
+const NOTE_KEYS: [&str; 13] = [
+    "act",
+    "tone",
+    "to",
+    "means",
+    "lie",
+    "tells",
+    "wants",
+    "obstacle",
+    "pause",
+    "language",
+    "voice",
+    "audio",
+    "direction",
+];
 
 /// Applies a note that stands before word `word`. A note that is no annotation is the writer's own, and is passed over.
 pub fn read_note(note: &str, word: usize, notes: &mut Annotations) -> Result<(), (String, String)> {
@@ -235,6 +248,8 @@ pub fn read_note(note: &str, word: usize, notes: &mut Annotations) -> Result<(),
         "pause" => {
             let (number, unit) = value.split_at(value.find(char::is_alphabetic).unwrap_or(value.len()));
             let amount = if value.is_empty() { Some(1.0) } else { number.trim().replace(',', ".").parse::<f64>().ok() };
+            // "1,500" is 1.5 in some countries, and 1500 in others.
+            let amount = amount.filter(|_| number.trim().rsplit_once(',').is_none_or(|(_, after)| after.len() != 3));
             let unit_seconds = match unit.trim_end_matches('.').to_lowercase().as_str() {
                 "ms" | "msec" | "msecs" | "millisecond" | "milliseconds" => Some(0.001),
                 "" | "s" | "sec" | "secs" | "second" | "seconds" | "beat" | "beats" => Some(1.0),

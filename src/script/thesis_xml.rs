@@ -22,9 +22,7 @@ pub fn read(root: Node, draft: &mut Draft) {
         }
     }
     for unit in root.descendants().filter(|node| node.has_tag_name("scriptunit")) {
-        let words =
-            |node: Node| node.descendants().filter(Node::is_text).filter_map(|text| text.text()).collect::<String>();
-        let field = |name| named(unit, name).map(words).collect::<Vec<_>>().join(" ");
+        let field = |name| named(unit, name).map(text_within).collect::<Vec<_>>().join(" ");
         let actor = field("actor");
         let target = field("target");
         if !target.trim().is_empty() && unit.attribute("type").is_none_or(|kind| kind.eq_ignore_ascii_case("speak")) {

@@ -35,7 +35,7 @@ use crate::vocabulary::{Colour, ease, mix};
 use bevy::pbr::PbrPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
-use bevy::render::settings::{Backends, WgpuSettings};
+use bevy::render::settings::WgpuSettings;
 use image::RgbaImage;
 use std::sync::Arc;
 use vectors::with_wide_vectors;
@@ -109,7 +109,7 @@ pub struct StageUpdate;
 
 /// Bevy's plugins, as the stage needs them.
 pub fn bevy_plugins(window: Option<Window>) -> bevy::app::PluginGroupBuilder {
-    let settings = WgpuSettings { backends: Some(Backends::PRIMARY), ..default() };
+    let settings = WgpuSettings { backends: Some(adapter::backends()), ..default() };
     DefaultPlugins
         .set(WindowPlugin {
             exit_condition: if window.is_some() {

@@ -30,6 +30,7 @@ pub struct CurrentSet {
 struct SetDesign {
     /// Without its doors, whose times change nothing.
     set: Set,
+    file_changed: Option<std::time::SystemTime>,
     heads: Vec<(StageActor, HeadKey)>,
     props: Vec<Vec<(Openness, Vec<Solid>)>>,
 }
@@ -60,6 +61,7 @@ pub fn change_scene(world: &mut World) {
     }
     let (actors, cast): (Vec<_>, Vec<_>) = figures_in(scene, &take).into_iter().unzip();
     let design = Some(SetDesign {
+        file_changed: scene.set.file.as_ref().and_then(|file| file.metadata().ok()?.modified().ok()),
         set: Set { doors: Vec::new(), ..scene.set.clone() },
         heads: actors.iter().cloned().zip(cast.iter().map(HeadKey::of)).collect(),
         props: scene.props.iter().map(PlacedProp::looks).collect(),

@@ -70,7 +70,7 @@ pub fn subtitle_spans(take: &Take) -> Vec<Subtitle> {
             let last = if fitting == pieces.len() {
                 fitting
             } else {
-                after(&['.', '!', '?', '。', '！', '？']).or(after(&[',', ';', ':'])).unwrap_or(fitting)
+                after(&['.', '!', '?', '。', '！', '？', '।', '؟']).or(after(&[',', ';', ':'])).unwrap_or(fitting)
             };
             let text: String = pieces[first..last].iter().map(|piece| piece.text.as_str()).collect();
             subtitles.push(Subtitle {
@@ -152,7 +152,7 @@ impl Subtitler {
         if buffer.layout_runs().flat_map(|run| run.glyphs).any(|glyph| glyph.glyph_id == 0) {
             warn(
                 "no installed font has some of the subtitles' letters, so they are drawn as boxes: install one that \
-                 does (for Chinese, Japanese and Korean, sudo apt install fonts-noto-cjk)",
+                 does (for Chinese, Japanese and Korean, Noto Sans CJK)",
             );
         }
         let widest = buffer.layout_runs().map(|run| run.line_w).fold(0.0, f32::max);

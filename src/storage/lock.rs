@@ -46,7 +46,14 @@ impl FileLock {
 
 /// Windows locks a file only if it is open to read or write, and not if it is open to append.
 fn open_to_lock(path: &Path) -> io::Result<File> {
-    match File::options().read(true).write(true).create(true).truncate(false).open(path) {
+    let mut options = File::options();
+    // There it stays, and a leading dot does not hide it.
+    #[cfg(windows)]
+    {
+        const HIDDEN: u32 = 2;
+        std::os::windows::fs::OpenOptionsExt::attributes(&mut options, HIDDEN);
+    }
+    match options.read(true).write(true).create(true).truncate(false).open(path) {
         // In a shared folder it may be another user's.
         Err(error) if error.kind() == ErrorKind::PermissionDenied => File::open(path).map_err(|_| error),
         opened => opened,

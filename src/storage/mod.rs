@@ -27,7 +27,7 @@ pub use lock::FileLock;
 pub use panics::quietly;
 pub use paths::{extension_of, folder_of, is_same_file, resolved, within};
 pub use problem::{Origin, Problem, Source, warn, warnings_given};
-pub use programs::{Program, ffmpeg};
+pub use programs::{Program, ffmpeg, open_on_the_desktop};
 pub use progress::{CANCELLED, ensure_not_cancelled, progress_bar, set_cancelled, work_under_way};
 pub use retry_after::{LONGEST_WAIT_SECONDS, is_busy, retry_after_seconds};
 pub use scratch::remove_unfinished_outputs;

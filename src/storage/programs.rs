@@ -1,4 +1,4 @@
-//! How to get the programs that Greenroom runs, on the system that it is on.
+//! The other programs that Greenroom runs, on each system.
 
 #[derive(Clone, Copy)]
 pub enum Program {
@@ -24,4 +24,16 @@ pub fn ffmpeg() -> std::process::Command {
     let brewed =
         ["/opt/homebrew/bin/ffmpeg", "/usr/local/bin/ffmpeg"].into_iter().filter(|_| cfg!(target_os = "macos"));
     std::process::Command::new(brewed.into_iter().find(|path| std::path::Path::new(path).is_file()).unwrap_or("ffmpeg"))
+}
+
+/// Opens a file or a folder in the program that the desktop has for it.
+pub fn open_on_the_desktop(path: &std::path::Path) -> std::io::Result<()> {
+    let opener = match std::env::consts::OS {
+        "macos" => "open",
+        "windows" => "explorer",
+        _ => "xdg-open",
+    };
+    let mut child = std::process::Command::new(opener).arg(std::path::absolute(path)?).spawn()?;
+    std::thread::spawn(move || child.wait());
+    Ok(())
 }

@@ -16,7 +16,7 @@ const DOOR_SWING_SECONDS: f32 = 0.6;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Set {
-    /// The kind of room. Empty in a take from before there were sets.
+    /// The kind of room.
     pub kind: String,
     /// The user's picture or model, which takes the place of the floor, the walls and the dressing.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -246,10 +246,5 @@ impl Set {
         let is_called = |it: &&Furniture| it.name == name || it.name.rsplit('_').next() == Some(name);
         let sight = |it: &Furniture| Vec3::from(it.position) + Vec3::Y * it.size[1].min(HIGHEST_LOOK_METRES);
         self.furniture.iter().filter(is_called).map(sight).min_by(|a, b| a.distance(near).total_cmp(&b.distance(near)))
-    }
-
-    /// What hands must keep out of: the tops of tables, and the whole of counters.
-    pub fn boxes(&self) -> impl Iterator<Item = Block> {
-        self.surfaces()
     }
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 /// The height of a table's top.
 pub const TABLE_TOP: f32 = -0.42;
 const DOOR_OPENS_DEGREES: f32 = 95.0;
-/// Where a held prop is, from its holder's eyes, until actors have arms.
+/// Where a held prop is, from its holder's eyes.
 const HAND: Vec3 = Vec3::new(0.0, -0.34, 0.2);
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -58,6 +58,26 @@ const MISCAST_YEARS: f32 = 40.0;
 const COST_PER_SEMITONE: f32 = 0.2;
 
 pub fn cast_voices(roles: &[Audition], engine: VoiceEngine, knowledge: &Knowledge) -> BTreeMap<String, CastVoice> {
+    if engine != VoiceEngine::Kokoro || roles.iter().all(|role| role.named.is_none()) {
+        return cast_in_turn(roles, engine, knowledge);
+    }
+    // To name one part's voice changes nobody else's, unless it was theirs.
+    let unnamed: Vec<Audition> = roles.iter().map(|role| Audition { named: None, ..role.clone() }).collect();
+    let mut kept = cast_in_turn(&unnamed, engine, knowledge);
+    for role in roles {
+        if let Some(asked) = role.named.as_ref().and_then(|name| named_voice(name, role, engine, knowledge)) {
+            kept.retain(|name, voice| name != role.name && voice.name != asked.name);
+        }
+    }
+    let mut settled = roles.to_vec();
+    for role in &mut settled {
+        let kept_name = kept.get(role.name).map(|voice| format!("{}:{}", voice.engine, voice.name));
+        role.named = kept_name.or(role.named.take());
+    }
+    cast_in_turn(&settled, engine, knowledge).into_iter().chain(kept).collect()
+}
+
+fn cast_in_turn(roles: &[Audition], engine: VoiceEngine, knowledge: &Knowledge) -> BTreeMap<String, CastVoice> {
     let mut cast: Vec<(&Audition, CastVoice)> = Vec::new();
     let mut auditions = Auditions::new(knowledge);
     // Those with a voice of their own come first, so that nobody else is given it.
@@ -170,7 +190,7 @@ fn stock_voice(
     fn engine_and_name(stock: &StockVoice) -> (VoiceEngine, &str) {
         split_engine(&stock.name).unwrap_or((VoiceEngine::Piper, &stock.name))
     }
-    let is_english = role.language.starts_with("en");
+    let is_english = role.language.to_lowercase().starts_with("en");
     let engine = if engine == VoiceEngine::Kokoro || speaks_one_language(engine) && !is_english {
         VoiceEngine::Espeak
     } else {

@@ -145,7 +145,8 @@ impl EspeakLibrary {
             let rate = initialize(OUTPUT_SYNCHRONOUS, 0, std::ptr::null(), PHONEME_EVENTS_IN_IPA_AND_NO_EXIT);
             ensure!(
                 rate > 0,
-                "eSpeak NG cannot find its data: install it again (sudo apt install --reinstall espeak-ng-data)"
+                "eSpeak NG cannot find its data: remove it, and install it again ({})",
+                crate::storage::Program::Espeak.how_to_install()
             );
             type Callback = unsafe extern "C" fn(*const c_short, c_int, *const SynthEvent) -> c_int;
             library.get::<unsafe extern "C" fn(Callback)>(b"espeak_SetSynthCallback")?(collect);

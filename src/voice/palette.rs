@@ -34,7 +34,8 @@ impl<'a> Blend<'a> {
     pub fn named(name: &str, knowledge: &'a Knowledge) -> Option<Self> {
         let ingredient = |term: &str| {
             let (name, share) = term.split_once('*').unwrap_or((term, "1"));
-            let style = styles(knowledge).find(|style| style.stock.name[PREFIX.len()..] == *name.trim())?;
+            let style =
+                styles(knowledge).find(|style| style.stock.name[PREFIX.len()..].eq_ignore_ascii_case(name.trim()))?;
             let share = share.trim().parse().ok().filter(|share: &f32| share.is_normal() && *share > 0.0)?;
             Some(Ingredient { share, ..style })
         };

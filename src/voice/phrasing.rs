@@ -19,8 +19,17 @@ pub enum Ending {
     Dash,
 }
 
+fn without_closing_quotes(text: &str) -> &str {
+    text.trim_end_matches(['"', '”', '“', '\'', '’', ')', '»', '«', '」', '』'])
+}
+
+/// The mark that a neural voice is given at a text's end.
+pub fn closing_mark(text: &str) -> char {
+    without_closing_quotes(text).chars().last().filter(|mark| "?!,".contains(*mark)).unwrap_or('.')
+}
+
 pub fn ending(word: &str) -> Ending {
-    let word = word.trim_end_matches(['"', '”', '\'', '’', ')']);
+    let word = without_closing_quotes(word);
     match word.chars().last() {
         _ if word.ends_with("..") || word.ends_with('…') => Ending::Trailing,
         _ if word.ends_with("--") || word == "-" => Ending::Dash,
@@ -31,7 +40,7 @@ pub fn ending(word: &str) -> Ending {
         {
             Ending::Open
         }
-        Some('.' | '!' | '?' | '。' | '！' | '？') => Ending::Stop,
+        Some('.' | '!' | '?' | '。' | '！' | '？' | '।' | '॥' | '؟') => Ending::Stop,
         _ => Ending::Open,
     }
 }
@@ -52,7 +61,7 @@ pub struct SpokenWord {
 
 pub fn spoken_words(line: &Speaking, knowledge: &Knowledge) -> Vec<SpokenWord> {
     let written: Vec<&str> = line.words.iter().map(|word| word.text.as_str()).collect();
-    let said = say(&written, line.voice.language.starts_with("en"), line.pronounce, knowledge);
+    let said = say(&written, line.voice.language.to_lowercase().starts_with("en"), line.pronounce, knowledge);
     // Italics over a whole speech mark a translation, and stress no word of it.
     let selective = line.words.len() < 3 || line.words.iter().any(|word| !word.emphasised);
     let mut words: Vec<SpokenWord> = Vec::new();

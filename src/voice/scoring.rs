@@ -48,7 +48,7 @@ impl Phrase<'_> {
     }
 
     pub fn asks(&self) -> bool {
-        self.last_word().text.contains('?')
+        self.last_word().text.contains(['?', '？', '؟'])
     }
 
     pub fn plain_seconds(&self) -> f32 {

@@ -5,7 +5,7 @@ use crate::support::{PLAIN, SPAT, Sandbox, assert_says, succeeds};
 use egui::Key;
 use egui::accesskit::Role as Widget;
 use egui_kittest::kittest::Queryable;
-use greenroom::internal::{CueKind, Framing, Lens, Millis, View, output_arguments, take_file};
+use greenroom::internal::{Animator, CueKind, Framing, Lens, Millis, View, output_arguments, take_file};
 
 const OTHER: &str =
     "Title: The Other One\n\nINT. ZORBULATOR - DAY\n\nCY\nWho goes there?\n\nThe ages roll by.\n\nDI\nA friend.\n";
@@ -228,4 +228,40 @@ fn the_mind_speaks_plain_words_and_the_cast_tab_shows_what_is_worn() {
     assert!(panels.shows("Believes") && !panels.shows("mbuild") && !panels.shows("(ada"));
     panels.click(&["Cast"]);
     assert!(panels.shows("Hair: ") && panels.shows("Glasses: "));
+}
+
+#[test]
+fn a_reader_sees_a_partner_who_comes_in_later() {
+    let script =
+        "EXT. PATIO - DAY\n\nADA sits alone. A long while passes.\n\nBEN enters.\n\nBEN\nTea?\n\nADA\nPlease.\n";
+    let sandbox = Sandbox::with(script);
+    let mut production = sandbox.open("a.fountain");
+    production.options.me = Some("ADA".to_owned());
+    let animator = Animator::new(production.take().unwrap().into());
+    let time = animator.take.lines[0].start.seconds();
+    let ben = animator.take.scenes[0].mark("BEN").unwrap().location_at(time).position;
+    assert!(animator.camera(time, 16.0 / 9.0, None).target.distance(ben.into()) < 0.3);
+}
+
+#[test]
+fn changes_to_the_cast_in_quick_succession_are_all_kept() {
+    let mut panels = Panels::open();
+    panels.click(&["Cast and settings"]);
+    for words in ["Another face", "aged ", "70"] {
+        panels.harness.get_all_by_label_contains(words).last().unwrap().click();
+        panels.harness.run_steps(3);
+    }
+    panels.settle();
+    let look = &panels.production.saved.direction.cast["BEN"].look;
+    assert!(look.seed.is_some() && look.age == Some(70.0));
+}
+
+#[test]
+fn the_editor_never_writes_old_text_over_a_file_that_did_not_load() {
+    let mut panels = Panels::open();
+    panels.sandbox.write("a.fountain", "Nobody speaks yet.\n");
+    panels.click(&["Edit"]);
+    panels.write(Widget::MultilineTextInput, "x");
+    panels.click(&["Save and play"]);
+    assert_says(panels.sandbox.read("a.fountain"), &["Nobody speaks yet."]);
 }

@@ -103,6 +103,7 @@ fn a_sheet_reads_alike_however_it_was_saved() {
         ("a.csv", with(",").into_bytes()),
         ("a.CSV", with("|").into_bytes()),
         ("a.tsv", utf16),
+        ("a.csv", with("|").replace("GUARD|", "GUARD:|").replace("I'll run", "I&#39;ll&nbsp;run").into_bytes()),
         ("a.csv", with(";").replace("LINE ID;Character;Dialogue", "Identifiant;Personnage;Réplique").into_bytes()),
         ("a.tsv", with("\t").replace("LINE ID\tCharacter\tDialogue", "ボイスID\tキャラ名\tセリフ").into_bytes()),
         ("a.csv", western),
@@ -274,4 +275,18 @@ fn a_script_is_piped_in_and_the_turn_to_the_partner_is_taken_out() {
         (yaws.iter().sum::<f32>() / yaws.len() as f32).abs()
     };
     assert!(mean_yaw("") > 0.3 && mean_yaw("--head-turn partner") < 0.15);
+}
+
+#[test]
+fn a_batch_of_one_scene_keeps_the_others_and_spares_a_head_of_the_users() {
+    let sandbox =
+        Sandbox::with("INT. HALL - DAY\n\nADA\nHello. [[id: one]]\n\nINT. YARD - DAY\n\nBEN\nGoodbye. [[id: two]]\n");
+    let batch = format!("batch a.fountain -o out {}", crate::support::PLAIN);
+    sandbox.run(&batch);
+    sandbox.run(&format!("{batch} --scene 2"));
+    assert!(sandbox.path("out/one.wav").is_file() && sandbox.path("out/models/ADA.glb").is_file());
+    assert_says(sandbox.read("out/manifest.json"), &["one.wav", "two.wav"]);
+    let head = sandbox.bytes("out/models/ADA.glb");
+    sandbox.refuses(&format!("{batch} --head ADA=out/models/ADA.glb"));
+    assert!(sandbox.bytes("out/models/ADA.glb") == head);
 }

@@ -57,7 +57,7 @@ fn a_way_is_taken_and_no_markup_is_said() {
 #[test]
 fn a_mistake_or_a_wrong_way_is_named() {
     let sandbox = Sandbox::new();
-    sandbox.write("a.yarn", GATE);
+    sandbox.write("a.yarn", GATE.replace('\n', "  \r\n"));
     assert_says(sandbox.refuses(&format!("check a.yarn --path 3 {PLAIN}")), &["choice 1 has no option 3", "“Pay”"]);
     assert_says(sandbox.refuses(&format!("check a.yarn --path 1,1 {PLAIN}")), &["ends before choice 2"]);
     assert_says(sandbox.refuses(&format!("check a.yarn --node Cel {PLAIN}")), &["Cell"]);

@@ -277,3 +277,11 @@ fn a_format_that_is_not_read_is_named() {
     }
     assert_eq!(outline("a.xyz", "ADA\nHello.\n"), ["ADA: Hello."]);
 }
+
+#[test]
+fn a_note_in_a_plays_cue_is_not_spoken() {
+    let play = "ACT I\n\nSCENE 1\n\nADA: Good morning.\n\nBEN: Is it?\n\nADA [[to: Ben]]: It is.\n\nBEN: Well.\n";
+    let script = decode("a.txt", play).unwrap();
+    let (_, speech) = script.speeches().nth(2).unwrap();
+    assert_eq!((speech.text().as_str(), &speech.notes.to[..]), ("It is.", &["BEN".to_owned()][..]));
+}

@@ -357,3 +357,12 @@ fn a_tone_in_other_words_is_played_and_a_wordless_line_ends() {
     assert!(time_of(&events, "line_ended", "b") >= time_of(&events, "line_began", "a"));
     assert_says(Sandbox::new().refuses("live --voice none --reader llm"), &["too slow"]);
 }
+
+#[test]
+fn a_saved_script_spares_a_screenplay_in_another_encoding() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.fountain", b"Title: Caf\xe9\n");
+    let events =
+        fed(&mut sandbox.command(LIVE), lines(&[json!({"enter": "ADA"}), json!({"save_script": "mine.fountain"})]));
+    assert!(of(&events, "error").count() == 1 && sandbox.bytes("mine.fountain") == b"Title: Caf\xe9\n");
+}

@@ -186,3 +186,12 @@ fn an_ambiguous_note_asks_and_the_answer_changes_the_acting() {
     let (calm, hiding) = (answered("--answer 1").1, answered("--answer 2").1);
     assert!(hiding.emotions.get(Anger) > calm.emotions.get(Anger) && hiding.why.masked.is_some());
 }
+
+#[test]
+fn overlapping_signs_and_short_names_are_read() {
+    let text = "INT. HALL - DAY\n\nADA\nWell, here we all are at last.\n\nSO-YEON\nYes.\n\nJO\nYes.\n";
+    let production = crate::support::production("a.fountain", text);
+    let hear = |note: &str| crate::support::hear(&production, 1, "ADA", note);
+    assert!(hear("to start off, whisper").is_ok() && hear("angry to start out").is_ok() && hear("So angry").is_ok());
+    assert_eq!(hear("look at Jo").unwrap().target.as_deref(), Some("JO"));
+}

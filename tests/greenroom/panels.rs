@@ -142,6 +142,8 @@ fn the_mind_is_shown_and_beats_that_adapted_can_be_locked() {
     );
     panels.click(&["Feel", "Only ⏷", "joy", "Direct"]);
     assert!(panels.beat().emotions.get(Emotion::Joy) > 0.8 && panels.shows("other beats adapted"));
+    panels.click_on_words("other beats adapted");
+    panels.harness.run_steps(20);
     panels.click(&["Lock"]);
     assert!(matches!(panels.production.saved.direction.entries[1].what, Instruction::Pin(_)));
 }

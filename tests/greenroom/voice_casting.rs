@@ -196,3 +196,15 @@ fn voices_lists_the_stock_and_every_style_in_it_exists_and_is_measured() {
         assert!(voice["hertz"].as_f64().is_some_and(|hertz| (60.0..330.0).contains(&hertz)), "{voice}");
     }
 }
+
+#[test]
+fn naming_one_parts_voice_changes_only_whoever_had_it() {
+    let names = names();
+    let mut roles: Vec<_> = names[..6].iter().map(|name| role(name, Sex::Male, 50.0)).collect();
+    let before = cast(&roles);
+    roles[0].named = Some(before["PART 3"].name.clone());
+    let after = cast(&roles);
+    let changed: Vec<&String> = names[..6].iter().filter(|name| before[*name] != after[*name]).collect();
+    assert_eq!(changed, ["PART 0", "PART 3"]);
+    assert_eq!(after.values().map(|voice| &voice.name).collect::<BTreeSet<_>>().len(), 6);
+}

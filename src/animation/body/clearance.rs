@@ -106,7 +106,7 @@ impl<'a> Obstacles<'a> {
             thighs: [Side::Left, Side::Right]
                 .map(Joint::leg)
                 .map(|leg| [body[leg.upper].position, body[leg.lower].position]),
-            tables: scene.set.boxes().filter(is_near).collect(),
+            tables: scene.set.surfaces().filter(is_near).collect(),
             wariness: mix(WARY_METRES[0], WARY_METRES[1], walking),
         }
     }

@@ -32,8 +32,6 @@ pub struct TrunkShape {
     pub spread: f32,
     /// Towards the actor's left.
     pub twist: f32,
-    /// Lifts the shoulders alone.
-    pub shrug: f32,
 }
 
 /// A body posed up to its shoulders. In each frame, +X is the actor's left, +Y up the spine and +Z ahead.

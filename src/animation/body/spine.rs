@@ -15,7 +15,6 @@ const RISE_DEGREES: f32 = 7.0;
 const ADVANCE_DEGREES: f32 = 9.0;
 const SPREAD_DEGREES: f32 = 10.0;
 const TWIST_DEGREES: f32 = 16.0;
-const SHRUG_DEGREES: f32 = 17.0;
 /// Shoulders hang this much lower, and further forward, than when the arms are held out.
 const DROOP_DEGREES: f32 = 5.0;
 const ROUNDED_DEGREES: f32 = 3.0;
@@ -101,7 +100,7 @@ impl Spine<'_> {
             let eye = turn(pose[Control::EyeYaw] - 1.2 * out, pose[Control::EyePitch], 0.0);
             body.hang(skeleton, Joint::LeftEye.on(side), head * eye);
             let closed = pose[Control::ShouldersIn] - SPREAD_DEGREES * shape.spread + ROUNDED_DEGREES;
-            let lifted = pose[Control::ShouldersUp] + breath + SHRUG_DEGREES * shape.shrug + 0.4 * rise;
+            let lifted = pose[Control::ShouldersUp] + breath + 0.4 * rise;
             let collar = body[Joint::Chest].rotation * turn(-out * closed, 0.0, out * (lifted - DROOP_DEGREES));
             body.hang(skeleton, Joint::arm(side).shoulder, collar);
         }

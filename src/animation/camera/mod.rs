@@ -76,7 +76,10 @@ fn point_of_view(shot: &Cue, scene: &StagedScene, time: f64, aspect: f32) -> Opt
         .filter(|mark| is_one && (mark.seen.is_empty() || mark.is_seen(shot.start)))?
         .location_at(time);
     let eyes = Vec3::from(own.position);
-    let person = shot.other.as_ref().and_then(|name| scene.mark(name)).filter(|mark| mark.is_seen(shot.start));
+    // Somebody who has yet to come in is awaited at the door.
+    let is_in_the_shot = |(from, to): &(Millis, Millis)| *from <= shot.end && *to >= shot.start;
+    let person =
+        shot.other.as_ref().and_then(|name| scene.mark(name)).filter(|mark| mark.seen.iter().any(is_in_the_shot));
     let thing = || Some((scene.destination_of(shot.other.as_ref()?, shot.start)?.into(), SEEN_THING_METRES));
     let ahead = way_of(own.facing) * SEEN_AHEAD_METRES;
     let face = person.map(|mark| Vec3::from(mark.location_at(time).position) - Vec3::Y * 0.15 * SEEN_PERSON_METRES);

@@ -61,7 +61,7 @@ impl Listener<'_> {
         let words = &clause.words;
         let subject = words.iter().take_while(|word| BELIEVING.contains(&word.text.as_str())).count();
         let who = self.person(words.get(subject)?).filter(|who| !self.is_actor(&who.name))?.name.clone();
-        let end = (subject..words.len()).find(|at| words[*at].text == "so").unwrap_or(words.len());
+        let end = (subject + 1..words.len()).find(|at| words[*at].text == "so").unwrap_or(words.len());
         let is_denied = self.has(&words[subject + 1..end], Sign::Negation);
         let is_affirmative = |word: &&Token| !self.has(std::slice::from_ref(word), Sign::Negation);
         let deed: Vec<Token> = words[subject + 1..end].iter().filter(is_affirmative).cloned().collect();

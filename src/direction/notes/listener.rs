@@ -51,7 +51,7 @@ impl<'a> Listener<'a> {
         let typed: Vec<String> = text.split_whitespace().map(str::to_owned).collect();
         let words = tokens(&text);
         let listener = Self {
-            says_you: words.iter().any(|word| word.text.starts_with("you")),
+            says_you: words.iter().any(super::others::is_own),
             occasion,
             knowledge: occasion.knowledge,
             answer,

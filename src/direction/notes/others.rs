@@ -18,8 +18,8 @@ pub enum Bearing {
     Caused,
 }
 
-fn is_own(word: &Token) -> bool {
-    word.text.starts_with("you")
+pub fn is_own(word: &Token) -> bool {
+    matches!(word.text.split('\'').next(), Some("you" | "your" | "youre" | "yours" | "yourself" | "yourselves"))
 }
 
 impl Listener<'_> {

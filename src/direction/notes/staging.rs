@@ -64,7 +64,14 @@ impl Listener<'_> {
     /// "At first", "halfway through" or "by the end".
     fn take_place(&self, clause: &mut Clause) {
         const PLACES: [Sign; 5] = [Sign::Opening, Sign::BeforeLine, Sign::Middle, Sign::Ending, Sign::Afterwards];
-        for (sign, range) in self.free_signs(&clause.words, &PLACES).into_iter().rev() {
+        let mut places = self.free_signs(&clause.words, &PLACES);
+        // "To start" and "start off" are one sign in "to start off".
+        places.dedup_by(|(_, later), (_, earlier)| {
+            let overlaps = later.start < earlier.end;
+            earlier.end = if overlaps { later.end.max(earlier.end) } else { earlier.end };
+            overlaps
+        });
+        for (sign, range) in places.into_iter().rev() {
             // "In the middle of the night" is no place in the line.
             let of = &clause.words[range.end..];
             let is_elsewhere = of.first().is_some_and(|next| next.text == "of")

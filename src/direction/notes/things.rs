@@ -83,7 +83,10 @@ impl Listener<'_> {
         let is_image = heard.clause.is_image;
         let has_task = heard.parts.iter().chain(&heard.doubtful).any(is_task);
         if has_task {
-            let others = words.iter().skip(1).filter(|word| word.text.len() > 2 && word.text != "you");
+            let others = words
+                .iter()
+                .skip(1)
+                .filter(|word| word.text.len() > 2 && word.text != "you" || self.named(word).is_some());
             // A "him" is whoever the note has already named.
             let earlier = self.note.target.as_ref().and_then(|name| self.occasion.reading.part(name));
             let same = |word: &Token| earlier.filter(|part| pronoun_sex(&word.text) == Some(part.sex));

@@ -51,7 +51,6 @@ fn head_patches(person: &Person, hat: Option<&Hat>) -> Vec<Patch> {
     patches
 }
 
-/// The bust.
 /// A look with its hair, beard, glasses and clothes as they are built, where it leaves them to chance.
 pub fn as_built(look: &Look) -> Look {
     let Ok(Person { hair, beard, glasses, clothes, skin, build, .. }) = Person::new(look) else { return look.clone() };
@@ -67,6 +66,7 @@ pub fn as_built(look: &Look) -> Look {
     }
 }
 
+/// The bust.
 pub fn build_glb(look: &Look) -> Result<Vec<u8>> {
     let person = Person::new(look)?;
     let body = body::Body::new(&person);

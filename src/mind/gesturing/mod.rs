@@ -29,7 +29,7 @@ const AFTER_THE_FACE: Millis = Millis(350);
 pub struct Hands {
     /// The gestures so far, the latest last.
     pub recent: Vec<String>,
-    /// The index of the latest one's cue.
+    /// The number of the latest one's cue.
     last: Option<usize>,
     /// When a feeling last showed in them.
     felt_at: Option<Millis>,

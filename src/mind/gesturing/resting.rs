@@ -22,7 +22,7 @@ const LATEST: Millis = Millis(1800);
 /// The pose that the arms are in.
 #[derive(Default)]
 pub struct Rest {
-    /// The index of its cue. With none, the arms are as they fall.
+    /// The number of its cue. With none, the arms are as they fall.
     pub cue: Option<usize>,
     /// With none, no pose has been chosen since the actor came to be where it is.
     pub kept_until: Option<Millis>,

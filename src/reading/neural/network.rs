@@ -3,7 +3,7 @@
 use super::base_model::WIDTH;
 use super::encoding::Encoded;
 use super::weights::{Layer, Learned};
-use crate::reading::encoder::{add, dot};
+use crate::reading::vectors::{add, dot};
 use crate::vocabulary::{Theme, Weights};
 use anyhow::Result;
 

@@ -4,8 +4,8 @@
 
 use crate::knowledge::Example;
 use crate::reading::annotation::{LineAnnotation, SceneText};
-use crate::reading::encoder::dot;
 use crate::reading::sentence_vectors::SentenceVectors;
+use crate::reading::vectors::dot;
 use crate::vocabulary::ease;
 use anyhow::Result;
 

@@ -4,7 +4,7 @@
 
 use super::base_model::{BaseModel, WIDTH};
 use super::weights::{Learned, Matrix};
-use crate::reading::encoder::add;
+use crate::reading::vectors::add;
 use anyhow::Result;
 use rayon::prelude::{IntoParallelIterator, ParallelIterator, ParallelSliceMut};
 use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};

@@ -1,6 +1,6 @@
 //! The learned weights, which scripts/train_reader makes.
 
-use crate::reading::encoder::dot;
+use crate::reading::vectors::dot;
 use crate::storage::hex;
 use anyhow::{Context, Result};
 use half::f16;

@@ -25,7 +25,10 @@ struct BmlReader<'a, 'b> {
 }
 
 pub fn read(root: Node, draft: &mut Draft) {
-    draft.heading(root.attribute("id").unwrap_or("BML"), root.range());
+    draft.heading(
+        root.attribute("id").filter(|id| id.starts_with(char::is_alphanumeric)).unwrap_or("BML"),
+        root.range(),
+    );
     let mut reader = BmlReader { draft, score: Score::default(), named: BTreeMap::new() };
     let elements =
         elements(root).flat_map(|node| if is(node, "required") { elements(node).collect() } else { vec![node] });

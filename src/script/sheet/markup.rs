@@ -25,11 +25,13 @@ pub fn words_in(text: &str) -> (String, Option<String>) {
         let is_lone = LONE_TAGS.contains(&&tag[2]) || !tag[3].is_empty() || tag[0].contains('=');
         match &tag[2] {
             "br" => " ".to_owned(),
-            name if is_lone || closed.contains(name) || closed.contains("") => String::new(),
+            name if is_lone || closed.contains(name) || closed.contains("") && tag[0].starts_with('<') => String::new(),
             _ => tag[0].to_owned(),
         }
     };
-    let text = TAG.replace_all(&text, without_tag).replace("\\n", " ");
+    let text = TAG.replace_all(&text, without_tag).replace("\\n", " ").replace("&nbsp;", " ");
+    // A bare ampersand is no entity, and then all stays as it is.
+    let text = quick_xml::escape::unescape(&text).map_or_else(|_| text.clone(), String::from);
     let placeholder = PLACEHOLDER.find(&text).map(|found| found.as_str().to_owned());
     (PLACEHOLDER.replace_all(&text, |found: &Captures| found[1].replace('_', " ")).into_owned(), placeholder)
 }

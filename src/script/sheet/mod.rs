@@ -117,7 +117,7 @@ pub fn read(source: &Source) -> Draft {
 
 fn add_row(row: &Row, columns: &Columns, owner: &str, draft: &mut Draft) {
     let span = row.span.clone();
-    let speaker = columns.speaker.map_or(owner, |column| row.cell(column));
+    let speaker = columns.speaker.map_or(owner, |column| row.cell(column)).trim_end_matches(['.', ':']);
     let text = row.cell(columns.text);
     let is_a_title = row.cells.iter().filter(|cell| !cell.trim().is_empty()).count() == 1;
     if is_a_title && text.is_empty() {

@@ -69,7 +69,7 @@ fn without_outer_comments(text: &str) -> String {
             continue;
         }
         is_in_a_body = line.trim() == "---" || is_in_a_body && line.trim() != "===";
-        kept.extend([line, "\n"]);
+        kept.extend([line.trim_end(), "\n"]);
         if is_in_a_body {
             kept.push_str(&std::mem::take(&mut left_out));
         }

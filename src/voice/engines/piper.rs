@@ -136,7 +136,11 @@ pub fn inspect_voices(hub: &Hub, knowledge: &Knowledge) -> Vec<(PathBuf, ModelSt
 
 /// A name is `MODEL` or `MODEL#SPEAKER`.
 fn model_and_speaker(voice: &CastVoice) -> (&str, Option<&str>) {
-    voice.name.rsplit_once('#').map_or((&voice.name, None), |(model, speaker)| (model, Some(speaker)))
+    voice
+        .name
+        .rsplit_once('#')
+        .filter(|_| !is_own_file(&voice.name))
+        .map_or((&voice.name, None), |(model, speaker)| (model, Some(speaker)))
 }
 
 fn is_own_file(model: &str) -> bool {

@@ -128,8 +128,7 @@ impl PiperSpeaker<'_> {
         with_espeak(&config.espeak.voice, false, |espeak| {
             let clauses: Vec<String> =
                 espeak.phonemes(text)?.iter().filter(|c| !c.is_empty()).map(|c| without_language_marks(c)).collect();
-            let last = text.trim_end_matches(['"', '”', '\'', '’', ')']).chars().last();
-            let ending = last.filter(|mark| "?!,".contains(*mark)).unwrap_or('.');
+            let ending = crate::voice::phrasing::closing_mark(text);
             let mut tokens = PiperTokens::new(config, &format!("{}{ending}", clauses.join(", ")))?;
             // Running speech joins words, so its spaces do not count them.
             tokens.phones.iter_mut().for_each(|phone| phone.word = 0);

@@ -81,14 +81,14 @@ impl Played {
     }
 
     fn hands_inside(&self) -> Vec<String> {
-        let tables: Vec<Block> = self.animator.take.scenes[0].set.boxes().collect();
+        let tables: Vec<Block> = self.animator.take.scenes[0].set.surfaces().collect();
         self.faults(|_, body| hands_inside(body, &self.skeleton, &tables))
     }
 
     /// How far each hand that is closed on something is from where it was sent, unless a table is in the way.
     fn misses(&self, frame: usize, body: &BodyPose) -> Vec<f32> {
         let goals = self.animator.hand_goals(&self.actor, &self.skeleton, time_of(frame)).unwrap();
-        let tables = || self.animator.take.scenes[0].set.boxes();
+        let tables = || self.animator.take.scenes[0].set.surfaces();
         // A hand that hangs below a top begins to rise over it from this far off.
         const CLEAR_METRES: f32 = 0.35;
         let is_clear = |goal: &HandGoal| tables().all(|table| table.distance(goal.palm) > CLEAR_METRES);

@@ -141,7 +141,7 @@ impl Reader<'_> {
         let open = self.passage.insert(Passage::new(names.collect::<Vec<_>>().join(" AND "), row));
         match row.after(cue.length) {
             manner if cue.mark == Mark::Comma => self.play.add_rows(at, &format!("[{manner}]"), open),
-            words => self.play.add_rows(at, words, open),
+            words => self.play.add_rows(at, &words, open),
         }
     }
 }

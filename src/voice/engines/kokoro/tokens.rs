@@ -8,6 +8,7 @@ use crate::vocabulary::Millis;
 use crate::voice::Phone;
 use crate::voice::espeak_library::with_espeak;
 use crate::voice::phonemes::{place_in_words, without_language_marks};
+use crate::voice::phrasing::closing_mark;
 use anyhow::Result;
 
 pub const FRAMES_A_SECOND: f32 = 40.0;
@@ -53,11 +54,6 @@ pub fn passages(text: &str, dialect: Dialect) -> Result<Vec<Passage>> {
         }
         Ok(passages)
     })
-}
-
-fn closing_mark(text: &str) -> char {
-    let last = text.trim_end_matches(['"', '”', '\'', '’', ')', '»']).chars().last();
-    last.filter(|mark| "?!,".contains(*mark)).unwrap_or('.')
 }
 
 /// Cuts between words, where there are any.
