@@ -203,7 +203,7 @@ fn watch(WatchArgs { script, me, streams }: &WatchArgs, directing: bool) -> Resu
     let options = Options { me: me.clone(), ..script.options() };
     let quality = script.performing.quality;
     if script.script == Path::new(arguments::NO_SCRIPT) {
-        return crate::overlay::open(Opening::StartScreen(options), quality, streamer).map(|()| String::new());
+        return crate::overlay::open(Opening::StartScreen(options.into()), quality, streamer).map(|()| String::new());
     }
     let mut production = script.open_with(options)?;
     me.as_ref().map(|me| production.reading.name(me)).transpose()?;

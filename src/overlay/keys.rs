@@ -1,6 +1,6 @@
 //! What the keys, and the mouse over the picture, do.
 
-use super::state::{Leaving, OverlayState, Tab};
+use super::state::{Leaving, OverlayState, Page, Tab};
 use super::{directing, dragging, shaping};
 use crate::animation::Lens;
 use crate::stage::View;
@@ -13,7 +13,7 @@ pub const KEYS: &str = "Space play · Left Right seek · Up Down line · PgUp Pg
 pub type Shortcut = fn(&mut OverlayState);
 
 pub fn answer_keys(context: &Context, overlay: &mut OverlayState) {
-    if context.wants_keyboard_input() || overlay.viewing.page != super::state::Page::Stage {
+    if context.wants_keyboard_input() || overlay.viewing.page == Page::Start {
         return;
     }
     let pressed = |modifiers, key| context.input_mut(|input| input.consume_key(modifiers, key));
@@ -44,7 +44,10 @@ pub fn answer_keys(context: &Context, overlay: &mut OverlayState) {
         (Key::Delete, shaping::cut_selected),
         (Key::Backspace, shaping::cut_selected),
     ];
-    for (_, action) in actions.into_iter().filter(|(key, _)| pressed(Modifiers::NONE, *key)) {
+    let applies = |key: &Key| overlay.viewing.page == Page::Stage || *key == Key::Q;
+    let actions: Vec<_> =
+        actions.into_iter().filter(|(key, _)| applies(key) && pressed(Modifiers::NONE, *key)).collect();
+    for (_, action) in actions {
         action(overlay);
     }
 }

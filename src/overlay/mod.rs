@@ -92,7 +92,7 @@ fn stream(overlay: Res<OverlayState>, streamer: Option<Res<Streamer>>) {
 /// What the window opens on.
 pub enum Opening {
     Script { production: Box<Production>, directing: bool },
-    StartScreen(Options),
+    StartScreen(Box<Options>),
 }
 
 /// Opens the window, and returns when it is closed.
@@ -112,7 +112,7 @@ pub fn open(opening: Opening, quality: Option<Quality>, streamer: Option<Streame
     match opening {
         Opening::StartScreen(options) => {
             ensure!(options.voice != Some(VoiceEngine::System), "--voice system needs a script: name one");
-            app.insert_resource(Launch::new(options));
+            app.insert_resource(Launch::new(*options));
         }
         Opening::Script { production, directing } => {
             let start_voice = || SystemVoice::start(production.knowledge.voices.clone());

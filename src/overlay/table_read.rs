@@ -94,7 +94,8 @@ pub fn bar(ui: &mut Ui, overlay: &mut OverlayState) {
         let speed = snapshot.options.speed.unwrap_or(1.0);
         if let Some(speed) = pick(ui, &format!("Speed: {speed}×"), SPEEDS) {
             overlay.order(format!("They speak at {speed}×."), move |production| {
-                Ok(production.options.speed = Some(speed))
+                production.options.speed = Some(speed);
+                Ok(())
             });
         }
         if let Some(line) = overlay.line_at_hand(&snapshot.take) {

@@ -64,7 +64,10 @@ impl Production {
     }
 
     pub fn forget_take(&mut self, name: &str) -> Result<()> {
-        self.change_takes(|takes| Ok(takes.retain(|take| take.name != name)))
+        self.change_takes(|takes| {
+            takes.retain(|take| take.name != name);
+            Ok(())
+        })
     }
 
     /// The same script as a kept take has it. Nothing is saved.
@@ -97,7 +100,10 @@ impl Production {
         if let Some(accepted) = now.as_accepted().filter(|it| !is_kept(it) && !it.says_the_same_as(now)) {
             let direction = Direction { accepted: now.accepted.clone(), ..accepted.clone() };
             let name = unused("Accepted");
-            self.change_takes(|takes| Ok(takes.push(KeptTake { name, direction })))?;
+            self.change_takes(|takes| {
+                takes.push(KeptTake { name, direction });
+                Ok(())
+            })?;
         }
         left.iter().try_for_each(|name| self.keep_take(name))?;
         self.change(|saved| saved.direction = wanted)?;

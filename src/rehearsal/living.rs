@@ -63,7 +63,7 @@ impl Rehearsal {
     pub fn timed(&self) -> Option<(Millis, Millis)> {
         let floor = self.floor();
         let is_timed = floor.next == floor.moments.len() && floor.preparing.is_none() && floor.awaited.is_none();
-        is_timed.then(|| (floor.latest_start, floor.free_at))
+        is_timed.then_some((floor.latest_start, floor.free_at))
     }
 
     /// The phrases of the lines that wait for their sound.

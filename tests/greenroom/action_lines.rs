@@ -260,3 +260,10 @@ fn the_labelled_action_lines_are_read_rightly() {
     assert!(found * 20 > marked.iter().map(|line| line.moves_wanted).sum::<usize>() * 19);
     assert!(marked.iter().filter(|line| line.wants_nothing).count() * 2 < marked.len());
 }
+
+#[test]
+fn a_call_that_is_under_way_is_played() {
+    for action in ["Ben is on a call.", "Ben, in the middle of a tense phone call:", "Ben, mid-call."] {
+        assert_deeds(&[(action, "BEN take_call phone")]);
+    }
+}

@@ -131,7 +131,10 @@ fn the_others_wait_for_my_line_which_can_be_hinted_or_hidden() {
 #[test]
 fn a_reader_skips_to_their_cues_loops_a_passage_and_changes_the_speed() {
     let mut panels = Panels::of(Sandbox::with(&format!("{SPAT}\nCY\nTickets, please.\n")), "a.fountain");
-    panels.harness.state_mut().order("", |production| Ok(production.options.me = Some("CY".to_owned())));
+    panels.harness.state_mut().order("", |production| {
+        production.options.me = Some("CY".to_owned());
+        Ok(())
+    });
     panels.settle();
     let lines = panels.take().lines.clone();
     go_to(&mut panels, lines[0].start);

@@ -54,7 +54,9 @@ struct Transformer<'a> {
 
 /// Each layer's matrices with their biases, ready to multiply by, for a reader that stays open.
 #[derive(Default)]
-pub struct KeptMatrices(HashMap<(usize, &'static str), (PackedBMatrix<f32>, Vec<f32>)>);
+pub struct KeptMatrices(HashMap<(usize, &'static str), MatrixAndBias>);
+
+type MatrixAndBias = (PackedBMatrix<f32>, Vec<f32>);
 
 /// The state of every token of every passage, in order.
 pub fn states(
