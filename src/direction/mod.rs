@@ -15,7 +15,7 @@ pub use accepted::Accepted;
 pub use attachment::{Attachments, Surroundings};
 pub use guidance::{DirectedScene, Guidance, apply};
 pub use moments::DirectedMoment;
-pub use notes::{Occasion, UnderstoodNote, understand};
+pub use notes::{NOT_UNDERSTOOD, Occasion, UnderstoodNote, understand};
 
 use crate::knowledge::is_default;
 use crate::reading::ReaderKind;

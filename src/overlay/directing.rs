@@ -3,10 +3,10 @@
 use super::state::OverlayState;
 use super::widgets::{DIRECTED, section};
 use super::worker::Reply;
-use crate::direction::{Attachments, Entry, Extent, Instruction, Pin};
+use crate::direction::{Attachments, Entry, Extent, Instruction, NOT_UNDERSTOOD, Pin};
 use crate::production::{BeatNumber, SOUND_EXTENSIONS};
 use crate::take::Beat;
-use crate::vocabulary::{Role, describe_feelings, spaced};
+use crate::vocabulary::{Role, spaced};
 use egui::{RichText, Ui};
 
 #[derive(Default, Clone, Copy, PartialEq)]
@@ -55,9 +55,14 @@ fn give(overlay: &mut OverlayState, entry: Entry) {
 }
 
 pub fn show(ui: &mut Ui, overlay: &mut OverlayState, beat: &Beat) {
-    ui.label(RichText::new(format!("As {} of {}", beat.role, BeatNumber::of(beat))).small().weak());
-    ui.label(RichText::new(beat.summary() + ".").strong());
-    ui.label(format!("Feels {}.", describe_feelings(&beat.emotions)));
+    // Each keeps to one row, so that the buttons below stay where they are.
+    for row in [
+        RichText::new(format!("As {} of {}", beat.role, BeatNumber::of(beat))).weak(),
+        RichText::new(beat.summary() + ".").strong(),
+        RichText::new(format!("Feels {}.", super::mind_panel::feelings_in_words(&beat.emotions))),
+    ] {
+        ui.add(egui::Label::new(row).truncate());
+    }
     ui.horizontal(|ui| {
         for (label, hint, liked) in [
             ("Like", "Keep this, and do more like it (K)", true),
@@ -98,6 +103,9 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState, beat: &Beat) {
         });
     });
     note_editor(ui, overlay, beat);
+    if overlay.messages.status.contains(NOT_UNDERSTOOD) {
+        ui.colored_label(DIRECTED, &overlay.messages.status);
+    }
     question(ui, overlay);
     if beat.role == Role::Speaker && beat.line.is_some() && ui.small_button("Use a recording of this line…").clicked()
     {
@@ -120,6 +128,13 @@ fn note_editor(ui: &mut Ui, overlay: &mut OverlayState, beat: &Beat) {
     if std::mem::take(&mut overlay.panels.note.wants_focus) {
         field.request_focus();
     }
+    // A note is for the moment at which it was begun.
+    if field.gained_focus() || field.changed() {
+        if let Some((_, back)) = overlay.playback.stops_at {
+            overlay.seek(back);
+        }
+        overlay.playback.playing = false;
+    }
     let mut is_given = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
     ui.horizontal(|ui| {
         ui.selectable_value(&mut overlay.panels.note.reach, Reach::Beat, "This beat");
@@ -128,7 +143,7 @@ fn note_editor(ui: &mut Ui, overlay: &mut OverlayState, beat: &Beat) {
                 .on_disabled_hover_text("Shift-drag on the ruler to mark a range")
         });
         ui.selectable_value(&mut overlay.panels.note.reach, Reach::Scene, "Scene");
-        ui.checkbox(&mut overlay.panels.note.for_all, "All");
+        ui.checkbox(&mut overlay.panels.note.for_all, "Everybody");
         is_given |= ui.button("Give").clicked();
     });
     if is_given && !overlay.panels.note.text.trim().is_empty() {

@@ -77,6 +77,15 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState, beat: &Beat) {
     });
 }
 
+fn feeling((emotion, level): (Emotion, f32)) -> String {
+    format!("{}{}", if level < FAINT { "a little " } else { "" }, spaced(emotion))
+}
+
+pub fn feelings_in_words(feelings: &Feelings) -> String {
+    let strongest: Vec<String> = feelings.ranked().into_iter().take(MOST_LISTED - 1).map(feeling).collect();
+    if strongest.is_empty() { "nothing much".to_owned() } else { strongest.join(", ") }
+}
+
 fn step_of(ui: &mut Ui, step: &str, said: &str) {
     ui.horizontal_wrapped(|ui| {
         ui.label(RichText::new(step).color(super::widgets::ACCENT));
@@ -89,9 +98,6 @@ fn reasons(beat: &Beat, knowledge: &Knowledge) -> [(&'static str, String); 8] {
     let list = |items: Vec<String>| items.join("; ");
     let belief = |(belief, confidence): &(String, f32)| {
         format!("{}{}", belief_in_words(belief, &beat.actor), if *confidence < SURE { " (perhaps)" } else { "" })
-    };
-    let feeling = |(emotion, level): (Emotion, f32)| {
-        format!("{}{}", if level < FAINT { "a little " } else { "" }, spaced(emotion))
     };
     let desires = why
         .desires

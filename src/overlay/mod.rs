@@ -20,6 +20,7 @@ mod mind_panel;
 mod mix;
 mod modifiers;
 mod output;
+mod passage;
 mod portraits;
 mod reading_panel;
 mod review;

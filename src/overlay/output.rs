@@ -2,6 +2,7 @@
 
 use super::command::{RunningCommand, command_for};
 use super::files::{Dialog, typed_path};
+use super::passage;
 use super::state::OverlayState;
 use super::widgets::{ACCENT, DIRECTED, length_in_words, pick, section};
 use crate::storage::{extension_of, folder_of};
@@ -156,7 +157,7 @@ pub fn arguments(overlay: &OverlayState) -> Vec<String> {
 pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
     let snapshot = overlay.takes.current.clone();
     let Some(script) = &snapshot.path else { return drop(ui.label("Open a script or a sample to record it.")) };
-    let has_loop = overlay.playback.looped.is_some();
+    let marked = passage::in_words(overlay);
     let scene = snapshot.take.staged_at(overlay.now());
     let panel = &mut overlay.panels.output;
     if panel.path.is_empty() {
@@ -186,11 +187,20 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
         ui.radio_value(&mut panel.span, Span::Whole, format!("All ({})", length_in_words(snapshot.take.duration)));
         let label = format!("Scene {} ({})", scene.scene, length_in_words(scene.end - scene.start));
         ui.radio_value(&mut panel.span, Span::Scene, label);
-        let by_loop = ui.add_enabled_ui(has_loop && command == "record", |ui| {
-            ui.radio_value(&mut panel.span, Span::Loop, "The loop")
-        });
-        by_loop.inner.on_disabled_hover_text("For a video, Shift-drag on the timeline to mark a range");
+        match marked.filter(|_| command == "record") {
+            Some(marked) => _ = ui.radio_value(&mut panel.span, Span::Loop, marked),
+            None if panel.span == Span::Loop => panel.span = Span::Whole,
+            None => {}
+        }
     });
+    let choose_lines = |ui: &mut Ui| {
+        ui.weak("Or click a line, and mark:");
+        passage::buttons(ui, overlay, "from here")
+    };
+    if command == "record" && ui.horizontal(choose_lines).inner {
+        overlay.panels.output.span = Span::Loop;
+    }
+    let panel = &mut overlay.panels.output;
     let stem = script.file_stem().unwrap_or_default().to_string_lossy();
     let scene_stem = format!("{stem}-scene-{}", scene.scene);
     // A name that the user has not chosen follows the scene.
@@ -228,15 +238,23 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
             ui.checkbox(&mut panel.faces_partner, "Count the head's turn from the partner");
         }
     });
-    if let Some(me) = snapshot.options.me.as_ref() {
-        let said = if panel.is_sound() {
-            "is left silent, for you to say"
-        } else {
-            "is seen and heard in this. For a rehearsal tape, export sound"
-        };
-        ui.colored_label(DIRECTED, format!("{me} {said}."));
+    match snapshot.options.me.as_ref() {
+        // The table read has other shots and times than the film.
+        Some(me) if !panel.is_sound() && !panel.is_busy() => {
+            ui.colored_label(
+                DIRECTED,
+                format!("In this, an actor plays {me}. To rehearse against a recording, choose Sound (MP3) above."),
+            );
+            if ui.button("Stop reading, to see it and export it").clicked() {
+                super::table_read::take_part(overlay, None);
+                overlay.viewing.tab = super::state::Tab::Output;
+            }
+        }
+        me => {
+            me.inspect(|me| _ = ui.colored_label(DIRECTED, format!("{me} is left silent, for you to say.")));
+            write(ui, overlay);
+        }
     }
-    write(ui, overlay);
 }
 
 fn picture(ui: &mut Ui, panel: &mut OutputPanel) {
@@ -266,7 +284,7 @@ fn write(ui: &mut Ui, overlay: &mut OverlayState) {
     ui.add_space(4.0);
     if let Some((job, _)) = &mut overlay.panels.output.job {
         let (doing, done) = job.progress();
-        ui.add(egui::ProgressBar::new(done).text(doing).animate(true));
+        ui.add(egui::ProgressBar::new(done).text(doing));
         if ui.button("Cancel").clicked() {
             job.cancel();
         }

@@ -178,13 +178,13 @@ impl Page<'_> {
             Presence::OffScreen => " (O.S.)",
             Presence::VoiceOver => " (V.O.)",
         };
+        let is_mine = self.snapshot.options.me.as_ref() == Some(&speech.speaker);
         let mut job = LayoutJob::default();
         job.append(
-            &format!("{}{extension}", speech.speaker),
+            &format!("{}{extension}{}", speech.speaker, if is_mine { " (you)" } else { "" }),
             CUE_INDENT * width,
             set_in(if is_directed { DIRECTED } else { ACCENT }),
         );
-        let is_mine = self.snapshot.options.me.as_ref() == Some(&speech.speaker);
         let mut said = 0;
         let ends = speech.asides.iter().map(|(word, aside)| (*word, Some(aside))).chain([(speech.words.len(), None)]);
         for (until, aside) in ends {

@@ -264,7 +264,13 @@ impl OverlayState {
         };
         let line = from.line_at(self.now()).filter(|line| line.start <= self.now());
         let shift = line.and_then(moved_by).unwrap_or_default().seconds();
-        self.playback.looped = self.playback.looped.map(|(start, end)| (start + shift, end + shift));
+        let moved = |(start, end): (f64, f64)| {
+            let ends = super::passage::ends(from, (start, end));
+            let shifts = ends.and_then(|(first, last)| Some((moved_by(first)?.seconds(), moved_by(last)?.seconds())));
+            let (at_start, at_end) = shifts.unwrap_or((shift, shift));
+            (start + at_start, end + at_end)
+        };
+        self.playback.looped = self.playback.looped.map(moved);
         self.seek(self.playback.time + shift);
     }
 
@@ -308,7 +314,9 @@ impl OverlayState {
             self.takes.previous = None;
             self.takes.comparing = false;
             self.takes.changed_beats.clear();
+            let scene = snapshot.take.scenes.get(was_shown.take.scene_at(self.now()));
             self.follow(&was_shown.take, &snapshot.take);
+            scene.filter(|_| snapshot.options.me.is_some()).inspect(|scene| self.seek(scene.start.seconds()));
         } else if !was_partial && (old.take.cues != snapshot.take.cues || old.take.keys != snapshot.take.keys) {
             self.takes.changed_beats = changed_beats(&old.take, &snapshot.take);
             self.takes.previous = Some(old);

@@ -1,5 +1,6 @@
 //! The table read: the user has a part, and the others play to them.
 
+use super::passage;
 use super::state::{OverlayState, Page};
 use super::widgets::{ACCENT, pick};
 use crate::take::{Line, Take};
@@ -11,8 +12,6 @@ const SPEEDS: [f32; 6] = [0.6, 0.75, 0.9, 1.0, 1.25, 1.5];
 const BEFORE_A_CUE: Millis = Millis(600);
 const AFTER_A_LINE: Millis = Millis(500);
 const SHORTEST_SKIP: Millis = Millis(700);
-/// A looped passage has this many seconds on each side.
-const PASSAGE_MARGIN_SECONDS: f64 = 0.6;
 
 named! {
     /// How much of their own line the user is shown.
@@ -98,19 +97,8 @@ pub fn bar(ui: &mut Ui, overlay: &mut OverlayState) {
                 Ok(())
             });
         }
-        if let Some(line) = overlay.line_at_hand(&snapshot.take) {
-            let from = (line.start.seconds() - PASSAGE_MARGIN_SECONDS).max(0.0);
-            let to = line.end.seconds() + PASSAGE_MARGIN_SECONDS;
-            let looped = &mut overlay.playback.looped;
-            if ui.button("Loop from here").on_hover_text("A passage to repeat begins with this line").clicked() {
-                let end = looped.map(|(_, end)| end).filter(|end| *end > to);
-                *looped = Some((from, end.unwrap_or(snapshot.take.staged_at(line.start).end.seconds())));
-            }
-            if ui.button("to here").on_hover_text("It ends with this line").clicked() {
-                let start = looped.map(|(start, _)| start).filter(|start| *start < from);
-                *looped = Some((start.unwrap_or(from), to));
-            }
-        }
+        passage::buttons(ui, overlay, "Loop from here");
+        passage::in_words(overlay).inspect(|marked| _ = ui.weak(marked));
         if overlay.viewing.directing {
             ui.checkbox(&mut overlay.panels.table_read.shows_tools, "Director's tools");
         }

@@ -20,7 +20,7 @@ pub fn show(context: &Context, is_working: bool) {
     egui::Window::new("Working")
         .title_bar(false)
         .resizable(false)
-        .anchor(Align2::CENTER_TOP, [0.0, 70.0])
+        .anchor(Align2::RIGHT_BOTTOM, [-12.0, -12.0])
         .order(egui::Order::Foreground)
         .show(context, |ui| {
             let bars = work_under_way();

@@ -209,7 +209,9 @@ fn the_output_tab_makes_a_command_that_works_for_each_choice() {
         let mut command = panels.sandbox.command(&output_arguments(panels.overlay()).join(" "));
         succeeds(command.args(PLAIN.split(' ')).arg("a.fountain"));
     };
-    panels.click(&["Loop", "Export…", "The loop", "1280x720 ⏷", "640x360", "Usual frame rate ⏷", "12"]);
+    panels.click(&["Export…", "from here", "to here"]);
+    assert!(panels.shows("Lines 3 to 3"));
+    panels.click(&["1280x720 ⏷", "640x360", "Usual frame rate ⏷", "12"]);
     export(&panels);
     let probe =
         "ffprobe -v error -select_streams v -show_entries stream=width,r_frame_rate,nb_frames -of csv=p=0 a.mp4";

@@ -34,6 +34,9 @@ use crate::vocabulary::Act;
 use anyhow::{Result, bail, ensure};
 use listener::Listener;
 
+/// In a reply, it stands before any words that were passed over.
+pub const NOT_UNDERSTOOD: &str = "Not understood";
+
 /// No note is longer. It bounds the time that one can take.
 const MOST_WORDS: usize = 200;
 
@@ -89,7 +92,7 @@ impl UnderstoodNote {
     /// How it was understood, as a sentence or two.
     pub fn reply(&self, who: &str) -> String {
         let passed_over: String =
-            self.passed_over.iter().map(|clause| format!(" Not understood: “{clause}”.")).collect();
+            self.passed_over.iter().map(|clause| format!(" {NOT_UNDERSTOOD}: “{clause}”.")).collect();
         format!("{who} will {}.{passed_over}", self.says.join("; "))
     }
 }
