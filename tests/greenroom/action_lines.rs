@@ -264,6 +264,6 @@ fn the_labelled_action_lines_are_read_rightly() {
 #[test]
 fn a_call_that_is_under_way_is_played() {
     for action in ["Ben is on a call.", "Ben, in the middle of a tense phone call:", "Ben, mid-call."] {
-        assert_deeds(&[(action, "BEN take_call phone")]);
+        assert_deeds(&[(action, "BEN pick_up phone")]);
     }
 }
