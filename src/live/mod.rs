@@ -25,6 +25,7 @@ use serde_json::Value;
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 pub const USUAL_HEADING: &str = "INT. ROOM - DAY";
 /// So many inputs can wait their turn.
@@ -34,6 +35,7 @@ const FORGETS_EVERY: Millis = Millis(2000);
 const STEPS_TO_GATHER: u32 = 5;
 /// For so many steps after a line is taken up, the host need not wait for the clock.
 const HURRIED_STEPS: u32 = 8;
+const VOICE_CHECKED_EVERY: Duration = Duration::from_millis(2);
 /// Whatever is still going on this long after the last moment is not waited for.
 const LONGEST_AFTERMATH: Millis = Millis(20_000);
 
@@ -152,6 +154,15 @@ impl Session {
     pub fn is_in_a_hurry(&self) -> bool {
         let is_about_to_begin = !self.reporter.lines.is_empty() && !self.is_anybody_speaking();
         is_about_to_begin && self.voicing.is_none() && self.steps_since_input < HURRIED_STEPS
+    }
+
+    /// Waits, until a time at most, for the sound of a line that is to break a silence. Returns whether it came.
+    pub fn wait_for_a_voice(&self, until: Instant) -> bool {
+        let Some(work) = self.voicing.as_ref().filter(|_| !self.is_anybody_speaking()) else { return false };
+        while !work.is_finished() && Instant::now() < until {
+            std::thread::sleep(VOICE_CHECKED_EVERY);
+        }
+        work.is_finished()
     }
 
     /// Plays one tick, and returns what happened in it, in order.

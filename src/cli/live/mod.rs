@@ -121,7 +121,8 @@ impl Host {
     fn wait_for_the_clock(&mut self, due: Instant) -> Instant {
         let is_silent = !self.session.is_anybody_speaking();
         let was_at_rest = self.session.is_at_rest();
-        let mut until = if self.session.is_in_a_hurry() { Instant::now() } else { due };
+        let is_ready = self.session.is_in_a_hurry() || self.session.wait_for_a_voice(due);
+        let mut until = if is_ready { Instant::now() } else { due };
         // A flood of input must not stop the clock.
         for _ in 0..QUEUE_LIMIT {
             if !self.receive(until.saturating_duration_since(Instant::now())) {
