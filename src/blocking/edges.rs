@@ -1,6 +1,6 @@
 //! Builds a room's shell and its door, and lines its edges with furniture.
 
-use super::furnishing::{Builder, metres};
+use super::furnishing::{Builder, WALL, metres};
 use super::space::{footprint_distance, furniture_clearance};
 use crate::knowledge::{Goes, Piece};
 use crate::take::{Door, FLOOR, Set, way_of};
@@ -99,6 +99,14 @@ impl<'a> Builder<'a> {
         furniture.stretch = Some([size.x / tiles.x / own.x, height, size.z / tiles.y / own.z]);
     }
 
+    fn build_wall(&mut self, piece: &Piece, position: Vec3, facing: f32, size: Vec3) {
+        self.tile(piece, position, facing, size);
+        if let Some((usage, wall)) = self.plan.uses.last_mut().zip(self.set.furniture.last()) {
+            usage.words.push(WALL.to_owned());
+            usage.top = wall.block();
+        }
+    }
+
     fn build_shell(&mut self, door: Option<(&Piece, f32)>) {
         let Self { room, half_width, back, height, .. } = *self;
         let front = self.set.bounds.high[1].max(2.0) + OVERRUN_METRES;
@@ -113,15 +121,20 @@ impl<'a> Builder<'a> {
         }
         let Some(wall) = room.wall.as_ref().and_then(|name| self.choose(name)) else { return };
         let size = |length: f32| Vec3::new(length, height, metres(wall.size).z);
-        self.tile(wall, middle.with_x(-half_width), 90.0, size(area.z));
-        self.tile(wall, middle.with_x(half_width), -90.0, size(area.z));
+        self.build_wall(wall, middle.with_x(-half_width), 90.0, size(area.z));
+        self.build_wall(wall, middle.with_x(half_width), -90.0, size(area.z));
         // The fourth wall is a bare sheet, which a camera behind it sees through.
         let sheet = self.knowledge.piece("lintel");
         if let Some(sheet) = sheet {
             self.tile(sheet, middle.with_z(front), 180.0, size(area.x));
         }
         let mut back_wall = |span: Range<f32>| {
-            self.tile(wall, Vec3::new((span.start + span.end) / 2.0, FLOOR, back), 0.0, size(span.end - span.start));
+            self.build_wall(
+                wall,
+                Vec3::new((span.start + span.end) / 2.0, FLOOR, back),
+                0.0,
+                size(span.end - span.start),
+            );
         };
         let Some((leaf, x)) = door else { return back_wall(-half_width..half_width) };
         let opening = metres(leaf.size);

@@ -95,6 +95,7 @@ impl Front {
                 places: Vec::new(),
                 uses: Vec::new(),
                 worn_at: None,
+                kept_in: None,
             }
         };
         let top = body.top() - BELOW_THE_TOP_METRES;

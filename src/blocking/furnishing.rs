@@ -3,12 +3,13 @@
 use super::seats::Berth;
 use super::space::footprint_distance;
 use super::{Floorplan, Troupe, Usage, edges, light, row, tops};
-use crate::knowledge::{Arranged, Decor, Goes, Knowledge, OR, Piece, Room};
-use crate::reading::{Locale, SceneReading};
+use crate::knowledge::{Arranged, Decor, Fact, Goes, Knowledge, OR, Piece, Room};
+use crate::reading::{Locale, Moment, SceneReading};
 use crate::take::{Bounds, FLOOR, Furniture, Lamp, Set, heading};
 use crate::vocabulary::{Chance, rounded};
 use bevy::math::{Quat, Vec2, Vec3, Vec3Swizzles};
 
+pub const WALL: &str = "wall";
 /// No more free-standing pieces than this are added for the script's sake.
 const MOST_ADDED: usize = 3;
 /// Between groups of furniture, and from the outermost to the wall, past what stands along it.
@@ -82,11 +83,22 @@ pub fn furnish(scene: &SceneReading, troupe: &Troupe) -> (Set, Floorplan) {
         edges::build(&mut builder, &named);
         builder.strew();
     }
-    if !scene.props.is_empty() {
+    if needs_a_surface(scene, knowledge) {
         builder.provide_a_stand();
     }
     light::light(&mut builder.set, room, scene, knowledge);
     (builder.set, builder.plan)
+}
+
+/// Whether any prop lies about as the scene opens, or is put down with no word of where.
+fn needs_a_surface(scene: &SceneReading, knowledge: &Knowledge) -> bool {
+    let is_laid = |name: &String| !scene.opening.carried.contains_key(name) && !scene.opening.laid.contains_key(name);
+    let is_put_anywhere = |moment: &Moment| {
+        let action = knowledge.repertoire.get(moment.meaning.action());
+        moment.place.is_none()
+            && action.is_some_and(|action| action.requires.contains(&Fact::NearSurface) || action.then.is_some())
+    };
+    scene.props.iter().any(|prop| is_laid(&prop.object)) || scene.moments.iter().any(is_put_anywhere)
 }
 
 impl<'a> Builder<'a> {
@@ -131,7 +143,8 @@ impl<'a> Builder<'a> {
         let listed = listed.chain(room.fixed.iter().map(|it| &it.piece)).chain(room.strewn.iter().map(|it| &it.piece));
         let own: Vec<&Piece> = listed.flat_map(|names| names.split(OR)).filter_map(|it| self.suited(it)).collect();
         let mut wanted: Vec<&Piece> = Vec::new();
-        for noun in &locale.furniture {
+        // A room that has walls needs no other.
+        for noun in locale.furniture.iter().filter(|noun| *noun != WALL || room.wall.is_none()) {
             let is_called = |piece: &&Piece| piece.words.contains(noun);
             let brings_it = |piece: &&Piece| {
                 is_called(piece)
@@ -257,6 +270,8 @@ impl<'a> Builder<'a> {
             words: piece.words.clone(),
             behind: piece.behind.map(|(x, z)| on_set((x, 0.0, z)).xz()),
             top: tops::top_of(piece, furniture),
+            works_at: piece.works_at.map(on_set),
+            climbed_to: piece.climbed_to.map(on_set),
         });
         self.set.light.lamps.extend(piece.lamp.as_ref().map(|lamp| Lamp {
             position: on_set(lamp.at).to_array().map(rounded),

@@ -1,24 +1,24 @@
 //! Turns somewhere that an actor wants to be into the moves that get it there.
 
 use super::Floorplan;
+use super::heights::climb_down;
 use super::seats::{Berth, is_staying};
 use super::space::{BODY_METRES, Space, opened};
 use super::traffic::Journey;
-use crate::reading::{Landmark, Nearness, Placement};
-use crate::take::{Furniture, Location, Motion, Move, Set, StagedScene, degrees_between, heading, way_of};
+use crate::reading::{Nearness, Placement};
+use crate::take::{Location, Motion, Move, StagedScene, heading, way_of};
 use crate::vocabulary::Millis;
 use bevy::math::{Vec2, Vec3, Vec3Swizzles};
 
-/// How far apart two stand to talk, and how far from a piece of furniture one stands who is at it.
+/// How far apart two stand to talk.
 pub const TALKING_METRES: f32 = 1.15;
-const AT_FURNITURE_METRES: f32 = 0.33;
 /// Nobody takes a step for less than this many times the distance wanted.
 const NEAR_ENOUGH: f32 = 1.25;
 const STEP_BACK_METRES: f32 = 0.6;
 /// A cross with nowhere to go leads this far from the others.
 const CROSSING_METRES: f32 = 2.0;
 /// Nobody who stands at furniture or turns away shows the camera more of their back than this.
-const MOST_TURNED_DEGREES: f32 = 100.0;
+pub const MOST_TURNED_DEGREES: f32 = 100.0;
 const TURNED_AWAY_DEGREES: f32 = 125.0;
 
 /// Where, or how, an actor wants to be.
@@ -30,6 +30,8 @@ pub enum Goal {
     Lie(Option<Placement>),
     /// By the person or the furniture named, or else where it is.
     Kneel(Option<Placement>),
+    /// On its feet, on top of something.
+    Climb(Placement),
     /// Some way off, and back.
     Pace,
     /// On its feet, where it could sit down at once.
@@ -66,7 +68,8 @@ impl Floorplan {
             Goal::Sit(placement) => self.sit(&mut journey, staged, actor, placement.as_ref()),
             Goal::Lie(placement) => self.lie(&mut journey, staged, actor, placement.as_ref()),
             Goal::Kneel(placement) => self.kneel(&mut journey, staged, placement.as_ref(), &space),
-            Goal::Face(_) | Goal::TurnFrom(_) if !journey.here().standing => {}
+            Goal::Climb(placement) => self.climb(&mut journey, placement, &space),
+            Goal::Face(_) | Goal::TurnFrom(_) if !journey.here().standing || journey.here().raised > 0.0 => {}
             _ => {
                 self.get_up(&mut journey, &space);
                 self.go(&mut journey, goal, staged, actor, &space);
@@ -78,7 +81,7 @@ impl Floorplan {
     fn go(&self, journey: &mut Journey, goal: &Goal, staged: &StagedScene, actor: &str, space: &Space) {
         let here = journey.here().ground();
         let stand = match goal {
-            Goal::Stand | Goal::Sit(_) | Goal::Lie(_) | Goal::Kneel(_) => None,
+            Goal::Stand | Goal::Sit(_) | Goal::Lie(_) | Goal::Kneel(_) | Goal::Climb(_) => None,
             Goal::Pace => {
                 self.walk(journey, pacing_from(here, space), space);
                 Some(facing_the_others(space.spot_near(here), space))
@@ -118,6 +121,9 @@ impl Floorplan {
 
     pub(super) fn get_up(&self, journey: &mut Journey, space: &Space) {
         let here = journey.here();
+        if here.raised > 0.0 {
+            return climb_down(journey, space);
+        }
         let Some(berth) = self.berth_under(&here) else { return };
         if here.lying || here.seat.is_some_and(|seat| seat.legs_up && seat.furniture.is_some()) {
             journey.add(Motion::Sit, &[], journey.stature.sitting(&berth));
@@ -137,7 +143,9 @@ impl Floorplan {
 
     fn sit(&self, journey: &mut Journey, staged: &StagedScene, actor: &str, placement: Option<&Placement>) {
         let here = journey.here();
-        let wanted = self.seat_for(staged, actor, placement);
+        let space = Space::for_actor(staged, actor);
+        let perch = placement.and_then(|placement| self.perch(placement, &space, here.ground()));
+        let wanted = perch.as_ref().or_else(|| self.seat_for(staged, actor, placement));
         let will_do =
             |own: &Berth| placement.is_none() || wanted.map_or(own.furniture.is_none(), |it| it.hips == own.hips);
         if let Some(own) = self.berth_under(&here).filter(|own| will_do(own) && !here.is_kneeling()) {
@@ -152,7 +160,7 @@ impl Floorplan {
             }
             return;
         }
-        let berth = self.take_seat(journey, wanted, &Space::for_actor(staged, actor));
+        let berth = self.take_seat(journey, wanted, &space);
         let gets_in = placement.is_some_and(|it| it.nearness == Nearness::In) && self.is_a_bed(&berth);
         if let Some(in_bed) = journey.stature.sitting_up(&berth).filter(|_| gets_in) {
             journey.add(Motion::Sit, &[], in_bed);
@@ -204,59 +212,6 @@ impl Floorplan {
         journey.add(Motion::Sit, &[], journey.stature.sitting(&berth));
         berth
     }
-
-    /// Where to stand so as to be where the script says. `None` if the set has no such place.
-    pub(super) fn stand_for(
-        &self,
-        placement: &Placement,
-        staged: &StagedScene,
-        space: &Space,
-        from: Option<Vec2>,
-    ) -> Option<Stand> {
-        let noun = match &placement.landmark {
-            Landmark::Thing(words) => words.last().filter(|_| !self.is_a_row)?,
-            Landmark::Person(name) => {
-                let other = staged.mark(name).filter(|mark| !mark.seen.is_empty())?.last_location();
-                let at = match placement.nearness {
-                    Nearness::Behind => space.spot_near(other.ground() - way_of(other.facing + 30.0) * 0.8),
-                    Nearness::Opposite => space.spot_by(other.ground(), TALKING_METRES, from),
-                    _ => space.spot_by(other.ground(), 0.75, from),
-                };
-                return Some(Stand { at, facing: opened(at, other.ground()) });
-            }
-        };
-        if placement.is_a_door {
-            return self.by_the_door(staged, space, placement.nearness == Nearness::In);
-        }
-        let origin = from.unwrap_or(self.gathering);
-        let called = staged.set.furniture.iter().zip(&self.uses).filter(|(_, usage)| usage.words.contains(noun));
-        let called = called.filter(|(furniture, _)| is_among_the_action(&staged.set, furniture));
-        let distance = |position: [f32; 3]| Vec3::from(position).xz().distance(origin) + position[2].max(0.0);
-        let (furniture, usage) = called.min_by(|a, b| distance(a.0.position).total_cmp(&distance(b.0.position)))?;
-        if let Some(behind) = usage.behind.filter(|_| placement.nearness == Nearness::Behind) {
-            return Some(Stand { at: space.spot_near(behind), facing: furniture.facing });
-        }
-        let middle = Vec3::from(furniture.position).xz();
-        let half = Vec3::from(furniture.size).xz() / 2.0;
-        let front = way_of(furniture.facing);
-        let is_by_wall = super::space::bounds_clearance(&staged.set, middle - front * half.y) < BODY_METRES;
-        if is_by_wall && half.y < half.x.max(0.4) {
-            // Side on to it, so that both it and the face are seen.
-            let at = space.spot_near(middle + front * (half.y + AT_FURNITURE_METRES));
-            let sideways = [90.0, -90.0].map(|turn| degrees_between(0.0, furniture.facing + turn));
-            let inwards = |facing: &f32| way_of(*facing).dot(self.gathering + Vec2::Y - at);
-            let facing = sideways.into_iter().max_by(|a, b| inwards(a).total_cmp(&inwards(b)))?;
-            return Some(Stand { at, facing });
-        }
-        let at = space.spot_by(middle, half.min_element() + AT_FURNITURE_METRES, from);
-        Some(Stand { at, facing: opened(at, middle).clamp(-MOST_TURNED_DEGREES, MOST_TURNED_DEGREES) })
-    }
-}
-
-/// Whether a piece is nearer than the ways on and off an open set, beyond which there is only dressing.
-fn is_among_the_action(set: &Set, furniture: &Furniture) -> bool {
-    let mut ways = set.doors.iter().filter(|door| door.leaf.is_none());
-    ways.all(|way| furniture.position[0].abs() < way.position[0].abs())
 }
 
 /// Turned to the nearest of the others.

@@ -30,8 +30,11 @@ const BEFORE_THE_SCENE: Millis = Millis(-1000);
 /// What is to be touched.
 pub enum Touchable {
     Person(String),
-    Thing(Vec3),
+    /// By its name, and where its top is.
+    Thing(String, Vec3),
     Furniture(Placement),
+    /// Whatever is in front, though the set does not show it.
+    Nothing,
 }
 
 struct Meeting<'a> {
@@ -56,9 +59,10 @@ impl Floorplan {
         let mut meeting = Meeting { plan: self, staged, actor, pose, start, slowness };
         let on = match target {
             Touchable::Person(other) => meeting.with_person(other)?,
-            Touchable::Thing(point) => meeting.with_thing(*point)?,
+            Touchable::Thing(_, point) => meeting.with_thing(*point)?,
             Touchable::Furniture(placement) if placement.noun() == Some("door") => meeting.with_door()?,
-            Touchable::Furniture(placement) => meeting.with_furniture(placement)?,
+            Touchable::Furniture(placement) => meeting.with_furniture(placement).or_else(|| meeting.with_nothing())?,
+            Touchable::Nothing => meeting.with_nothing()?,
         };
         meeting.touch(on)
     }
@@ -99,7 +103,7 @@ impl Meeting<'_> {
     /// Whether it can be done without getting up.
     fn is_at_hand(&self, point: Vec2) -> Option<bool> {
         let own = self.place_of(self.actor)?;
-        Some(!own.standing && own.ground().distance(point) <= self.pose.from_a_seat * CENTIMETRE)
+        Some((!own.standing || own.raised > 0.0) && own.ground().distance(point) <= self.pose.from_a_seat * CENTIMETRE)
     }
 
     fn walk(&mut self, stand: impl Fn(&Space, Vec2) -> Option<Stand>) -> Option<()> {
@@ -118,11 +122,14 @@ impl Meeting<'_> {
             if self.pose.both_stand && theirs.posture() == Posture::Sitting {
                 self.plan.send(self.staged, other, &Goal::Stand, self.start, self.slowness);
             }
-            let target = self.place_of(other)?.ground();
+            let theirs = self.place_of(other)?;
+            let target = theirs.ground();
+            let is_from_the_side = self.pose.beside && !theirs.lying;
             let metres = NEAREST_METRES.max(self.pose.apart * CENTIMETRE);
             self.walk(|space, here| {
                 let is_there = (here.distance(target) - metres).abs() < NEAR_ENOUGH_METRES;
-                let at = if is_there { here } else { space.spot_by(target, metres, Some(here)) };
+                let in_front = || if is_there { here } else { space.spot_by(target, metres, Some(here)) };
+                let at = side_of(theirs, space, here).filter(|_| is_from_the_side).unwrap_or_else(in_front);
                 Some(Stand { at, facing: heading(target - at) })
             })?;
         }
@@ -145,9 +152,11 @@ impl Meeting<'_> {
     /// The point of a piece that comes to hand first, for somebody who reaches some metres ahead.
     fn point_on(&self, placement: &Placement, ahead: f32) -> Option<Vec3> {
         let own = self.place_of(self.actor)?;
-        let block = self.staged.set.furniture[self.plan.piece_named(placement, own.ground())?].block();
+        let index = self.plan.piece_named(placement, own.ground())?;
+        let block = self.staged.set.furniture[index].block();
         let hand = Vec3::from(own.position) + own.rotation() * Vec3::new(0.0, -BELOW_THE_EYES_METRES, ahead);
-        Some(block.centre + block.rotation * block.local(hand).clamp(-block.half, block.half))
+        let nearest = block.centre + block.rotation * block.local(hand).clamp(-block.half, block.half);
+        Some(self.plan.uses[index].works_at.unwrap_or(nearest))
     }
 
     fn with_furniture(&mut self, placement: &Placement) -> Option<Touched> {
@@ -159,6 +168,12 @@ impl Meeting<'_> {
         let point = self.point_on(placement, self.pose.apart * CENTIMETRE / 2.0)?;
         let is_in_reach = point.xz().distance(self.place_of(self.actor)?.ground()) <= FURTHEST_METRES;
         is_in_reach.then_some(Touched::Point(point.map(rounded).into()))
+    }
+
+    fn with_nothing(&self) -> Option<Touched> {
+        let own = self.place_of(self.actor).filter(|own| !self.plan.is_a_row && !own.lying)?;
+        let ahead = Vec3::new(0.0, -BELOW_THE_EYES_METRES, self.pose.apart * CENTIMETRE);
+        Some(Touched::Point((Vec3::from(own.position) + own.rotation() * ahead).map(rounded).into()))
     }
 
     fn with_door(&mut self) -> Option<Touched> {
@@ -184,6 +199,10 @@ impl Meeting<'_> {
         touch.hand = self.leading_hand(&touch)?;
         if let Some(other) = touch.whom() {
             self.step_in_and_back(other, touch.start, touch.end);
+            let from = self.place_of(self.actor)?.position.into();
+            if self.pose.drives_back && self.place_of(other)?.standing {
+                self.plan.send(self.staged, other, &Goal::BackFrom(from), touch.contact(), 0.0);
+            }
         }
         self.staged.touches.push(touch.clone());
         Some(touch)
@@ -226,6 +245,14 @@ impl Meeting<'_> {
         back.set_off(self.staged, self.actor, end - Touch::REACHING.scaled(0.6), true);
         Some(())
     }
+}
+
+/// At somebody's elbow, on the nearer side that has room.
+fn side_of(other: Location, space: &Space, from: Vec2) -> Option<Vec2> {
+    const SQUEEZED_METRES: f32 = 0.2;
+    let sides = [-80.0, 80.0, -105.0, 105.0].map(|turn| other.ground() + way_of(other.facing + turn) * NEAREST_METRES);
+    let roomy = sides.into_iter().filter(|at| space.clearance(*at) >= SQUEEZED_METRES);
+    roomy.min_by(|a, b| a.distance(from).total_cmp(&b.distance(from)))
 }
 
 /// A door that is shut by hand has stood open since somebody last came through it.

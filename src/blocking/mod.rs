@@ -6,6 +6,7 @@ mod doors;
 mod edges;
 mod fittings;
 mod furnishing;
+mod heights;
 mod journeys;
 mod light;
 mod meetings;
@@ -14,6 +15,7 @@ mod paths;
 mod row;
 mod seats;
 mod space;
+mod standing;
 mod things;
 mod tops;
 mod traffic;
@@ -23,12 +25,13 @@ pub use journeys::Goal;
 pub use meetings::Touchable;
 pub use seats::Stature;
 pub use space::opened;
+pub use tops::Top;
 
 use crate::knowledge::Knowledge;
 use crate::reading::SceneReading;
 use crate::take::{Block, Cue, CueKind, Motion, StagedScene};
 use crate::vocabulary::Millis;
-use bevy::math::Vec2;
+use bevy::math::{Vec2, Vec3};
 use bevy::prelude::Resource;
 use seats::Berth;
 use std::collections::BTreeMap;
@@ -66,6 +69,9 @@ struct Usage {
     behind: Option<Vec2>,
     /// What a thing lies on that is put on it or in it.
     top: Block,
+    /// Where a hand works it, and where the feet are of somebody who has climbed it.
+    works_at: Option<Vec3>,
+    climbed_to: Option<Vec3>,
 }
 
 pub struct Blocked {

@@ -74,7 +74,7 @@ pub fn place_cast(scene: &SceneReading, troupe: &Troupe, plan: &Floorplan, stage
     // Those with the most exact places go first, and those who are placed by another after that other.
     cast.sort_by_key(|name| match scene.opening.placed.get(*name).map(|placement| &placement.landmark) {
         Some(Landmark::Thing(words)) => 1 - usize::from(words.len() > 1 || scene.opening.lying.contains(*name)),
-        None => 2,
+        None | Some(Landmark::Prop(_)) => 2,
         Some(Landmark::Person(_)) => 3,
     });
     let mut on_foot = Vec::new();
@@ -146,6 +146,10 @@ impl Placer<'_> {
             let stand = facing_the_others(near.unwrap_or(plan.gathering), &space);
             room_on_the_floor(stature.standing(stand.at, stand.facing), &space)
         };
+        let aloft = placement.filter(|it| it.nearness == Nearness::Atop);
+        if let Some((_, top)) = aloft.and_then(|placement| plan.way_up(placement, &space, stature, plan.gathering)) {
+            return Some(top);
+        }
         let standing = || {
             let stand = plan.stand_for(placement?, staged, &space, None)?;
             Some(stature.standing(stand.at, stand.facing))
@@ -158,7 +162,12 @@ impl Placer<'_> {
                 stature.lying(&plan.bed_for(staged, name, placement).cloned().unwrap_or_else(on_the_floor))
             }
             Some(Posture::Sitting) => {
-                let berth = described.or_else(any_seat).filter(|_| !placement.is_some_and(|it| it.is_on_the_ground));
+                let perch = placement.and_then(|placement| plan.perch(placement, &space, plan.gathering));
+                let berth = perch
+                    .as_ref()
+                    .or(described)
+                    .or_else(any_seat)
+                    .filter(|_| !placement.is_some_and(|it| it.is_on_the_ground));
                 let berth = berth.cloned().unwrap_or_else(on_the_floor);
                 let is_in_bed = placement.is_some_and(|it| it.nearness == Nearness::In) && plan.is_a_bed(&berth);
                 Some(stature.sitting_up(&berth).filter(|_| is_in_bed).unwrap_or(stature.sitting(&berth)))
@@ -249,11 +258,16 @@ impl Placer<'_> {
     fn turn_to_each_other(&mut self, cast: &[&String]) {
         const OVER_THE_SHOULDER_DEGREES: f32 = 60.0;
         for name in cast.iter().filter(|name| self.scene.opening.placed.contains_key(**name)) {
-            let Some(own) = self.staged.mark(name).map(|mark| mark.opening).filter(|own| own.standing) else {
+            let leans = self.scene.opening.placed[*name].nearness == Nearness::Against;
+            let is_free_to_turn = |own: &Location| own.standing && own.raised == 0.0 && !leans;
+            let Some(own) = self.staged.mark(name).map(|mark| mark.opening).filter(is_free_to_turn) else {
                 continue;
             };
             let facing = facing_the_others(own.ground(), &Space::for_actor(self.staged, name)).facing;
-            if cast.len() > 1 && degrees_between(own.facing, facing).abs() > OVER_THE_SHOULDER_DEGREES {
+            if cast.len() > 1
+                && !self.is_at_work(name)
+                && degrees_between(own.facing, facing).abs() > OVER_THE_SHOULDER_DEGREES
+            {
                 self.put(name, Location { facing: facing.round(), ..own });
             }
             let is_in_a_doorway = |it: &Placement| it.is_a_door && it.nearness == Nearness::In;
@@ -263,6 +277,12 @@ impl Placer<'_> {
                 door.open_during(Millis(-1000), self.staged.end);
             }
         }
+    }
+
+    /// Whether the scene opens on something that somebody does where they are.
+    fn is_at_work(&self, name: &String) -> bool {
+        let mut opening = self.scene.moments.iter().take_while(|moment| moment.line().is_none());
+        opening.any(|moment| moment.agents.contains(name) && moment.place.is_some())
     }
 
     /// The director moves one actor, and the others keep their places.

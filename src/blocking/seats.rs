@@ -2,6 +2,7 @@
 
 use super::Floorplan;
 use super::furnishing::metres;
+use super::journeys::TALKING_METRES;
 use crate::knowledge::SeatPlan;
 use crate::reading::{Landmark, Nearness, Placement};
 use crate::take::{FLOOR, Furniture, Location, Mark, Seat, StagedScene, degrees_between, way_of};
@@ -123,7 +124,7 @@ impl Stature {
         let seat =
             Seat { position: hips.to_array().map(rounded), furniture: berth.furniture, legs_up: true, kneeling: false };
         let position = [at.x, height, at.y].map(rounded);
-        Some(Location { position, facing: facing.round(), standing: false, lying: true, seat: Some(seat) })
+        Some(Location { position, facing: facing.round(), lying: true, seat: Some(seat), ..Location::default() })
     }
 }
 
@@ -224,6 +225,7 @@ impl Floorplan {
                 let is_singled_out = words.iter().any(|word| berth.words.contains(word));
                 (is_it || goes_with_it).then_some(misfit + 2.0 * f32::from(!is_singled_out))
             }
+            Landmark::Prop(_) => None,
             Landmark::Person(name) => {
                 let other = staged.mark(name)?.last_location();
                 let distance = other.ground().distance(berth.hips.xz());
@@ -251,6 +253,8 @@ impl Floorplan {
         const BY_ORDER: f32 = 0.25;
         const FOR_ITS_OWN: f32 = 4.0;
         const FOR_A_BED: f32 = 3.0;
+        /// Further from the others than people are to talk.
+        const FOR_A_METRE_AWAY: f32 = 0.5;
         let others: Vec<Location> = others_at_rest(staged, actor).collect();
         let had = |mark: &Mark, berth: &Berth| {
             let last_seated =
@@ -264,6 +268,8 @@ impl Floorplan {
             let misfit = placement.map_or(Some(0.0), |placement| self.misfit(berth, placement, staged))?;
             let mut cost = misfit + BY_ORDER * (order as f32).sqrt() + f32::from(!is_company(berth));
             cost += FOR_A_BED * f32::from(self.is_a_bed(berth) && placement.is_none() && !must_lie);
+            let from_the_others = others.iter().map(|other| other.ground().distance(berth.hips.xz()));
+            cost += FOR_A_METRE_AWAY * (from_the_others.reduce(f32::min).unwrap_or_default() - TALKING_METRES).max(0.0);
             for mark in staged.marks.iter().filter(|mark| had(mark, berth)) {
                 cost += if mark.actor == actor { -FOR_ITS_OWN } else { FOR_ITS_OWN / 4.0 };
             }

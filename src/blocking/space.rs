@@ -6,7 +6,7 @@ use bevy::math::{Vec2, Vec3, Vec3Swizzles};
 
 /// A body's radius, and the clearance from its middle with which somebody stands at ease.
 pub const BODY_METRES: f32 = 0.25;
-const AT_EASE_METRES: f32 = 0.24;
+pub const AT_EASE_METRES: f32 = 0.24;
 /// From the hips to a sitter's knees, and to the feet of somebody whose legs lie level.
 const KNEES_METRES: f32 = 0.38;
 const FEET_METRES: f32 = 0.75;

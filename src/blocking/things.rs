@@ -58,7 +58,7 @@ fn place(
     let taken: Vec<Vec3> = resting.map(|other| other.position.into()).collect();
     let written = scene.opening.laid.get(&prop.object).filter(|_| dragged.is_none());
     let position = match written.and_then(|place| plan.top_named(place, wanted)) {
-        Some(top) => Some(top.free_spot(wanted, &taken)),
+        Some(top) => Some(top.spot_for(&object, wanted, &taken)),
         None if written.is_some_and(|place| place.is_on_the_ground) => None,
         None if object.grip().belongs_on_the_floor(&object.model) => None,
         None => staged.set.free_spot_on_surface(wanted, &taken),
@@ -68,6 +68,7 @@ fn place(
         position: position.into(),
         facing: owner.map_or(0.0, |owner| heading(owner.ground() - position.xz()).round()),
         places: whereabouts.map(|whereabouts| PropPlace::new(Millis::ZERO, whereabouts)).into_iter().collect(),
+        kept_in: scene.opening.kept_in.get(&prop.object).cloned(),
         ..object
     }
 }

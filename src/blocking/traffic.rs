@@ -7,6 +7,7 @@ use bevy::math::Vec2;
 
 const WALKING_METRES_A_SECOND: f32 = 1.15;
 const BACKING_METRES_A_SECOND: f32 = 0.6;
+const CLIMBING_METRES_A_SECOND: f32 = 0.4;
 const TURNING_DEGREES_A_SECOND: f32 = 130.0;
 /// A walk takes a second longer for this much turning at its corners.
 const CORNERING_DEGREES_A_SECOND: f32 = 220.0;
@@ -66,6 +67,7 @@ impl Journey {
             Motion::Stand | Motion::Sit => RISING_SECONDS * if is_low { FROM_THE_FLOOR } else { 1.0 },
             Motion::LieDown => LYING_DOWN_SECONDS,
         };
+        let seconds = seconds + (to.raised - from.raised).abs() / CLIMBING_METRES_A_SECOND;
         let seconds = seconds.max(turning).max(SHORTEST_SECONDS) * self.slowness;
         self.moves.push(Move { end: start + Millis::from_seconds(seconds), ..moved });
     }

@@ -119,7 +119,7 @@ fn staged(number: usize, bearing: Bearing, skeleton: &Skeleton, end: Millis) -> 
     let lying = bearing == Bearing::Lying;
     let seat =
         (!standing).then_some(Seat { position: seat_top.into(), furniture: Some(0), legs_up: lying, kneeling: false });
-    let opening = Location { position: eyes.into(), facing: 0.0, standing, lying, seat };
+    let opening = Location { position: eyes.into(), standing, lying, seat, ..Location::default() };
     StagedScene {
         scene: number,
         heading: String::new(),

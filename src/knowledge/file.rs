@@ -1,6 +1,6 @@
 //! Knowledge files: each holds any of the sections, and a later entry replaces an earlier one of its name.
 
-use super::{Accent, Pastime, Silence, Timbre, VocalSound};
+use super::{Accent, BodyPart, Pastime, Silence, Stroke, Timbre, VocalSound};
 use super::{
     ActLore, Action, AddressWeight, BoneName, Clip, CompanyActor, Conveyed, DeedName, Description, DesireLore,
     EmotionLore, Example, GestureDeed, GestureRule, Idiom, Keywords, KinLore, Lexeme, Mannerism, MatchingWeight,
@@ -80,6 +80,8 @@ sections! {
     prop_poses: PropPose, by name;
     wearables: Wearable;
     touch_poses: TouchPose, by name;
+    strokes: Stroke, by name;
+    body_parts: BodyPart, by name;
     set_sounds: SetSound, by name;
     prop_states: PropState, by state;
     furniture: Piece, by name;

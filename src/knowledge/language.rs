@@ -72,6 +72,11 @@ pub struct Meaning {
 }
 
 impl Meaning {
+    /// The name of what it does, which is empty if that is nothing.
+    pub fn action(&self) -> &str {
+        self.does.as_deref().unwrap_or_default()
+    }
+
     /// Lays a later direction over this one.
     pub fn absorb(&mut self, later: &Self) {
         later.feels.iter().for_each(|(emotion, change)| self.feels.add(emotion, change));

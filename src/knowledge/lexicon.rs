@@ -125,6 +125,8 @@ pub struct VerbSense {
     pub played_as: Option<String>,
     /// The thing that it is done with, unless the clause names one after "with".
     pub implies: Option<String>,
+    /// The furniture at which it is done, unless the clause names any.
+    pub at: Option<String>,
     pub mover: Mover,
     pub nuance: Option<Nuance>,
 }
@@ -216,6 +218,7 @@ impl Lexicon {
                 lexicon.entries.entry((*verb).to_owned()).or_default().push(entry.clone());
             }
         }
+        verbs.extend(file.strokes.iter().flat_map(|stroke| stroke.verbs.split_whitespace()));
         verbs.sort_unstable();
         verbs.dedup();
         lexicon.inflect(&verbs, &file.irregular_verbs);

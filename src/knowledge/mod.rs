@@ -3,6 +3,7 @@
 mod acting_rules;
 mod addressing;
 mod bones;
+mod contacts;
 mod decors;
 mod file;
 mod frames;
@@ -40,6 +41,7 @@ pub use acting_rules::{
 };
 pub use addressing::{AddressSign, AddressWeight};
 pub use bones::{BoneName, SoughtBone};
+pub use contacts::{BodyPart, Contact, Stroke};
 pub use decors::{Decor, DecorSign};
 pub use file::{KnowledgeFile, RuleSet};
 pub use frames::{Filler, Frame};
@@ -332,6 +334,12 @@ impl Knowledge {
     pub fn is_furniture(&self, noun: &str) -> bool {
         let seats = self.furniture.iter().flat_map(|piece| &piece.seats).filter_map(|seat| seat.words.first());
         self.furniture.iter().flat_map(|piece| &piece.words).chain(seats).any(|word| word == noun)
+    }
+
+    /// Whether what a noun names has a part: a machine has a button, and a door a bolt.
+    pub fn has_part(&self, noun: &str, part: &str) -> bool {
+        let is_called_so = |piece: &&Piece| piece.name == noun || piece.words.iter().any(|word| word == noun);
+        self.furniture.iter().filter(is_called_so).any(|piece| piece.parts.iter().any(|word| word == part))
     }
 
     /// The room of a name or, failing that, the usual one for a place.

@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, VecDeque};
 named! {
     /// Something that holds or not of an actor, its target and its object.
     Fact {
-        Standing, Seated, Kneeling, Lying, AtSeat, AtPlace, SteppedBack, Paced, NearSurface,
+        Standing, Seated, Kneeling, Lying, Aloft, AtSeat, AtPlace, SteppedBack, Paced, NearSurface,
         TargetHere, TargetCanCome, NearTarget, BesideTarget, Touching,
         NearObject, ObjectAtHand, ObjectToBeHad, ObjectOnTable, ObjectInPocket, ObjectWorn, Holding,
         TargetHolds, TargetWears,
@@ -30,7 +30,7 @@ impl Fact {
         Self::BesideTarget,
         Self::NearObject,
     ];
-    const POSTURES: [Self; 4] = [Self::Standing, Self::Seated, Self::Kneeling, Self::Lying];
+    const POSTURES: [Self; 5] = [Self::Standing, Self::Seated, Self::Kneeling, Self::Lying, Self::Aloft];
     /// Where the object is.
     const WHEREABOUTS: [Self; 7] = [
         Self::ObjectToBeHad,

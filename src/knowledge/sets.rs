@@ -22,6 +22,8 @@ pub struct Piece {
     pub name: String,
     /// The nouns by which a script names it, in the singular.
     pub words: Vec<String>,
+    /// Nouns that mean it once it has been named, as "the button" does a machine.
+    pub parts: Vec<String>,
     /// The width, height and depth that it takes up.
     pub size: Centimetres,
     pub goes: Goes,
@@ -41,6 +43,10 @@ pub struct Piece {
     pub seats: Vec<SeatPlan>,
     /// The x and z at which somebody stands to serve from it.
     pub behind: Option<(f32, f32)>,
+    /// Where a hand works it, and where a thing goes that is put in it or hung on it.
+    pub works_at: Option<Centimetres>,
+    /// Where the feet are of somebody who has climbed it, facing its back. Anything low is otherwise stood on.
+    pub climbed_to: Option<Centimetres>,
     /// What comes with it, as chairs do with a table. Their seats are taken in this order.
     pub with: Vec<Arranged>,
     /// The piece that takes its place when it has too few seats.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 named! {
     /// What a hand's place is measured from. `Between` is midway between two people, at the height of the waist.
     #[derive(Default)]
-    TouchedPart { #[default] Thing, Shoulder, Chest, Head, Between }
+    TouchedPart { #[default] Thing, Shoulder, Chest, Back, Belly, Knee, Foot, Head, Between }
 }
 
 /// Each triple is out to the hand's own side, up, and onwards in the way from the one who touches to what is touched.
@@ -52,6 +52,23 @@ pub struct TouchPose {
     /// Centimetres by which the hands go to and fro meanwhile.
     #[serde(skip_serializing_if = "is_default")]
     pub pumps: (f32, f32, f32),
+    /// Centimetres from its place at which the hand first waits, before it strikes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub winds: (f32, f32, f32),
+    /// Where the right foot goes, in centimetres from where it stands.
+    #[serde(skip_serializing_if = "is_default")]
+    pub foot: Option<(f32, f32, f32)>,
+    /// It is done from the other's side, and not face to face.
+    #[serde(skip_serializing_if = "is_default")]
+    pub beside: bool,
+    /// The action with which whoever is touched takes it, and whether they give ground.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reaction: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub drives_back: bool,
+    /// How bright it leaves the set, from 0 to 1.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lights: Option<f32>,
     /// How it leaves the door, the drawer or the cupboard.
     #[serde(skip_serializing_if = "is_default")]
     pub leaves: Option<Openness>,

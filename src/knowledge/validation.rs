@@ -90,14 +90,36 @@ impl Checker<'_> {
         chosen.try_for_each(|name| self.known(name, "outfit", merged.outfits.iter().map(|outfit| &outfit.name)))
     }
 
+    fn touch_pose(&self, name: &str) -> Result<(), Problem> {
+        self.known(name, "touch pose", self.merged.touch_poses.iter().map(|pose| &pose.name))
+    }
+
+    fn check_contacts(&self) -> Result<(), Problem> {
+        let KnowledgeFile { strokes, body_parts, touch_poses, .. } = self.merged;
+        touch_poses.iter().flat_map(|pose| &pose.reaction).try_for_each(|name| self.action(name))?;
+        for stroke in strokes {
+            let others = [&stroke.on_a_person, &stroke.with_a_thing, &stroke.alone, &stroke.reaction];
+            others.into_iter().flatten().chain([&stroke.on_furniture]).try_for_each(|it| self.action(it))?;
+            self.known(&stroke.usual_part, "part of the body", body_parts.iter().map(|part| &part.name))?;
+        }
+        for part in body_parts {
+            self.touch_pose(&part.touch)?;
+            part.own.iter().try_for_each(|name| self.action(name))?;
+            [&part.held_to_another, &part.held_to_own].into_iter().try_for_each(|name| self.prop_pose(name))?;
+            part.stroke.iter().try_for_each(|name| self.known(name, "stroke", strokes.iter().map(|it| &it.name)))?;
+        }
+        Ok(())
+    }
+
     pub fn check_names(&self) -> Result<(), Problem> {
         let merged = self.merged;
         self.check_sets()?;
+        self.check_contacts()?;
         merged.pastimes.iter().try_for_each(|pastime| self.action(&pastime.action))?;
         for action in &merged.actions {
-            action.parent.iter().chain(&action.otherwise).chain(&action.then).try_for_each(|name| self.action(name))?;
-            let touches = merged.touch_poses.iter().map(|pose| &pose.name);
-            action.touch.iter().try_for_each(|name| self.known(name, "touch pose", touches.clone()))?;
+            let others = [&action.parent, &action.otherwise, &action.then, &action.where_it_lies];
+            others.into_iter().flatten().try_for_each(|name| self.action(name))?;
+            action.touch.iter().try_for_each(|name| self.touch_pose(name))?;
             let tools_pose = action.tool.iter().map(|tool| &tool.uses);
             action.uses.iter().chain(tools_pose).try_for_each(|name| self.prop_pose(name))?;
             action.gesture.iter().chain(&action.gestures_instead).try_for_each(|name| self.gesture(name))?;

@@ -99,7 +99,7 @@ pub fn set_off(actor: Entity, goal: &Goal, slowness: f32, world: &mut World) -> 
             Goal::Stand | Goal::Face(_) => body.is_at_seat = was_at_seat,
             Goal::TurnFrom(_) | Goal::Visit(_) => body.settled_until = arrival + KEEPING_AWAY,
             Goal::Approach { point, .. } => body.walked_up_to = Some(*point),
-            Goal::Spot(_) | Goal::BackFrom(_) | Goal::Kneel(_) | Goal::Pace => {}
+            Goal::Spot(_) | Goal::BackFrom(_) | Goal::Kneel(_) | Goal::Climb(_) | Goal::Pace => {}
         }
     }
     arrival
@@ -114,7 +114,7 @@ pub fn face_the_talk(
 ) {
     let now = situation.now;
     for (actor, attention, agenda) in &actors {
-        let is_free = |body: &Body| body.location.standing && !body.is_under_way();
+        let is_free = |body: &Body| body.location.standing && body.location.raised == 0.0 && !body.is_under_way();
         let Some(own) = people.get(actor).filter(|own| own.is_visible() && is_free(own.body)) else { continue };
         let partner = attention.partner.filter(|partner| *partner != actor).and_then(|partner| people.get(partner));
         let Some(partner) = partner.filter(|it| it.is_visible() && !it.body.is_under_way()) else { continue };

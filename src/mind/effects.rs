@@ -6,7 +6,7 @@ use super::handling::change_object;
 use super::room::{Room, place_named};
 use super::senses::{Noticed, SeenDeed};
 use super::touching::{set_about, touchable};
-use super::{Agenda, Plan, Situation};
+use super::{Agenda, Plan, SharedKnowledge, Situation};
 use crate::blocking::Goal;
 use crate::knowledge::{Fact, Need};
 use crate::vocabulary::Millis;
@@ -20,6 +20,7 @@ const UP_TO_SOMEBODY_METRES: f32 = 0.62;
 pub fn take_effect(
     mut commands: Commands,
     situation: Res<Situation>,
+    knowledge: Res<SharedKnowledge>,
     room: Room,
     mut actors: Query<(Entity, &mut Agenda)>,
     mut witnesses: Query<(Entity, &mut Noticed)>,
@@ -35,7 +36,9 @@ pub fn take_effect(
         let name = doer.persona.name.clone();
         let here = doer.transform.translation;
         let slowness = plan.effort.slowness();
-        if let Some(pose) = running.action.touch.clone().filter(|_| !running.has_set_off) {
+        let contact = plan.experience.contact_for(&running.action);
+        let touch = running.action.touch.as_ref().filter(|_| !running.has_set_off);
+        if let Some(pose) = touch.and_then(|name| knowledge.touch_pose_for(name, contact)) {
             running.has_set_off = true;
             let Some(target) = touchable(plan, running.action.needs.contains(&Need::Target), &room) else {
                 continue;
@@ -88,11 +91,13 @@ fn goal(actor: Entity, running: &Running, plan: &Plan, room: &Room) -> Option<Go
     let target = room.target_position(&plan.experience);
     let place = || place_named(&plan.experience);
     let to_a_thing = TO_A_THING_METRES * room.reach_share(actor);
+    let is_to_tend = plan.actions.front().is_some_and(|next| next.requires.contains(&Fact::BesideTarget));
     Some(match effect {
         Fact::Standing => Goal::Stand,
         Fact::Seated => Goal::Sit(place()),
         Fact::Lying => Goal::Lie(place()),
         Fact::Kneeling => Goal::Kneel(place()),
+        Fact::Aloft => Goal::Climb(place()?),
         Fact::Paced => Goal::Pace,
         Fact::AtSeat => Goal::BySeat(place()),
         Fact::AtPlace => Goal::Visit(place()),
@@ -106,7 +111,9 @@ fn goal(actor: Entity, running: &Running, plan: &Plan, room: &Room) -> Option<Go
             Goal::Approach { point: here, metres: TO_HAND_OVER_METRES }
         }
         _ if plan.experience.other.is_none() => Goal::Approach { point: target?, metres: TO_A_THING_METRES },
-        _ if running.action.is_preparation => Goal::Approach { point: target?, metres: TO_HAND_OVER_METRES },
+        _ if running.action.is_preparation && !is_to_tend => {
+            Goal::Approach { point: target?, metres: TO_HAND_OVER_METRES }
+        }
         _ => Goal::Approach { point: target?, metres: UP_TO_SOMEBODY_METRES },
     })
 }

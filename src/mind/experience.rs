@@ -3,7 +3,7 @@
 use super::Roster;
 use super::situation::Party;
 use crate::direction::Guidance;
-use crate::knowledge::{Event, Impact, Knowledge, Meaning};
+use crate::knowledge::{Action, Contact, Event, Impact, Knowledge, Meaning};
 use crate::reading::{Happening, Moment, ReadPlaying};
 use crate::take::Why;
 use crate::vocabulary::{Act, Chance, Desire, Display, Feelings, Millis, Role, Stimulus, Weights};
@@ -84,6 +84,14 @@ impl Experience {
 
     pub fn object_name(&self) -> Option<&String> {
         self.object.as_ref().map(|object| &object.name)
+    }
+
+    /// How an action is done, if it is the one that the script asks for.
+    pub fn contact_for(&self, action: &Action) -> Option<&Contact> {
+        self.moment
+            .contact
+            .as_ref()
+            .filter(|_| self.role == Role::Speaker && self.moment.meaning.action() == action.name)
     }
 
     pub fn is_directed(&self) -> bool {

@@ -9,7 +9,7 @@ use super::room::Room;
 use super::tools::use_tool;
 use super::{Agenda, Attention, Percept, Persona, Plan, Record, SharedKnowledge, Situation, SmartObject, set_off};
 use crate::blocking::Goal;
-use crate::knowledge::{Consumption, Fact, PoseOrigin};
+use crate::knowledge::{Consumption, Fact, Need, PoseOrigin};
 use crate::take::{FLOOR, PropPlace, StagedScene, Whereabouts};
 use crate::vocabulary::{Millis, Side};
 use bevy::prelude::{Commands, Entity, Query, Res, ResMut, With, World};
@@ -32,9 +32,13 @@ pub fn take_up_poses(
             continue;
         }
         let Some(thing) = room.object_of(&plan.experience) else { continue };
-        if let Some(tool) = running.action.tool.clone() {
+        let contact = plan.experience.contact_for(&running.action);
+        if let Some(usual) = &running.action.tool
+            && let Some(pose) = knowledge.prop_pose_for(&usual.uses, contact, false)
+        {
+            let tool = contact.and_then(|contact| contact.tool.clone()).unwrap_or(usual.thing.clone());
             let (name, object) = (persona.name.clone(), thing.object.name.clone());
-            commands.queue(move |world: &mut World| _ = use_tool(&name, &tool, object, world));
+            commands.queue(move |world: &mut World| _ = use_tool(&name, &tool, &pose, object, world));
         }
         if thing.holder() != Some(actor) {
             continue;
@@ -45,7 +49,11 @@ pub fn take_up_poses(
                 scene.marks.iter().filter(|mark| mark.actor != persona.name && mark.is_seen(situation.now));
             others.next().map(|mark| mark.actor.clone())
         };
-        let pose = running.action.uses.as_ref().and_then(|name| knowledge.prop_pose(name));
+        // A stroke is the tool's, if there is one.
+        let contact = contact.filter(|_| running.action.tool.is_none());
+        let is_on_another = running.action.needs.contains(&Need::Target);
+        let pose = running.action.uses.as_ref().and_then(|name| knowledge.prop_pose_for(name, contact, is_on_another));
+        let pose = pose.as_ref();
         let towards = match pose.map(|pose| pose.from) {
             Some(PoseOrigin::Vessel) => vessel_for(scene, &persona.name, situation.now),
             _ => plan.experience.other_name().cloned().or_else(only_other),

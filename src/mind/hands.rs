@@ -1,9 +1,8 @@
 //! Keeps account of hands: which one takes a thing, what must be put aside for it, and the pose that it is held in.
 
+use crate::blocking::Top;
 use crate::knowledge::{Grasp, PoseOrigin, PropPose};
-use crate::take::{
-    Block, Bounds, Carry, FLOOR, GRAVITY, PlacedProp, PropPlace, PropUse, StagedScene, Whereabouts, heading,
-};
+use crate::take::{Bounds, Carry, FLOOR, GRAVITY, PlacedProp, PropPlace, PropUse, StagedScene, Whereabouts, heading};
 use crate::vocabulary::{Millis, Side, rounded};
 use bevy::math::{Quat, Vec3, Vec3Swizzles, vec3};
 use std::collections::BTreeSet;
@@ -56,7 +55,7 @@ pub fn hand_for(scene: &StagedScene, actor: &str, prop: &PlacedProp, now: Millis
 pub enum PutWhere {
     Anywhere,
     Floor,
-    On { top: Block, near: Vec3 },
+    On { top: Top, near: Vec3 },
 }
 
 fn resting_at(prop: &PlacedProp, time: Millis) -> Option<Vec3> {
@@ -75,9 +74,10 @@ pub fn spot_to_leave(scene: &StagedScene, carry: &Carry, written: PutWhere, time
         PutWhere::Floor => None,
         PutWhere::Anywhere if carry.prop.grip().belongs_on_the_floor(&carry.prop.model) => None,
         PutWhere::Anywhere => scene.set.free_spot_on_surface(wanted, &taken),
-        PutWhere::On { top, near } => {
-            [near.midpoint(wanted), wanted].map(|near| top.free_spot(near, &taken)).into_iter().find(is_in_reach)
-        }
+        PutWhere::On { top, near } => [near.midpoint(wanted), wanted]
+            .map(|near| top.spot_for(carry.prop, near, &taken))
+            .into_iter()
+            .find(is_in_reach),
     };
     // A sitter's knees are in the way of the floor ahead.
     let on_floor = if location.standing { wanted } else { from_eyes(BY_THE_SEAT.with_x(BY_THE_SEAT.x * outwards)) };
@@ -89,7 +89,7 @@ pub fn landing(scene: &StagedScene, carry: &Carry, written: PutWhere, metres: f3
     let location = scene.mark(carry.by)?.location_at(time.seconds());
     let hand = location.at_hand(carry.hand.sign());
     let position = match written {
-        PutWhere::On { top, .. } => top.free_spot(hand.midpoint(top.centre), &[]),
+        PutWhere::On { top, .. } => top.spot_for(carry.prop, hand.midpoint(top.block.centre), &[]),
         PutWhere::Anywhere | PutWhere::Floor => {
             // Off to the hand's own side, and so past whoever is being talked to.
             let way = location.rotation() * vec3(carry.hand.sign(), 0.0, 1.0).normalize();

@@ -40,10 +40,20 @@ fn ready_to_go_on(
     knowledge: &Knowledge,
     reported: &mut Vec<(String, String)>,
 ) -> bool {
-    let has_object = room.object_of(&plan.experience).is_some_and(|thing| thing.is_portable);
-    if action.needs.contains(&Need::Object) && !has_object {
+    let thing = room.object_of(&plan.experience).filter(|thing| thing.is_portable());
+    if action.needs.contains(&Need::Object) && thing.is_none() {
         plan.actions.push_front(action.mimed());
         return true;
+    }
+    let other_way = thing.and_then(|thing| match thing.is_on_surface {
+        true => action.where_it_lies.as_ref().filter(|_| thing.portable.is_some_and(|it| it.is_large)),
+        // What is in a hand or a pocket cannot be touched where it lies.
+        false => action.otherwise.as_ref().filter(|_| action.touch.is_some() && !action.needs.contains(&Need::Target)),
+    });
+    if let Some(other_way) = other_way.filter(|_| plan.tries < MOST_TRIES) {
+        plan.tries += 1;
+        plan.actions.push_front(knowledge.repertoire[other_way].clone());
+        return false;
     }
     let facts = room.facts(actor, &plan.experience);
     plan.tries += 1;

@@ -26,7 +26,12 @@ pub struct SmartObject {
 /// It can be picked up, as a door cannot.
 #[derive(Component)]
 #[component(storage = "SparseSet")]
-pub struct Portable;
+pub struct Portable {
+    /// In metres, as it lies.
+    pub height: f32,
+    /// It takes both hands, or hangs from one.
+    pub is_large: bool,
+}
 
 /// The script has no use for it, so its owner may pick it up unasked.
 #[derive(Component)]

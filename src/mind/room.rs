@@ -5,9 +5,9 @@ use super::experience::Experience;
 use super::hands::PutWhere;
 use super::props::{Bulky, HeldBy, OnSurface, PocketedBy, Portable, Spare, Worn};
 use super::{People, SmartObject};
-use crate::blocking::Floorplan;
+use crate::blocking::{Floorplan, Top};
 use crate::knowledge::{Fact, Facts};
-use crate::reading::{Landmark, Placement};
+use crate::reading::{Landmark, Nearness, Placement};
 use crate::take::{FLOOR, degrees_between, heading};
 use crate::vocabulary::{Posture, Role};
 use bevy::ecs::query::QueryData;
@@ -39,13 +39,22 @@ pub struct Thing {
     pub held_by: Option<&'static HeldBy>,
     pub pocketed_by: Option<&'static PocketedBy>,
     pub is_on_surface: Has<OnSurface>,
-    pub is_portable: Has<Portable>,
+    pub portable: Option<&'static Portable>,
     pub is_spare: Has<Spare>,
     pub is_worn: Has<Worn>,
     pub is_bulky: Has<Bulky>,
 }
 
 impl ThingItem<'_> {
+    pub fn is_portable(&self) -> bool {
+        self.portable.is_some()
+    }
+
+    /// The middle of its top, if it lies on the set.
+    pub fn top(&self) -> Option<Vec3> {
+        Some(self.transform.translation + Vec3::Y * self.portable.filter(|_| self.is_on_surface)?.height)
+    }
+
     pub fn holder(&self) -> Option<Entity> {
         self.held_by.map(|held| held.0)
     }
@@ -104,11 +113,15 @@ impl Room<'_, '_> {
             let near = person.transform.transform_point(Vec3::Z * BEFORE_SOMEBODY_METRES);
             let top = self.floorplan.surface_near(near)?;
             let is_theirs = metres_between(top.on_top_near(near, 0.0), near) < BEFORE_SOMEBODY_METRES;
-            is_theirs.then_some(PutWhere::On { top, near })
+            is_theirs.then_some(PutWhere::On { top: Top { block: top, sinks: false }, near })
         };
         let named = match &place.landmark {
             _ if place.is_on_the_ground => Some(PutWhere::Floor),
             Landmark::Person(name) => before(name),
+            Landmark::Prop(name) => {
+                let top = self.things.iter().find(|thing| thing.object.name == *name).and_then(|thing| thing.top());
+                top.map(|near| PutWhere::On { top: Top::at(near, place.nearness == Nearness::In), near })
+            }
             Landmark::Thing(_) => self.floorplan.top_named(place, here).map(|top| PutWhere::On { top, near: here }),
         };
         named.unwrap_or(PutWhere::Anywhere)
@@ -118,7 +131,7 @@ impl Room<'_, '_> {
     pub fn surface_for(&self, here: Vec3, experience: &Experience) -> Option<Vec3> {
         match self.put_where(here, experience) {
             PutWhere::Floor => None,
-            PutWhere::On { top, near } => Some(top.on_top_near(near, FROM_EDGE_METRES)),
+            PutWhere::On { top, near } => Some(top.block.on_top_near(near, FROM_EDGE_METRES)),
             PutWhere::Anywhere => Some(self.floorplan.surface_near(here)?.on_top_near(here, FROM_EDGE_METRES)),
         }
     }
@@ -159,9 +172,11 @@ impl Room<'_, '_> {
         let is_named = self.put_where(here, experience) != PutWhere::Anywhere;
         let is_worth_the_walk =
             |top: Vec3| is_named || is_standing && metres_between(here, top) <= WORTH_THE_WALK_METRES;
+        let is_aloft = own.body.location.raised > 0.0;
         let is_kneeling = own.body.location.is_kneeling();
         let mut facts = vec![
-            (Fact::Standing, is_standing),
+            (Fact::Standing, is_standing && !is_aloft),
+            (Fact::Aloft, is_aloft),
             (Fact::Seated, own.body.location.posture() == Posture::Sitting && !is_sent_elsewhere && !is_kneeling),
             (Fact::Kneeling, is_kneeling),
             (Fact::Lying, own.body.location.lying),
@@ -188,7 +203,7 @@ impl Room<'_, '_> {
             ));
             facts.push((Fact::BesideTarget, metres <= BESIDE_METRES));
         }
-        if let Some(thing) = self.object_of(experience).filter(|thing| thing.is_portable) {
+        if let Some(thing) = self.object_of(experience).filter(ThingItem::is_portable) {
             let is_with_another =
                 thing.carrier().is_some_and(|carrier| carrier != actor && self.people.is_present(carrier));
             let target = experience.other.as_ref().map(|other| other.entity);
@@ -202,7 +217,7 @@ impl Room<'_, '_> {
             let is_where_written = match self.put_where(here, experience) {
                 PutWhere::Anywhere => true,
                 PutWhere::Floor => thing.transform.translation.y <= FLOOR,
-                PutWhere::On { top, .. } => top.distance(thing.transform.translation) < FROM_EDGE_METRES,
+                PutWhere::On { top, .. } => top.block.distance(thing.transform.translation) < FROM_EDGE_METRES,
             };
             facts.push((Fact::ObjectOnTable, thing.is_on_surface && is_where_written));
             let is_hidden_on = |person: Option<Entity>| thing.pocketed_by.is_some_and(|it| Some(it.0) == person);

@@ -3,7 +3,7 @@
 use super::hands::{begin_use, hand_for, in_hand};
 use super::props::make_room;
 use super::{Record, SharedKnowledge, Situation};
-use crate::knowledge::Tool;
+use crate::knowledge::PropPose;
 use crate::take::{Carry, PlacedProp, PropPlace, Whereabouts};
 use crate::vocabulary::Millis;
 use bevy::prelude::World;
@@ -14,19 +14,17 @@ const PUTTING_AWAY: Millis = Millis(250);
 
 /// Works on an object with a tool that is in hand, or else with one that comes out of a pocket and goes back there.
 /// That one is only in the record: nobody else can want it.
-pub fn use_tool(actor: &str, tool: &Tool, object: String, world: &mut World) -> Option<()> {
+pub fn use_tool(actor: &str, tool: &str, pose: &PropPose, object: String, world: &mut World) -> Option<()> {
     let now = world.resource::<Situation>().now;
     let knowledge = world.resource::<SharedKnowledge>().clone();
-    let pose = knowledge.prop_pose(&tool.uses)?;
     let scene = &mut world.resource_mut::<Record>().into_inner().scenes[0];
-    let look = knowledge.prop_model(&tool.thing).name;
+    let look = knowledge.prop_model(tool).name;
     let is_one = |it: &&Carry| it.prop.object != object && knowledge.prop_model(&it.prop.object).name == look;
     if let Some(held) = in_hand(scene, actor).iter().find(is_one).map(|carry| carry.prop.object.clone()) {
         begin_use(scene.prop_mut(&held)?, pose, Some(object), now);
         return Some(());
     }
-    let mut prop =
-        PlacedProp { object: scene.spare_name(&tool.thing), ..PlacedProp::new(&tool.thing, None, &knowledge) };
+    let mut prop = PlacedProp { object: scene.spare_name(tool), ..PlacedProp::new(tool, None, &knowledge) };
     let taken = now + FINDING;
     make_room(actor, &prop, taken, world);
     let scene = &mut world.resource_mut::<Record>().into_inner().scenes[0];

@@ -74,6 +74,7 @@ impl SceneContext<'_> {
             targets: self.stated_addressees(unit, speech, progress),
             object,
             place: None,
+            contact: None,
             text,
             acts,
             meaning,

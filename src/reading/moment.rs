@@ -2,7 +2,7 @@
 
 use super::Placement;
 use super::annotation::TurnAnnotation;
-use crate::knowledge::{Knowledge, Meaning};
+use crate::knowledge::{Contact, Knowledge, Meaning};
 use crate::script::Speech;
 use crate::vocabulary::{Act, Anchor, Display, Feelings, Role, Tone, Weights, normalised};
 use serde::Serialize;
@@ -23,6 +23,8 @@ pub struct Moment {
     pub object: Option<String>,
     /// Where the agents go, sit or lie, if the script says.
     pub place: Option<Placement>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub contact: Option<Contact>,
     /// What the script asks of the agents.
     pub meaning: Meaning,
 }
@@ -88,6 +90,7 @@ impl Moment {
             acts,
             object: None,
             place: None,
+            contact: None,
             meaning: Meaning::default(),
         }
     }

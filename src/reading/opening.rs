@@ -22,6 +22,8 @@ pub struct Opening {
     pub carried: BTreeMap<String, Carried>,
     /// The furniture on which a prop lies, if the script has it taken from there.
     pub laid: BTreeMap<String, Placement>,
+    /// The bag or the box that a prop comes out of, or goes into, in place of a pocket.
+    pub kept_in: BTreeMap<String, String>,
     /// Clothes, which stay out of sight until they are wanted, however big they are.
     pub worn: BTreeSet<String>,
     /// The props of which nothing says where they lie.
@@ -68,9 +70,14 @@ pub fn opening(scene: &SceneReading, written: &Scene, listed: &[Prop], knowledge
                 let unknown = moment.agents.iter().filter(|agent| posture_known.insert(*agent));
                 for name in unknown.filter(|name| !opening.lying.contains(*name)) {
                     let is_described = opening.standing.contains(name) || opening.seated.contains(name);
-                    let is_done_on_foot =
-                        [Fact::Seated, Fact::Kneeling, Fact::Paced].iter().any(|it| action.effects.contains(it));
-                    if is_done_on_foot && !is_described {
+                    let is_done_on_foot = [Fact::Seated, Fact::Kneeling, Fact::Paced, Fact::Aloft]
+                        .iter()
+                        .any(|it| action.effects.contains(it));
+                    if action.given.contains(&Fact::Aloft) {
+                        opening.standing.insert(name.clone());
+                        let climbed = moment.place.clone().map(|it| Placement { nearness: Nearness::Atop, ..it });
+                        opening.placed.extend(climbed.map(|place| (name.clone(), place)));
+                    } else if is_done_on_foot && !is_described {
                         opening.standing.insert(name.clone());
                     } else if action.effects.contains(&Fact::Standing) && !is_described {
                         opening.seated.insert(name.clone());
@@ -81,6 +88,7 @@ pub fn opening(scene: &SceneReading, written: &Scene, listed: &[Prop], knowledge
             }
         }
     }
+    find_at_work(&mut opening, scene, knowledge);
     opening.seated.retain(|name| !scene.latecomers.contains(name));
     opening.handled = first_handlings.keys().map(|object| (*object).clone()).collect();
     for prop in &scene.props {
@@ -122,6 +130,24 @@ pub fn opening(scene: &SceneReading, written: &Scene, listed: &[Prop], knowledge
         }
     }
     opening
+}
+
+/// Whoever is busy at some furniture as the scene opens need not first walk there.
+fn find_at_work(opening: &mut Opening, scene: &SceneReading, knowledge: &Knowledge) {
+    let mut have_begun = BTreeSet::new();
+    for moment in scene.moments.iter().take_while(|moment| moment.line().is_none()) {
+        let Some(action) = physical_actions(moment, knowledge).next() else { continue };
+        let Some(name) = moment.agents.first().filter(|name| have_begun.insert(*name)) else { continue };
+        let Some(place) = moment.place.as_ref().filter(|it| it.noun().is_some() && !it.is_on_the_ground) else {
+            continue;
+        };
+        if place.nearness == Nearness::Against {
+            opening.standing.insert(name.clone());
+            opening.placed.entry(name.clone()).or_insert_with(|| place.clone());
+        } else if action.touch.is_some() || !action.is_a_move() || action.effects.contains(&Fact::Kneeling) {
+            opening.placed.entry(name.clone()).or_insert(Placement { nearness: Nearness::At, ..place.clone() });
+        }
+    }
 }
 
 /// The furniture that the doer of a moment has just gone to: "crosses to the sideboard and picks up the phone".

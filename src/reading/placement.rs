@@ -18,11 +18,17 @@ pub enum Nearness {
     Behind,
     Beside,
     Opposite,
+    /// With the back to it.
+    Against,
+    /// On one's feet, on top of it.
+    Atop,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub enum Landmark {
     Person(String),
+    /// By its name on the set.
+    Prop(String),
     /// The words that describe it, and last its noun, in the singular.
     Thing(Vec<String>),
 }
@@ -33,10 +39,21 @@ impl Placement {
         Self { nearness: Nearness::At, landmark, is_a_door: noun == "door", is_on_the_ground: false }
     }
 
+    pub fn on_the_floor() -> Self {
+        Self { is_on_the_ground: true, ..Self::at("floor") }
+    }
+
+    pub fn name(&self) -> &str {
+        match &self.landmark {
+            Landmark::Person(name) | Landmark::Prop(name) => name,
+            Landmark::Thing(words) => words.last().map_or("", String::as_str),
+        }
+    }
+
     pub fn noun(&self) -> Option<&str> {
         match &self.landmark {
             Landmark::Thing(words) => words.last().map(String::as_str),
-            Landmark::Person(_) => None,
+            Landmark::Person(_) | Landmark::Prop(_) => None,
         }
     }
 }

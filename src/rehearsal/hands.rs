@@ -16,8 +16,9 @@ const LONGEST_DEED_SECONDS: f32 = 2.6;
 pub fn time_to_see_gesture(meaning: &Meaning, knowledge: &Knowledge) -> Millis {
     let action = meaning.does.as_ref().and_then(|name| knowledge.repertoire.get(name));
     let gesture = action.and_then(|action| knowledge.gesture(action.gesture.as_ref()?));
-    let moving = gesture.filter(|gesture| gesture.kind != GestureKind::Rest);
-    let seconds = moving.map_or(0.0, |gesture| gesture.prepare + gesture.hold + SEEN.secs());
+    let hold =
+        |gesture: &Gesture| if gesture.kind == GestureKind::Rest { RESTED.secs() } else { gesture.hold + SEEN.secs() };
+    let seconds = gesture.map_or(0.0, |gesture| gesture.prepare + hold(gesture));
     Millis::from_seconds(seconds.min(LONGEST_DEED_SECONDS))
 }
 
@@ -63,6 +64,23 @@ pub fn push_doors(performance: &mut Performance, knowledge: &Knowledge) {
         let cue = Cue::new(&mark.actor, CueKind::Gesture(PUSH.to_owned()), start, end);
         let side = free.filter(|side| *side == Side::Left);
         performance.cues.extend(free.map(|_| Cue { stroke: Some(*opens), side, ..cue }));
+    }
+}
+
+/// Whoever goes up or down a ladder holds on.
+pub fn hold_ladders(performance: &mut Performance, knowledge: &Knowledge) {
+    const CLIMB: &str = "climb";
+    /// Anything lower is only stepped on.
+    const LOWEST_METRES: f32 = 0.55;
+    let Some(gesture) = knowledge.gesture(CLIMB) else { return };
+    for mark in &performance.scenes[0].marks {
+        let origins = [&mark.opening].into_iter().chain(mark.moves.iter().map(|moved| &moved.to));
+        for (_, moved) in
+            origins.zip(&mark.moves).filter(|(from, it)| (from.raised - it.to.raised).abs() > LOWEST_METRES)
+        {
+            let cue = Cue::new(&mark.actor, CueKind::Gesture(CLIMB.to_owned()), moved.start - SEEN, moved.end + SEEN);
+            performance.cues.push(Cue { stroke: Some(cue.start + Millis::from_seconds(gesture.prepare)), ..cue });
+        }
     }
 }
 

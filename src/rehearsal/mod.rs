@@ -195,6 +195,7 @@ impl Rehearsal {
         let knowledge = world.resource::<SharedKnowledge>();
         hands::settle(&mut performance, knowledge);
         hands::push_doors(&mut performance, knowledge);
+        hands::hold_ladders(&mut performance, knowledge);
         attire::dress(&mut performance.scenes[0], world.resource::<Company>());
         match &self.viewer {
             Some(viewer) => shots::viewer::cover(&mut performance, viewer),

@@ -1,6 +1,7 @@
 //! Spawns the actors and props where the blocking has put them.
 
 use super::pairs::Bearing;
+use crate::knowledge::Grasp;
 use crate::mind::{
     Body, Bulky, Mind, Portable, Present, Record, Roster, SharedKnowledge, SmartObject, Spare, Unplaced, Unseen, put,
 };
@@ -34,7 +35,8 @@ pub fn spawn_prop(prop: &Prop, scene: &SceneReading, world: &mut World) {
     let mut entity =
         world.spawn((Name::new(name.clone()), object, Transform::from_translation(placed.position.into())));
     if !placed.model.is_empty() {
-        entity.insert(Portable);
+        let is_large = matches!(placed.grip().grasp, Grasp::Both | Grasp::Hang);
+        entity.insert(Portable { height: placed.resting_height(), is_large });
     }
     if placed.grip().belongs_on_the_floor(&placed.model) {
         entity.insert(Bulky);

@@ -140,7 +140,15 @@ pub fn add_to(app: &mut App, quality: Quality, size: UVec2) {
         .insert_resource(ClearColor(Color::srgb(0.06, 0.06, 0.07)))
         .add_systems(
             Update,
-            (set::change_scene, aim, set::move_furniture, set::move_props, actors::place_actors, actors::deform_heads)
+            (
+                set::change_scene,
+                set::switch_lights,
+                aim,
+                set::move_furniture,
+                set::move_props,
+                actors::place_actors,
+                actors::deform_heads,
+            )
                 .chain()
                 .in_set(StageUpdate),
         );

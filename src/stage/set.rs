@@ -104,14 +104,36 @@ fn figures_in(scene: &StagedScene, take: &Take) -> Vec<(StageActor, Performer)> 
 
 /// Puts up the sky and sets the light.
 pub fn light_the_set(world: &mut World, light: &SetLight) -> Entity {
+    world.insert_resource(stage_light(light, 1.0));
+    world.spawn(Backdrop(paint_sky(light.sky))).id()
+}
+
+/// Follows the switches that the actors touch.
+pub fn switch_lights(showing: Res<Showing>, mut lighting: ResMut<StageLight>) {
+    let now = Millis::from_seconds(showing.time);
+    let Some(scene) = showing.animator.as_ref().and_then(|it| it.take.scenes.get(it.take.scene_at(now))) else {
+        return;
+    };
+    lighting
+        .set_if_neq(StageLight { to_key: lighting.to_key, ..stage_light(&scene.set.light, scene.brightness_at(now)) });
+}
+
+/// `brightness` is as the eye takes it, from 0 to 1. What is left of a light that is off is bluer.
+fn stage_light(light: &SetLight, brightness: f32) -> StageLight {
+    const NIGHT_TINT: Vec3 = Vec3::new(0.75, 0.95, 1.45);
+    let share = NIGHT_TINT.lerp(Vec3::ONE, brightness) * brightness.powf(1.5);
     let lamps = light.lamps.iter().map(|lamp| Lamp {
         position: lamp.position.into(),
-        colour: linear(lamp.colour).truncate() * light.lamp_strength,
+        colour: linear(lamp.colour).truncate() * light.lamp_strength * share,
         reach_metres: lamp.reach,
     });
     let lamps = lamps.filter(|lamp| lamp.colour != Vec3::ZERO).collect();
-    world.insert_resource(StageLight { to_key: Vec3::Z, key: light.key.into(), ambient: light.ambient.into(), lamps });
-    world.spawn(Backdrop(paint_sky(light.sky))).id()
+    StageLight {
+        to_key: Vec3::Z,
+        key: Vec3::from(light.key) * share,
+        ambient: Vec3::from(light.ambient) * share,
+        lamps,
+    }
 }
 
 fn furnish(world: &mut World, take: &Take, scene: &StagedScene) -> Vec<Entity> {

@@ -2,7 +2,7 @@
 
 use super::hand_of;
 use crate::knowledge::is_default;
-use crate::vocabulary::{Millis, Posture, ease, named, rounded};
+use crate::vocabulary::{Millis, Posture, ease, mix, named, rounded};
 use bevy::math::{Quat, Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -63,6 +63,9 @@ pub struct Location {
     pub lying: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seat: Option<Seat>,
+    /// Metres from the floor to what somebody stands on, such as a ladder.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub raised: f32,
 }
 
 /// What somebody sits or lies on.
@@ -142,7 +145,8 @@ impl Move {
         let eased = ease(0.0, 1.0, share);
         let position = Vec3::from(from.position).lerp(self.to.position.into(), eased);
         let facing = from.facing + degrees_between(from.facing, self.to.facing) * eased;
-        let direct = Location { position: position.into(), facing, ..self.to };
+        let raised = mix(from.raised, self.to.raised, eased);
+        let direct = Location { position: position.into(), facing, raised, ..self.to };
         if self.motion == Motion::Walk { self.walked(from, share, direct) } else { direct }
     }
 
@@ -163,7 +167,11 @@ impl Move {
         let ahead = heading_at(gone);
         let still_to_turn = degrees_between(heading_at(0.0), from.facing) * ease(turning, 0.0, share);
         let turned_out = degrees_between(heading_at(length), self.to.facing) * ease(1.0 - turning, 1.0, share);
-        let facing = if length < SHUFFLE_METRES { direct.facing } else { ahead + still_to_turn + turned_out };
+        let facing = if length < SHUFFLE_METRES || from.raised != self.to.raised {
+            direct.facing
+        } else {
+            ahead + still_to_turn + turned_out
+        };
         Location { position: [ground.x, direct.position[1], ground.y], facing, ..direct }
     }
 

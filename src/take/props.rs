@@ -1,7 +1,7 @@
 //! Where each prop is, and who holds it.
 
 use super::StagedScene;
-use crate::knowledge::{Drawn, Grasp, Grip, Knowledge, Openness, PropPose, Solid, is_default};
+use crate::knowledge::{Bulk, Drawn, Grasp, Grip, Knowledge, Openness, PropPose, Rests, Solid, is_default};
 use crate::vocabulary::{Millis, Side};
 use bevy::math::Vec3;
 use serde::{Deserialize, Serialize};
@@ -33,6 +33,9 @@ pub struct PlacedProp {
     /// Where a hand takes it from, and leaves it, if it is worn.
     #[serde(default, skip_serializing_if = "is_default")]
     pub worn_at: Option<PropPose>,
+    /// The prop that serves it for a pocket, whenever that is at hand.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kept_in: Option<String>,
 }
 
 /// From when a prop begins to go into a pose, until it has come out again.
@@ -210,6 +213,7 @@ impl PlacedProp {
             places: Vec::new(),
             uses: Vec::new(),
             worn_at: knowledge.wearable(object).and_then(|wearable| knowledge.prop_pose(&wearable.pose)).cloned(),
+            kept_in: None,
         }
     }
 
@@ -234,6 +238,16 @@ impl PlacedProp {
             self.uses.iter().filter_map(left).chain(pocketings.map(|it| (it.time - REACHING, Openness::Shut)));
         let latest = changes.filter(|(since, _)| *since <= time && self.is_ever_open()).max_by_key(|(since, _)| *since);
         latest.map_or(Openness::Shut, |(_, openness)| openness)
+    }
+
+    /// In metres, as it lies.
+    pub fn resting_height(&self) -> f32 {
+        let size = Bulk::of(&self.model).size();
+        match self.grip().rests {
+            Rests::Base => size.y,
+            Rests::Back => size.z,
+            Rests::Side => size.x,
+        }
     }
 
     pub fn grip(&self) -> Grip {

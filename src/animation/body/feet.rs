@@ -76,7 +76,7 @@ impl Foot {
         let thigh = skeleton.offset(leg.lower).length();
         let shin = skeleton.offset(leg.foot).length();
         let ankle_height = skeleton[leg.foot].y - skeleton.sole_y;
-        let on_floor = FLOOR + ankle_height;
+        let on_floor = FLOOR + hold.under.raised + ankle_height;
         let hip = skeleton.offset(leg.upper);
         let hip_y = pelvis.position.y + hip.y;
         let mut pitch = 0.0;

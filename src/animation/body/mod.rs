@@ -7,6 +7,7 @@ mod feet;
 mod fingers;
 mod footwork;
 mod goals;
+mod kicks;
 mod legs;
 mod pelvis;
 mod reach;
@@ -26,6 +27,7 @@ use carriage::Carriage;
 use clearance::Obstacles;
 use feet::Foot;
 use footwork::Footwork;
+use kicks::Kick;
 use pelvis::Pelvis;
 use spine::{Spine, Stoop};
 
@@ -38,6 +40,7 @@ const GATHERING_SECONDS: f32 = 0.25;
 pub struct Course {
     mark: Mark,
     footwork: Footwork,
+    kicks: Vec<Kick>,
     carriage: Carriage,
 }
 
@@ -48,14 +51,16 @@ impl Course {
         let carriage = Carriage::of(look, stream);
         let mark = wings::with_walks(mark, scene, &skeleton);
         let stream = stream ^ u64::from(scatter(stream, scene.scene as i64).to_bits());
-        Self { footwork: Footwork::plan(&mark, scene, &skeleton, carriage.straddle, stream), mark, carriage }
+        let footwork = Footwork::plan(&mark, scene, &skeleton, carriage.straddle, stream);
+        Self { footwork, kicks: Kick::all_of(&mark.actor, scene), mark, carriage }
     }
 
     /// The feet, and the hips over them at their full height.
     fn stance(&self, set: &Set, skeleton: &Skeleton, time: f64, stream: u64) -> (Pelvis, [Foot; 2]) {
         let pelvis = Pelvis::at(&self.mark, set, skeleton, time);
         let foot = |side: Side| Foot::at(&self.footwork.steps[side as usize], side, skeleton, pelvis.facing, time);
-        let feet = SIDES.map(foot);
+        let mut feet = SIDES.map(foot);
+        self.kicks.iter().for_each(|kick| kick.move_right_foot(&mut feet[Side::Right as usize], time));
         (pelvis.borne_on(&feet, skeleton, time, stream), feet)
     }
 

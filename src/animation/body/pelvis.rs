@@ -66,7 +66,10 @@ impl Pelvis {
         let ahead = location.rotation() * Vec3::Z;
         let upright = Self { position: eyes + location.rotation() * hips, facing: location.facing, ..Self::default() };
         if location.standing {
-            return Self { position: upright.position.with_y(FLOOR + hips.y - skeleton.sole_y), ..upright };
+            return Self {
+                position: upright.position.with_y(FLOOR + location.raised + hips.y - skeleton.sole_y),
+                ..upright
+            };
         }
         let Some(seat) = location.seat else { return Self { seated: 1.0, ..upright } };
         let position = Vec3::from(seat.position) + Vec3::Y * SEAT_PADDING * skeleton.hips.half_depth;

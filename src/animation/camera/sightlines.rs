@@ -46,7 +46,7 @@ impl Figure {
         let feet = match seat {
             Some(seat) if seat.legs_up || location.lying => hips + ahead * 2.0 * THIGH_METRES,
             Some(_) => (hips + ahead * THIGH_METRES).with_y(FLOOR),
-            None => hips.with_y(FLOOR),
+            None => hips.with_y(FLOOR + location.raised),
         };
         Self { mark, eyes, gaze: ahead, across: location.rotation() * Vec3::X, hips, feet }
     }

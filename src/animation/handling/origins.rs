@@ -9,7 +9,7 @@ use crate::vocabulary::Millis;
 use bevy::math::{EulerRot, Quat, Vec3, vec3};
 
 /// Nothing is worked on further along the floor than this.
-const FURTHEST_WORKED_METRES: f32 = 0.8;
+pub const FURTHEST_WORKED_METRES: f32 = 0.8;
 /// Nothing is poured further than this from the chest.
 const FURTHEST_POURED_METRES: f32 = 0.7;
 /// An arm that aims keeps at least this share of its way ahead, and goes no further than this share of the distance.
@@ -51,6 +51,10 @@ impl Holder<'_> {
             PoseOrigin::Surface | PoseOrigin::Floor | PoseOrigin::Thing | PoseOrigin::Other => {
                 let in_the_air = trunk.chest.translation + self.bearing * self.reached(CARRIED.with_x(0.0));
                 let point = self.worked_on(used).unwrap_or(in_the_air);
+                let (point, offset) = match self.down_the_lying(used) {
+                    Some(down) => (point - down * offset.y, vec3(0.0, -offset.z, 0.0)),
+                    None => (point, offset),
+                };
                 (point + self.bearing * offset.with_x(offset.x * self.outwards()), Quat::IDENTITY)
             }
             PoseOrigin::Aim => {
@@ -73,6 +77,13 @@ impl Holder<'_> {
         }
     }
 
+    /// The way from the eyes to the hips of somebody who is tended as they lie.
+    fn down_the_lying(&self, used: &PropUse) -> Option<Vec3> {
+        let other = self.scene.mark(used.towards.as_ref()?).filter(|_| used.pose.from == PoseOrigin::Other)?;
+        let location = Some(other.location_at(used.start.seconds())).filter(|it| it.lying)?;
+        (Vec3::from(location.seat?.position) - Vec3::from(location.position)).try_normalize()
+    }
+
     fn worked_on(&self, used: &PropUse) -> Option<Vec3> {
         let eyes_of = |name: &str| Some(Vec3::from(self.scene.mark(name)?.location_at(self.time).position));
         let own = eyes_of(self.carry.by)?;
@@ -87,7 +98,7 @@ impl Holder<'_> {
     }
 
     /// The top of a thing that lies still, or is in the other hand, as a use begins.
-    fn top_of(&self, prop: &PlacedProp, begun: Millis) -> Option<Vec3> {
+    pub fn top_of(&self, prop: &PlacedProp, begun: Millis) -> Option<Vec3> {
         // Two things cannot each go where the other is.
         let is_led = prop.uses.iter().any(|used| used.pose.from == PoseOrigin::Thing);
         let place = match prop.carry_at(begun) {

@@ -1,11 +1,12 @@
 //! Where a hand takes a prop and leaves it: on a surface, in a pocket, or midway to another hand.
 
 use super::holder::{ABOUT_TURN, Held, Holder};
+use super::origins::FURTHEST_WORKED_METRES;
 use super::resting::at_rest;
 use crate::knowledge::{Bulk, CENTIMETRE, Grasp, PoseOrigin, Rests};
 use crate::take::{PlacedProp, PropPlace, PropUse, StagedScene, Whereabouts, heading, way_of};
 use crate::vocabulary::{Millis, mix};
-use bevy::math::{Quat, Vec3, Vec3Swizzles, vec3};
+use bevy::math::{Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 
 /// The seconds for which a hand is still on each side of taking a thing or letting it go.
 const DWELL_SECONDS: f32 = 0.08;
@@ -50,7 +51,9 @@ impl Holder<'_> {
     pub fn station(&self, place: &Whereabouts, time: Millis) -> Held {
         match place {
             Whereabouts::Resting { .. } => self.on_surface(time),
-            Whereabouts::Pocketed { by } if by == self.carry.by => self.in_pocket(),
+            Whereabouts::Pocketed { by } if by == self.carry.by => {
+                self.in_its_container(time).unwrap_or_else(|| self.in_pocket())
+            }
             Whereabouts::Worn { by } => self.on_the_body(by).unwrap_or_else(|| self.in_pocket()),
             Whereabouts::Held { by } | Whereabouts::Pocketed { by } => {
                 self.handed_over(by, time).unwrap_or_else(|| self.in_pocket())
@@ -93,6 +96,20 @@ impl Holder<'_> {
         let time = self.carry.taken;
         let wearing = PropUse { start: time, end: time, pose, towards: Some(wearer.to_owned()), point: None };
         Some(Held { shown, ..self.posed(&wearing, 0.0) })
+    }
+
+    /// At the mouth of the bag or the box that it is kept in, if that is in the other hand or lies within reach.
+    fn in_its_container(&self, time: Millis) -> Option<Held> {
+        let container = self.scene.prop(self.carry.prop.kept_in.as_ref()?).filter(|it| it.kept_in.is_none())?;
+        let is_near = |at: Vec3, from: Vec2| at.xz().distance(from) <= FURTHEST_WORKED_METRES;
+        let here = self.scene.mark(self.carry.by)?.location_at(time.seconds()).ground();
+        let is_at_hand = match container.carry_at(time) {
+            Some(carry) => !carry.occupies(self.carry.hand) && container.grip().grasp != Grasp::Hang,
+            None => is_near(container.whereabouts_at(time).resting_place()?, here),
+        };
+        let grip = self.top_of(container, time).filter(|_| is_at_hand)?;
+        let clasps = self.clasps(|clasper| clasper.overhand(self.bearing));
+        Some(Held { grip, clasps, shown: 0.0, ..self.carried() })
     }
 
     /// At the hip or, behind a table, at the breast.

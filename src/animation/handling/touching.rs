@@ -3,14 +3,15 @@
 use crate::animation::Animator;
 use crate::animation::body::{HandGoal, Trunk, hand_rotation};
 use crate::knowledge::{CENTIMETRE, TouchedPart, TouchingHand};
-use crate::take::{StagedScene, Touch, Touched, heading};
-use crate::vocabulary::{HandShape, Side, ease, mix};
+use crate::take::{StagedScene, Touch, Touched};
+use crate::vocabulary::{HandShape, Side, mix};
 use bevy::math::{Quat, Vec3, Vec3Swizzles};
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::PI;
 
 const CLOSED_CURL: f32 = 0.85;
-const PUMPS_A_SECOND: f32 = 2.2;
-const PUMPING_BEGINS_SECONDS: f32 = 0.25;
+/// The belly is this share of the way from the hips to the chest, and a foot this far below its knee.
+const BELLY_HEIGHT: f32 = 0.4;
+const SHIN_METRES: f32 = 0.36;
 /// Hands meet this far below the chests, and at least this far above a table between them.
 const MEETING_BELOW_METRES: f32 = 0.16;
 const ABOVE_TABLE_METRES: f32 = 0.07;
@@ -40,11 +41,10 @@ pub fn hands(
 ) {
     for touch in scene.touches.iter().filter(|touch| (touch.start.seconds()..touch.end.seconds()).contains(&time)) {
         let toucher = Toucher { animator, scene, touch, actor, time };
-        let inside = (time - touch.start.seconds()).min(touch.end.seconds() - time) as f32;
-        let share = ease(0.0, Touch::REACHING.secs(), inside);
+        let share = touch.share_at(time);
         for side in [Side::Left, Side::Right] {
-            let Some((part, way)) = touch.part_of(actor, side).zip(toucher.way()) else { continue };
-            let Some(goal) = toucher.goal(part, side, way, inside) else { continue };
+            let Some((part, way)) = touch.part_of(actor, side).zip(touch.way_from(actor, scene)) else { continue };
+            let Some(goal) = toucher.goal(part, side, way) else { continue };
             let hand = &mut hands[side as usize];
             *hand = trunk.blend(side, hand, &goal, share);
             hand.palm += way * Vec3::X * side.sign() * part.swings * CENTIMETRE * (share * PI).sin();
@@ -54,30 +54,19 @@ pub fn hands(
 
 impl Toucher<'_> {
     fn other(&self) -> Option<&str> {
-        let touched = self.touch.whom()?;
-        Some(if touched == self.actor { &self.touch.by } else { touched })
-    }
-
-    /// Level, with +Z towards what is touched, as the two stand when the hands set out.
-    fn way(&self) -> Option<Quat> {
-        let ground = |name: &str| Some(self.scene.mark(name)?.location_at(self.touch.start.seconds()).ground());
-        let target = match &self.touch.on {
-            Touched::Point(point) => Vec3::from(*point).xz(),
-            Touched::Person(_) => ground(self.other()?)?,
-        };
-        Some(Quat::from_rotation_y(heading(target - ground(self.actor)?).to_radians()))
+        self.touch.other_than(self.actor).map(String::as_str)
     }
 
     fn trunk_of(&self, name: &str) -> Option<Trunk> {
-        self.animator.trunk(name, &self.animator.built_skeleton(name, self.scene)?, self.time)
+        // A blow does not follow whoever reels from it.
+        let is_a_blow = self.touch.pose.reaction.is_some();
+        let time = if is_a_blow { self.time.min(self.touch.contact().seconds()) } else { self.time };
+        self.animator.trunk(name, &self.animator.built_skeleton(name, self.scene)?, time)
     }
 
-    /// `inside` is the seconds to the nearer end of the touch.
-    fn goal(&self, part: &TouchingHand, side: Side, way: Quat, inside: f32) -> Option<HandGoal> {
+    fn goal(&self, part: &TouchingHand, side: Side, way: Quat) -> Option<HandGoal> {
         let on_this_side = |(out, up, onwards): (f32, f32, f32)| way * Vec3::new(side.sign() * out, up, onwards);
-        let phase = (self.time - self.touch.start.seconds()) as f32 * PUMPS_A_SECOND * TAU;
-        let pumping = ease(0.0, PUMPING_BEGINS_SECONDS, inside - Touch::REACHING.secs()) * phase.sin();
-        let offset = on_this_side(part.at) + on_this_side(self.touch.pose.pumps) * pumping;
+        let offset = on_this_side(part.at) + on_this_side(self.touch.stroke_at(self.time).into());
         let curl = part.curl.clamp(0.0, 1.0);
         let others = if part.points { CLOSED_CURL } else { curl };
         Some(HandGoal {
@@ -111,6 +100,16 @@ impl Toucher<'_> {
         Some(match part {
             TouchedPart::Head => other.head.translation,
             TouchedPart::Shoulder => other.shoulders[self.nearer_shoulder(side, way)? as usize],
+            TouchedPart::Back => other.chest.transform_point(Vec3::NEG_Z * other.chest_girth.back),
+            TouchedPart::Belly => {
+                other.hips.translation.lerp(chest, BELLY_HEIGHT)
+                    + other.chest.rotation * Vec3::Z * other.waist_girth.front
+            }
+            TouchedPart::Knee => other.knees[self.nearer_shoulder(side, way)? as usize],
+            TouchedPart::Foot => {
+                let knee = other.knees[self.nearer_shoulder(side, way)? as usize];
+                knee + Vec3::NEG_Y.lerp((knee - other.hips.translation).normalize_or_zero(), other.lying) * SHIN_METRES
+            }
             TouchedPart::Chest | TouchedPart::Thing => {
                 let own = self.trunk_of(self.actor)?.chest.translation.y;
                 chest.with_y(mix(chest.y, own, OWN_HEIGHT_SHARE).min(own + HIGHEST_ON_A_BODY_METRES))

@@ -30,6 +30,17 @@ pub const EAT: &str = "eat_food";
 pub const READ: &str = "read_object";
 pub const CALL: &str = "take_call";
 pub const LOWER: &str = "lower_object";
+pub const LAY_HAND_ON: &str = "lay_hand_on";
+pub const USE_ON_SELF: &str = "use_on_self";
+pub const USE_ON_ANOTHER: &str = "use_on_another";
+pub const USE_ON_FURNITURE: &str = "use_on_furniture";
+pub const USE_ON_A_THING: &str = "use_on_a_thing";
+pub const HIDE_BEHIND: &str = "hide_behind_the_back";
+pub const PUT_ON: &str = "put_on";
+pub const PUT_ON_ANOTHER: &str = "put_on_another";
+pub const TAKE_OFF: &str = "take_off";
+pub const CLIMB: &str = "climb";
+pub const LEAN_AGAINST: &str = "lean_against";
 pub const LOOK_AT: &str = "look_at";
 pub const EYE_OBJECT: &str = "eye_object";
 
@@ -45,5 +56,5 @@ pub const WORKINGS: [&str; 3] = [WORK_AT, OPEN_DOOR, SHUT_DOOR];
 pub fn is_bodily(action: &str) -> bool {
     HANDLINGS.contains(&action)
         || WORKINGS.contains(&action)
-        || [SIT, KNEEL, LIE_DOWN, STAND, APPROACH, CROSS, STEP_BACK, POINT].contains(&action)
+        || [SIT, KNEEL, LIE_DOWN, STAND, CLIMB, APPROACH, CROSS, STEP_BACK, POINT].contains(&action)
 }

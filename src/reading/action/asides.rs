@@ -89,6 +89,8 @@ impl SceneContext<'_> {
                 if line.targets.is_empty() && !deed.is_target_guessed {
                     line.targets = deed.targets;
                 }
+                line.place = deed.place.or(line.place.take());
+                line.contact = deed.contact.or(line.contact.take());
                 let meaning = meaning_at(line, word);
                 meaning.does = deed.played_as.or(deed.meaning.does);
                 meaning.points_at = pointed_at;
@@ -104,10 +106,11 @@ impl SceneContext<'_> {
     /// "Here's your ticket." makes "She takes it" plain, if no action line has given a likelier thing.
     fn recall_things_in(&self, line: &str, progress: &mut Progress) {
         let lexicon = &self.knowledge.lexicon;
-        if progress.discourse.things.iter().any(|thing| thing.can_be_held) {
+        let words = tokens(line);
+        // "Phone." asks for it.
+        if words.len() > 1 && progress.discourse.things.iter().any(|thing| thing.can_be_held) {
             return;
         }
-        let words = tokens(line);
         for (at, word) in words.iter().enumerate() {
             let is_a_noun =
                 words.len() == 1 || at > 0 && lexicon.classes(&words[at - 1].text).has(WordClass::Determiner);

@@ -7,8 +7,8 @@ use super::drafts::Draft;
 use super::nouns::Noun;
 use super::things::thing_named;
 use super::{SentenceReader, actions};
-use crate::knowledge::{Movement, Need, WordClass, WordClasses, kind_of};
-use crate::reading::{Carried, Nearness};
+use crate::knowledge::{Contact, Meaning, Movement, Need, WordClass, WordClasses, kind_of};
+use crate::reading::{Carried, Nearness, Placement};
 use crate::vocabulary::OF_AGE;
 
 /// What is poured from, and passed round. Any other drink is one person's.
@@ -127,13 +127,39 @@ impl SentenceReader<'_> {
     /// A deed that is done to furniture or a door. With none that a set could have, it is only mimed.
     pub(super) fn add_work(&mut self, statement: &Statement, draft: Draft) {
         let mut places = statement.clause.objects().filter_map(|noun| self.landmark(noun, Nearness::At, &draft.agents));
-        match places.find(|place| !place.is_on_the_ground) {
+        match places.find(|place| !place.is_on_the_ground).or(draft.place.clone()) {
             Some(place) => self.add(Draft { place: Some(place), ..draft }),
             None if draft.does(actions::WORK_AT) => {
                 self.add(Draft { played_as: Some(actions::MIME_WORK.to_owned()), ..draft })
             }
             None => {}
         }
+    }
+
+    /// "stirs it with a bone" has that for its tool, and not the usual one.
+    pub(super) fn tool_named(&self, statement: &Statement, action: Option<&str>) -> Option<Contact> {
+        self.context.knowledge.repertoire.get(action?)?.tool.as_ref()?;
+        let tool = self.thing_of(self.roles_in(&statement.parts).means?).filter(|thing| thing.is_known_prop)?;
+        Some(Contact { tool: Some(tool.name.clone()), ..Contact::default() })
+    }
+
+    /// Hands are washed at a sink. The set gets one, and whatever is not done to it is done after going there.
+    pub(super) fn go_to_implied(&mut self, statement: &Statement, furniture: &str, draft: &mut Draft) {
+        let mut named = statement.clause.objects().filter_map(|noun| self.landmark(noun, Nearness::At, &draft.agents));
+        let place = named.find(|place| !place.is_on_the_ground).unwrap_or_else(|| Placement::at(furniture));
+        place.noun().into_iter().for_each(|noun| self.progress.scene.locale.mention(noun));
+        if actions::WORKINGS.contains(&draft.meaning.action()) {
+            draft.place = Some(place);
+            return;
+        }
+        let meaning = Meaning { does: Some(actions::CROSS.to_owned()), ..Meaning::default() };
+        self.add(Draft {
+            agents: draft.agents.clone(),
+            meaning,
+            place: Some(place),
+            token: draft.token,
+            ..Draft::default()
+        });
     }
 
     /// In "walks to the door and holds it open", it is the door.
@@ -169,6 +195,16 @@ impl SentenceReader<'_> {
 
     /// Whoever "crosses the room" in order to do something to somebody goes to them.
     pub(super) fn aim_crossings(&mut self) {
+        // "trudges back and sits" is one walk.
+        let is_on_the_way = |[walk, next]: &[Draft; 2]| {
+            walk.does(actions::APPROACH)
+                && walk.is_target_guessed
+                && next.does(actions::SIT)
+                && walk.agents == next.agents
+        };
+        if let Some(at) = self.drafts.array_windows().position(is_on_the_way) {
+            self.drafts.remove(at);
+        }
         for at in 1..self.drafts.len() {
             let [crossing, next] = &mut self.drafts[at - 1..=at] else { continue };
             let is_aimless = crossing.does(actions::CROSS) && crossing.place.is_none();

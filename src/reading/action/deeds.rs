@@ -32,6 +32,11 @@ impl Statement<'_> {
         self.parts.iter().any(|part| matches!(part, Part::Link(link) if link.text == word))
     }
 
+    /// The token that its deed comes of.
+    pub fn token(&self) -> usize {
+        self.clause.verb.as_ref().map_or(self.clause.tokens.start, |verb| verb.token)
+    }
+
     pub fn is_passive(&self) -> bool {
         self.clause.verb.as_ref().is_some_and(|verb| verb.is_passive)
     }
@@ -81,9 +86,13 @@ impl<'a> SentenceReader<'a> {
             Mover::Both => [statement.subject.clone(), others.clone()].concat(),
         };
         let Some(meaning) = self.meaning_of(statement, fit, &agents) else { return };
-        let token = statement.clause.verb.as_ref().map_or(statement.clause.tokens.start, |verb| verb.token);
         let played_as = fit.sense.played_as.clone();
-        let draft = Draft { agents, meaning, played_as, token, is_familiar, ..Draft::default() };
+        let contact = self.tool_named(statement, played_as.as_deref());
+        let mut draft =
+            Draft { agents, meaning, played_as, contact, token: statement.token(), is_familiar, ..Draft::default() };
+        if let Some(furniture) = &fit.sense.at {
+            self.go_to_implied(statement, furniture, &mut draft);
+        }
         if let Some(implied) = &fit.sense.implies {
             return self.add_with_a_tool(statement, implied, others, draft);
         }

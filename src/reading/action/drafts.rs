@@ -2,7 +2,7 @@
 
 use super::discourse::Thing;
 use super::{SentenceReader, actions};
-use crate::knowledge::{Meaning, Movement, Need};
+use crate::knowledge::{Contact, Meaning, Movement, Need};
 use crate::reading::Placement;
 
 /// A feeling alone is played if its sentence is as short as this. In a longer one it is description.
@@ -15,6 +15,7 @@ pub struct Draft {
     pub targets: Vec<String>,
     pub object: Option<Thing>,
     pub place: Option<Placement>,
+    pub contact: Option<Contact>,
     pub meaning: Meaning,
     /// The action that plays it, if that is more particular than the one that the grammar follows.
     pub played_as: Option<String>,
@@ -51,6 +52,8 @@ impl Draft {
         let both_do = self.meaning.does.is_some() && later.meaning.does.is_some();
         let repeats = self.meaning.does == later.meaning.does
             && self.played_as == later.played_as
+            && self.contact == later.contact
+            && (self.place.is_none() || later.place.is_none() || self.place == later.place)
             && self.object.as_ref().map(|it| &it.name) == later.object.as_ref().map(|it| &it.name)
             && (later.targets.is_empty() || self.targets == later.targets);
         self.agents == later.agents && !stands_alone(self) && !stands_alone(later) && (!both_do || repeats)
@@ -63,6 +66,7 @@ impl Draft {
         self.meaning.absorb(&later.meaning);
         self.object = self.object.take().or(later.object);
         self.place = self.place.take().or(later.place);
+        self.contact = self.contact.take().or(later.contact);
         self.played_as = self.played_as.take().or(later.played_as);
         self.is_familiar |= later.is_familiar;
         self.is_target_guessed |= later.is_target_guessed;
@@ -151,10 +155,17 @@ impl SentenceReader<'_> {
         if draft.object.is_none() && (draft.meaning.does.is_some() || draft.meaning.moves.is_some()) {
             discourse.last_deed = Some(draft.meaning.clone());
         }
-        let is_on_foot =
-            [actions::STAND, actions::APPROACH, actions::CROSS, actions::STEP_BACK, actions::PACE, actions::KNEEL]
-                .iter()
-                .any(|action| draft.does(action));
+        let is_on_foot = [
+            actions::STAND,
+            actions::APPROACH,
+            actions::CROSS,
+            actions::STEP_BACK,
+            actions::PACE,
+            actions::KNEEL,
+            actions::CLIMB,
+        ]
+        .iter()
+        .any(|action| draft.does(action));
         let is_off_foot = draft.does(actions::SIT) || draft.does(actions::LIE_DOWN);
         if is_on_foot || is_off_foot || draft.meaning.moves.is_some() {
             discourse.moved.extend(draft.agents.iter().cloned());

@@ -1,7 +1,7 @@
 //! A scene's deeds, as `check` lists them.
 
 use super::actions;
-use crate::knowledge::{Fact, Knowledge, Meaning, Need, kind_of};
+use crate::knowledge::{Contact, Fact, Knowledge, Meaning, Need, kind_of};
 use crate::reading::{Happening, Moment, Reading, SceneReading};
 use crate::vocabulary::Sight;
 use serde::Serialize;
@@ -18,6 +18,11 @@ pub struct Deed {
     pub object: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub to: Option<String>,
+    /// The furniture or the prop at which it is done.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<String>,
+    #[serde(flatten)]
+    pub contact: Option<Contact>,
     /// The sentence that tells of it, or the line that it goes with.
     pub text: String,
 }
@@ -53,6 +58,8 @@ impl Reading {
                             does: does.to_owned(),
                             object: object.clone(),
                             to: others.into_iter().find(|other| has_target && *other != actor).cloned(),
+                            at: moment.place.as_ref().map(|place| place.name().to_owned()),
+                            contact: moment.contact.clone(),
                             text: moment.text.clone(),
                         });
                     }

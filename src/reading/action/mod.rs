@@ -1,13 +1,16 @@
 //! Reads action by its grammar: who does what to whom, with which thing, and what befalls the objects.
 //!
 //! A sentence goes from `words` to `chunks` to `clauses`. Each clause's nouns get their `referents`, and its verb one
-//! of its `senses`, which makes it one of the `deeds`. The phrasebook's `phrases` add feelings and faces.
+//! of its `senses`, which makes it one of the `deeds`. Where none fits, `composing` puts one together. The phrasebook's
+//! `phrases` add feelings and faces.
 
 mod actions;
+mod aims;
 mod asides;
 mod business;
 mod chunks;
 mod clauses;
+mod composing;
 mod deeds;
 mod discourse;
 mod drafts;
@@ -28,6 +31,7 @@ mod sentences;
 mod subjects;
 mod things;
 mod verbs;
+mod whereabouts;
 mod words;
 
 pub(super) use discourse::Discourse;
@@ -39,6 +43,7 @@ use super::progress::Progress;
 use super::scene::SceneContext;
 use crate::knowledge::{Context, Hit, Meaning, Token, Understood, VerbSense};
 use clauses::{Clause, Parse};
+use composing::Composed;
 use drafts::Draft;
 use nouns::Noun;
 use referents::Referent;
@@ -115,14 +120,20 @@ impl<'a> SentenceReader<'a> {
         let statement = self.statement(clause, &subject, next);
         let is_outranked =
             |fit: &Fit| phrases.iter().any(|found| covers_verb(found) && phrases::outranks(found, fit, verb_token));
-        let fit = self.sense_of(&statement).filter(|fit| !is_outranked(fit));
+        let fit = self.sense_of(&statement);
+        let composed = fit.as_ref().is_none_or(|fit| self.is_loose(fit, &statement)).then(|| self.compose(&statement));
+        let is_bettered =
+            |composed: &Composed| phrases.iter().any(|found| covers_verb(found) && self.betters(found, composed));
+        let composed = composed.flatten().filter(|composed| !is_bettered(composed));
+        let fit = fit.filter(|fit| composed.is_none() && !is_outranked(fit));
 
         let is_own = |found: &&Understood| {
             found.tokens.start >= clause.tokens.start && next.is_none_or(|next| found.tokens.start < next.tokens.start)
         };
         let is_replaced = |found: &&Understood| {
             let overlaps = |fit: &Fit| covers_verb(found) || fit.tokens.iter().any(|at| found.tokens.contains(at));
-            phrases::is_a_deed(found) && fit.as_ref().is_some_and(overlaps)
+            phrases::is_a_deed(found)
+                && (fit.as_ref().is_some_and(overlaps) || composed.is_some() && covers_verb(found))
         };
         let (replaced, kept): (Vec<&Understood>, Vec<_>) = phrases.iter().filter(is_own).partition(is_replaced);
         let (before, after) = kept.split_at(kept.partition_point(|found| Some(found.tokens.end) <= verb_token));
@@ -130,10 +141,12 @@ impl<'a> SentenceReader<'a> {
             self.add_phrase(found, clause, next, &subject);
         }
         let first_draft = self.drafts.len();
+        let is_familiar = replaced.iter().any(|found| !found.phrase.is_gesture);
         if let Some(fit) = &fit {
-            self.add_deed(&statement, fit, replaced.iter().any(|found| !found.phrase.is_gesture));
+            self.add_deed(&statement, fit, is_familiar);
         }
-        self.note_places(clause, &subject, fit.as_ref(), first_draft);
+        let composed = composed.map(|composed| self.add_composed(&statement, composed, is_familiar));
+        self.note_places(&statement, fit.as_ref(), first_draft);
         for found in after {
             self.add_phrase(found, clause, next, &subject);
         }
@@ -149,6 +162,9 @@ impl<'a> SentenceReader<'a> {
             let action = name.and_then(|name| self.context.knowledge.repertoire.get(name));
             sense.means != Meaning::default() && action.is_none_or(|action| !action.captioned)
         };
+        if let Some(is_shown) = composed {
+            return is_shown;
+        }
         let has_meaning = fit.is_some_and(|fit| is_shown(fit.sense));
         has_meaning || !kept.is_empty() || phrases.iter().any(covers_verb)
     }

@@ -55,6 +55,7 @@ impl SceneContext<'_> {
             targets: draft.targets.clone(),
             object,
             place: draft.place.clone(),
+            contact: draft.contact.clone(),
             meaning: draft.into_meaning(),
             ..blank
         }
@@ -72,8 +73,8 @@ impl SentenceReader<'_> {
         let knowledge = self.context.knowledge;
         let named = self.named_objects.iter().map(|hit| &knowledge.objects[hit.entry].name);
         let mut objects: Vec<String> = named.map(|name| self.progress.place(name, knowledge)).collect();
-        let mut are_played = self.read(clauses, Context::Action);
         self.note_furniture();
+        let mut are_played = self.read(clauses, Context::Action);
         let mut drafts = self.finish_drafts();
         let handled = drafts.iter().filter_map(|draft| draft.object.as_ref()).filter(|thing| thing.is_known_prop);
         objects.extend(handled.map(|thing| self.progress.place(&thing.name, knowledge)));

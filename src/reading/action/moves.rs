@@ -27,6 +27,13 @@ impl SentenceReader<'_> {
                 draft.agents = vec![gone];
             }
         }
+        // Whoever "comes back", and has never left, has only been across the room.
+        let is_only_back = statement.has_link("back") || statement.verb == "return";
+        if enters && is_only_back && draft.agents.iter().all(|name| self.is_on_stage(name)) && self.has_begun() {
+            draft.meaning = Meaning { does: Some(actions::APPROACH.to_owned()), ..Meaning::default() };
+            draft.targets.extend(self.people().other_than(&draft.agents));
+            return self.add(Draft { is_target_guessed: true, ..draft });
+        }
         let companions = self.people_of(&with).into_iter().filter(|name| !enters || !self.is_on_stage(name));
         draft.agents.extend(companions.filter(|name| !draft.agents.contains(name)).collect::<Vec<_>>());
         let excepted = governed(&statement.parts, &["except", "all_but"]).map(|(_, nouns)| self.people_of(&nouns));

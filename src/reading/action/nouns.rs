@@ -231,9 +231,10 @@ fn continues(noun: &Noun, words: &[Word], at: usize, position: Position) -> bool
         return noun.is_role() || !last.is_noun();
     }
     if !word.is_content() {
-        // "the last two pages".
-        return last.is_among(&["last", "next", "top", "remaining"])
-            && word.is_among(&["few", "two", "three", "four", "five"]);
+        // "a red one", "the last two pages".
+        return word.text == "one" && !last.is_noun() && noun.determiner.is_some()
+            || last.is_among(&["last", "next", "top", "remaining"])
+                && word.is_among(&["few", "two", "three", "four", "five"]);
     }
     let next = adjoining(words, at + 1);
     let describes_next = next.is_some_and(Word::is_content);

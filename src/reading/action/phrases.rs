@@ -1,6 +1,7 @@
 //! Gives the phrasebook's feelings, faces and pauses to the people of the clause in which they stand.
 
 use super::clauses::{Clause, Mood, Nouns, Part};
+use super::composing::Composed;
 use super::deeds::governed;
 use super::discourse::Discourse;
 use super::drafts::Draft;
@@ -8,7 +9,7 @@ use super::nouns::Noun;
 use super::senses::Fit;
 use super::verbs::{Tense, Verb};
 use super::{SentenceReader, actions};
-use crate::knowledge::{Context, Filler, Meaning, Nuance, Understood, WordClass, WordClasses, present_tense};
+use crate::knowledge::{Action, Context, Filler, Meaning, Nuance, Understood, WordClass, WordClasses, present_tense};
 
 /// With no verb and no owner, these may come from anywhere.
 const SOUNDS: [&str; 6] = ["cry", "sob", "breath", "gasp", "laughter", "snort"];
@@ -109,6 +110,16 @@ impl<'a> SentenceReader<'a> {
             return;
         }
         self.add(draft);
+    }
+
+    /// A phrase knows better what somebody does with their own body, and wherever it has more than a face to show.
+    pub(super) fn betters(&self, found: &Understood, composed: &Composed) -> bool {
+        let action = self.context.knowledge.repertoire.get(found.meaning.action());
+        let has_a_thing = composed.drafts.iter().any(|draft| draft.object.is_some());
+        let is_a_gesture = action.is_some_and(|action| action.gesture.is_some()) && !composed.is_on_another;
+        found.meaning.moves.is_some()
+            || action.is_some_and(Action::is_physical)
+            || !has_a_thing && (is_a_gesture || composed.is_on_own_body)
     }
 
     /// "He rubs her neck" is no gesture of his own.

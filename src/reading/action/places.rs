@@ -1,7 +1,7 @@
 //! Where the action puts people: "behind the counter", "in bed", "across from Ben".
 
 use super::clauses::{Clause, Mood, Part};
-use super::deeds::governed;
+use super::deeds::{Statement, governed};
 use super::senses::Fit;
 use super::{SentenceReader, actions};
 use crate::knowledge::{Movement, Nuance, WordClass};
@@ -10,7 +10,11 @@ use crate::reading::{Landmark, Nearness, Placement};
 /// After these, a link says where the subject is, whatever else they mean.
 const LYING: [&str; 7] = ["lie", "sleep", "recline", "doze", "snore", "wake", "stretch"];
 const ASLEEP: [&str; 5] = ["asleep", "unconscious", "awake", "dying", "propped"];
+const DOOR: &str = "door";
 const DRIVING: [&str; 2] = ["drive", "steer"];
+/// The verbs and links that find somebody on their feet on top of something.
+const ALOFT: [(&str, &str); 5] =
+    [("be", "up"), ("stand", "on"), ("stand", "atop"), ("balance", "on"), ("teeter", "on")];
 /// With these, "at" and "on" say what is aimed at.
 const AIMING: [&str; 16] = [
     "look", "stare", "glance", "gaze", "peer", "point", "gesture", "nod", "wave", "knock", "bang", "pound", "smile",
@@ -37,7 +41,9 @@ impl SentenceReader<'_> {
     pub(super) fn note_furniture(&mut self) {
         if !self.is_offstage() {
             for noun in 0..self.nouns.len() {
-                if let Some(word) = self.furniture_word(noun) {
+                // "built like a wardrobe".
+                let before = self.nouns[noun].tokens.start.checked_sub(1).map(|at| self.tokens[at].text.as_str());
+                if let Some(word) = self.furniture_word(noun).filter(|word| before != Some("like") && word != DOOR) {
                     self.progress.scene.locale.mention(&word);
                 }
             }
@@ -53,31 +59,56 @@ impl SentenceReader<'_> {
         let knowledge = self.context.knowledge;
         let noun = Some(&self.nouns[noun]).filter(|noun| !noun.is_named() && !noun.is_pronoun())?;
         let word = &noun.head.text;
-        let singular = knowledge.lexicon.singular(word).filter(|_| !knowledge.is_furniture(word));
-        Some(singular.unwrap_or(word.clone())).filter(|word| knowledge.is_furniture(word))
+        let words = [Some(word.clone()), knowledge.lexicon.singular(word), word.strip_suffix('s').map(str::to_owned)];
+        let words: Vec<String> = words.into_iter().flatten().collect();
+        let compounds =
+            noun.description.last().into_iter().flat_map(|first| words.iter().map(|it| format!("{}_{it}", first.text)));
+        let is_furniture = |word: &String| knowledge.is_furniture(word);
+        let whole = || self.whole_of(&words).filter(|_| noun.determiner.is_some());
+        compounds
+            .into_iter()
+            .find(is_furniture)
+            .or_else(whole)
+            .or_else(|| words.iter().find(|it| is_furniture(it)).cloned())
+    }
+
+    /// "The button" is the machine that has been named, unless it is a prop on the set.
+    fn whole_of(&self, words: &[String]) -> Option<String> {
+        let scene = &self.progress.scene;
+        let is_a_prop = scene.props.iter().any(|prop| words.contains(&prop.object));
+        let mut wholes = scene.locale.furniture.iter().rev().map(String::as_str).chain([DOOR]);
+        let has_it = |whole: &&str| words.iter().any(|part| self.context.knowledge.has_part(whole, part));
+        wholes.find(has_it).filter(|_| !is_a_prop).map(str::to_owned)
     }
 
     /// Gives the clause's move, among the drafts from `first_draft` on, its destination. A clause with no move tells
     /// where its subject has been since the scene opened.
-    pub(super) fn note_places(&mut self, clause: &Clause, subject: &[String], fit: Option<&Fit>, first_draft: usize) {
+    pub(super) fn note_places(&mut self, statement: &Statement, fit: Option<&Fit>, first_draft: usize) {
+        let (clause, subject) = (statement.clause, &statement.subject[..]);
         let is_a_move = |draft: &super::Draft| {
-            let goes = [actions::SIT, actions::KNEEL, actions::LIE_DOWN, actions::CROSS]
+            let goes = [actions::SIT, actions::KNEEL, actions::LIE_DOWN, actions::CROSS, actions::CLIMB]
                 .iter()
                 .any(|action| draft.does(action));
-            goes || draft.meaning.moves == Some(Movement::Enter)
+            draft.place.is_none() && (goes || draft.meaning.moves == Some(Movement::Enter))
         };
         if let Some(index) = (first_draft..self.drafts.len()).find(|index| is_a_move(&self.drafts[*index])) {
             let is_an_entrance = self.drafts[index].meaning.moves.is_some();
             let slides_down_a_wall = clause.objects().any(|noun| self.nouns[noun].head.text == "wall")
                 && self.drafts[index].does(actions::SIT)
                 && governed(&clause.parts, &["down", "against"]).is_some();
-            let floor = Placement { is_on_the_ground: true, ..Placement::at("floor") };
-            let place = if slides_down_a_wall { Some(floor) } else { self.placement(clause, subject, true) };
+            let draft = &self.drafts[index];
+            let named = |nearness| clause.objects().find_map(|noun| self.landmark(noun, nearness, subject));
+            let place = match self.placement(clause, subject, true) {
+                _ if slides_down_a_wall => Some(Placement::on_the_floor()),
+                _ if draft.does(actions::CLIMB) => named(Nearness::Atop),
+                _ if draft.played_as.as_deref() == Some(actions::LEAN_AGAINST) => named(Nearness::Against),
+                place => place,
+            };
             self.drafts[index].place =
                 place.filter(|it| !is_an_entrance || it.is_a_door && it.nearness == Nearness::In);
             return;
         }
-        self.note_where_things_are(clause, subject, first_draft);
+        self.note_where_things_are(statement, first_draft);
         let verb = clause.verb.as_ref().map_or("be", |verb| &verb.form.verb);
         let only_poses = |fit: &Fit| matches!(fit.sense.nuance, Some(Nuance::State | Nuance::Posture));
         let is_of_a_thing = fit.is_some_and(|fit| !only_poses(fit) && clause.direct_object().is_some())
@@ -92,7 +123,10 @@ impl SentenceReader<'_> {
             self.note_belongings(clause, subject);
         }
         let drives = DRIVING.contains(&verb).then(|| Placement::at("wheel"));
-        let place = drives.or_else(|| self.placement(clause, subject, false));
+        let is_aloft = ALOFT.iter().any(|(own, link)| *own == verb && statement.has_link(link));
+        let climbed = || clause.objects().find_map(|noun| self.landmark(noun, Nearness::Atop, subject));
+        let place =
+            drives.or_else(|| climbed().filter(|_| is_aloft)).or_else(|| self.placement(clause, subject, false));
         let is_in_bed = place.as_ref().is_some_and(|it| it.nearness == Nearness::In && it.noun() == Some("bed"));
         let is_asleep = self.tokens[clause.tokens.clone()].iter().any(|token| ASLEEP.contains(&&*token.text));
         let lies = is_in_bed && verb != "sit" || (LYING.contains(&verb) || is_asleep) && place.is_some();
@@ -108,31 +142,8 @@ impl SentenceReader<'_> {
         }
     }
 
-    /// Gives a thing that is put down its destination, and one that is taken "from the shelf" its first place.
-    fn note_where_things_are(&mut self, clause: &Clause, subject: &[String], first_draft: usize) {
-        let source = governed(&clause.parts, &["from", "off", "out_of"]);
-        let source = source.and_then(|(_, nouns)| self.landmark(nouns[0], Nearness::On, subject));
-        let destination = self.placement(clause, subject, true).filter(|place| !place.is_a_door);
-        for draft in self.drafts.iter_mut().skip(first_draft) {
-            if [actions::PUT_DOWN, actions::DROP, actions::THROW].iter().any(|action| draft.does(action)) {
-                // What is thrown at a wall does not stay there.
-                draft.place =
-                    destination.clone().filter(|it| !draft.does(actions::THROW) || it.nearness != Nearness::At);
-            } else if let Some((thing, source)) = draft.object.as_ref().zip(source.clone())
-                && self
-                    .progress
-                    .scene
-                    .moments
-                    .iter()
-                    .all(|it| it.line().is_some() || it.object.as_ref() != Some(&thing.name))
-            {
-                self.progress.scene.opening.laid.entry(thing.name.clone()).or_insert(source);
-            }
-        }
-    }
-
     /// The first link of a clause that leads to furniture, a door, the floor or another person.
-    fn placement(&self, clause: &Clause, subject: &[String], is_going: bool) -> Option<Placement> {
+    pub(super) fn placement(&self, clause: &Clause, subject: &[String], is_going: bool) -> Option<Placement> {
         // "takes the armchair" has no link.
         let mut nearness = is_going.then_some(Nearness::On);
         let mut found: Vec<Placement> = Vec::new();
@@ -174,15 +185,18 @@ impl SentenceReader<'_> {
             return is_placed_by_them.then_some(Placement { landmark: Landmark::Person(name), ..blank });
         }
         if let Some(scenery) = self.thing_of(index).filter(|thing| noun.head.text == "it" && !thing.can_be_held) {
-            let is_on_a_set = scenery.name == "door" || self.context.knowledge.is_furniture(&scenery.name);
-            return is_on_a_set.then(|| Placement { nearness, ..Placement::at(&scenery.name) });
+            let is_on_a_set = scenery.name == DOOR || self.context.knowledge.is_furniture(&scenery.name);
+            let own = Some(scenery.name.clone()).filter(|_| is_on_a_set);
+            let word = self.whole_of(std::slice::from_ref(&scenery.name)).or(own)?;
+            return Some(Placement { nearness, ..Placement::at(&word) });
         }
         if noun.head.text == "bedside" {
             return Some(Placement { nearness: Nearness::Beside, ..Placement::at("bed") });
         }
         if let Some(word) = self.furniture_word(index) {
+            let is_a_door = word == DOOR;
             let words = noun.description.iter().map(|word| word.text.clone()).chain([word]).collect();
-            return Some(Placement { landmark: Landmark::Thing(words), ..blank });
+            return Some(Placement { landmark: Landmark::Thing(words), is_a_door, ..blank });
         }
         let is_on_the_ground =
             noun.is(WordClass::Ground) && matches!(nearness, Nearness::On | Nearness::In | Nearness::At);

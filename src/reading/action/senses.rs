@@ -1,5 +1,6 @@
 //! Chooses the sense of a verb, by the frame that best fits what follows it.
 
+use super::aims::Aim;
 use super::clauses::{Nouns, Part};
 use super::deeds::Statement;
 use super::nouns::Noun;
@@ -79,6 +80,27 @@ impl<'a> SentenceReader<'a> {
             .max_by_key(|fit| (fit.sense.nuance != Some(Nuance::Vague), fit.precision))
     }
 
+    /// Whether a verb may well tell of something that is done by hand.
+    pub(super) fn is_manual(&self, statement: &Statement) -> bool {
+        let is_handless = self.context.knowledge.lexicon.is_a_form_in(statement.verb, NOT_MANUAL);
+        !is_handless && statement.clause.verb.is_some() && !statement.is_passive()
+    }
+
+    /// Whether a fit is only a guess, or has overlooked that a thing goes to somebody's body: "lays it on her head".
+    pub(super) fn is_loose(&self, fit: &Fit, statement: &Statement) -> bool {
+        let is_named = |noun: usize| fit.filled.iter().any(|(it, nouns)| **it != Filler::Any && nouns.contains(&noun));
+        let is_overlooked = |(link, noun): &(String, usize)| {
+            let is_on_a_body = match self.aim_of(*noun, statement, false) {
+                Some(Aim::Own(part) | Aim::Theirs(_, Some(part))) => !part.takes_things,
+                _ => false,
+            };
+            is_on_a_body && !is_named(*noun) && !["at", "by", "beside"].contains(&link.as_str())
+        };
+        let may_overlook = [actions::PUT_DOWN, actions::HOLD, actions::DROP].contains(&fit.sense.means.action());
+        fit.sense.nuance == Some(Nuance::Vague)
+            || may_overlook && self.roles_in(&statement.parts).goals.iter().any(is_overlooked)
+    }
+
     /// A hand can take or point for its owner, but cannot leave.
     pub(super) fn is_done_by_hand(&self, statement: &Statement, sense: &VerbSense) -> bool {
         let is_a_hand =
@@ -117,10 +139,7 @@ impl<'a> SentenceReader<'a> {
                         .as_ref()
                         .is_some_and(|verb| verb.tense == Tense::Finite && !verb.is_ongoing)
             }
-            Some(Nuance::Vague) => {
-                let is_manual = !self.context.knowledge.lexicon.is_a_form_in(verb, NOT_MANUAL);
-                is_manual && statement.clause.verb.is_some() && !statement.is_passive()
-            }
+            Some(Nuance::Vague) => self.is_manual(statement),
             Some(Nuance::Denied) => statement.clause.verb.as_ref().is_some_and(|verb| verb.is_denied),
             // Whoever comes in and shuts the door behind them stays.
             Some(Nuance::Parting) => {

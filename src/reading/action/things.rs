@@ -3,15 +3,17 @@
 use super::discourse::{Discourse, Thing};
 use super::nouns::Noun;
 use super::words::Word;
-use crate::knowledge::{Hit, Knowledge, Object, WordClass, WordClasses, tokens};
+use crate::knowledge::{Grasp, Hit, Knowledge, Object, WordClass, WordClasses, kind_of, tokens};
 
 /// An unlisted noun that ends so is taken to be an abstraction.
 const ABSTRACT_ENDINGS: [&str; 14] =
     ["tion", "sion", "ness", "ment", "ity", "ance", "ence", "ship", "hood", "ism", "ing", "tude", "acy", "self"];
 
 /// What a compound is called for short.
-const SHORT_NAMES: [&str; 14] =
-    ["case", "bag", "book", "box", "pot", "paper", "light", "bottle", "card", "pad", "pack", "gun", "coat", "cup"];
+const SHORT_NAMES: [&str; 17] = [
+    "band", "cloth", "note", "case", "bag", "book", "box", "pot", "paper", "light", "bottle", "card", "pad", "pack",
+    "gun", "coat", "cup",
+];
 
 /// `named` are the phrases of the sentence by which the library knows its objects.
 pub fn thing_meant_by(noun: &Noun, named: &[Hit], discourse: &Discourse, knowledge: &Knowledge) -> Option<Thing> {
@@ -41,6 +43,11 @@ pub fn thing_meant_by(noun: &Noun, named: &[Hit], discourse: &Discourse, knowled
         if let Some(thing) = latest.filter(is_longer) {
             return Some(thing.clone());
         }
+    }
+    if noun.has_determiner(&["the"])
+        && let Some(thing) = called_more_generally(&head.text, discourse, knowledge)
+    {
+        return Some(thing);
     }
     // A "ration bar" is no bar, and a "ring box" no ordinary box.
     let compound = noun.description.last().map(|word| format!("{}_{}", word.text, one_of(&head.text, knowledge)));
@@ -77,6 +84,18 @@ pub fn thing_meant_by(noun: &Noun, named: &[Hit], discourse: &Discourse, knowled
         can_be_held: is_known_prop || is_small || !(head.is_noun() || names_a_deed || is_abstract || is_number),
         is_known_prop,
     })
+}
+
+/// "The book" is the paperback that has been seen, unless a book has been too.
+fn called_more_generally(noun: &str, discourse: &Discourse, knowledge: &Knowledge) -> Option<Thing> {
+    let own = thing_named(noun, knowledge).name;
+    let is_one = |thing: &&Thing| {
+        let look = knowledge.prop_model(&thing.name);
+        let is_luggage = thing.classes.has(WordClass::Container) && look.grip.is_some_and(|it| it.grasp == Grasp::Hang);
+        thing.can_be_held && (look.name == noun || noun == "bag" && is_luggage)
+    };
+    let is_new = discourse.things.iter().all(|thing| kind_of(&thing.name) != own);
+    discourse.things.iter().find(is_one).filter(|_| is_new).cloned()
 }
 
 /// "The plates" and "a plate" are one prop, though "glasses" are no glass.

@@ -127,7 +127,12 @@ fn moves(scene: &StagedScene) -> Vec<Deed> {
             let nearest = apart.filter(|(_, metres)| *metres < COMPANY_METRES).min_by(|a, b| a.1.total_cmp(&b.1));
             let people = [mark].into_iter().chain(nearest.map(|(other, _)| other)).map(|it| it.actor.clone()).collect();
             let metres = mark.location_at(moved.start.seconds()).ground().distance(moved.to.ground());
-            let framing = if metres < ON_THE_SPOT_METRES { Framing::Medium } else { Framing::Full };
+            let is_aloft = moved.to.raised + mark.location_at(moved.start.seconds()).raised > 0.0;
+            let framing = if metres < ON_THE_SPOT_METRES && !is_aloft && !moved.to.is_kneeling() {
+                Framing::Medium
+            } else {
+                Framing::Full
+            };
             let end = if mark.is_seen(moved.end + OVERLAP) { moved.end + AFTERWARDS } else { moved.end - OVERLAP };
             deeds.push(Deed { start: moved.start, end: end.max(moved.start + OVERLAP), framing, people });
         }
@@ -139,8 +144,8 @@ fn touching(touch: &Touch) -> Deed {
     let people = [&touch.by].into_iter().chain(touch.whom()).cloned().collect();
     Deed {
         start: touch.start,
-        end: touch.end.min(touch.start + Touch::REACHING + USE_SEEN),
-        framing: if touch.pose.leaves.is_some() { Framing::Full } else { Framing::Medium },
+        end: touch.end.min(touch.contact() + USE_SEEN),
+        framing: if touch.pose.foot.is_some() || touch.pose.lights.is_some() { Framing::Full } else { Framing::Medium },
         people,
     }
 }
