@@ -64,7 +64,7 @@ pub mod internal {
     pub use crate::storage::{Cache, Folders, Hub, ModelState, Source};
     pub use crate::take::{
         Beat, Block, CaptionKind, Cue, CueKind, FLOOR, Furniture, Line, Location, Mark, Motion, Move, PlacedProp,
-        StagedScene, Take, Touch, Whereabouts, degrees_between, heading,
+        StagedScene, Take, Touch, Touched, Whereabouts, degrees_between, heading,
     };
     pub use crate::vocabulary::{
         Act, AgeGroup, Analysis, Ancestry, Anchor, Beard, Bindings, BodyForm, Chance, Channel, Circumstances, Clothes,

@@ -2,7 +2,7 @@
 
 use super::body::soft_limit;
 use super::placement::head_frame;
-use crate::take::{ARRIVING, Cue, CueKind, GazeTarget, Mark, Motion, StagedScene, degrees_between};
+use crate::take::{ARRIVING, Cue, CueKind, GazeTarget, Mark, Motion, StagedScene, Touch, Touched, degrees_between};
 use crate::vocabulary::{Control::*, Influence, Millis, Pose, drift, ease, fuzzy_or, mix, scatter};
 use bevy::math::{Vec2, Vec3};
 
@@ -12,6 +12,11 @@ const CHEAT: f32 = 0.36;
 const HEAD_SHARE: f32 = 0.9;
 const SHOULDER_SHARE: f32 = 0.35;
 const WAIST_SHARE: f32 = 0.65;
+/// The share of a small turn that the head usually makes.
+const FOLLOWING: f32 = 0.62;
+/// Work is watched until this long after the hands are on it, and the head takes this long to turn to it.
+const WORK_WATCHED: Millis = Millis(2000);
+const TURNING_TO_WORK_SECONDS: f32 = 0.6;
 /// A shift whose time is not written is over after this many seconds.
 const SETTLED: f64 = 2.5;
 /// Each limit is how far it goes freely, and at most: a look round, one up or down, and the eyes in the head.
@@ -151,6 +156,20 @@ impl Subject {
 }
 
 impl GazeShift {
+    fn on(subject: Subject, start: Millis) -> Self {
+        let before = Aim::default();
+        Self {
+            start,
+            subject,
+            aside: Vec2::ZERO,
+            following: FOLLOWING,
+            influence: None,
+            before,
+            pace: 1.0,
+            takes: None,
+        }
+    }
+
     fn of(cue: &Cue, mark: &Mark, scene: &StagedScene, before: Aim) -> Self {
         let named = |name: &str| Subject::named(name, scene, cue.start);
         let subject = named(&cue.name()).or_else(|| named(cue.other.as_deref()?)).unwrap_or(Subject::Nothing);
@@ -159,14 +178,13 @@ impl GazeShift {
         let from_house = degrees_between(0.0, subject.bearing(mark, scene, time).x + mark.location_at(time).facing);
         let upstage = cue.aside.0 * from_house > 0.0 && from_house.abs() > 40.0;
         Self {
-            start: cue.start,
-            subject,
             aside: Vec2::new(if upstage { -cue.aside.0 } else { cue.aside.0 }, cue.aside.1),
-            following: 0.62 + 0.1 * cue.effort.space,
+            following: FOLLOWING + 0.1 * cue.effort.space,
             influence: cue.influence,
             before,
             takes: cue.first_of(&ARRIVING).map(Millis::secs),
             pace: (-0.7 * cue.effort.time).exp2(),
+            ..Self::on(subject, cue.start)
         }
     }
 
@@ -218,6 +236,25 @@ fn aim_at(looks: &[GazeShift], mark: &Mark, scene: &StagedScene, time: f64) -> A
     aim
 }
 
+/// People watch their own hands as they set to work on a thing, wherever their thoughts would have them look.
+fn watching_work(aim: Aim, mark: &Mark, scene: &StagedScene, time: f64) -> Aim {
+    let watch = |aim: Aim, touch: &Touch| {
+        let Touched::Point(point) = touch.on else { return aim };
+        let until = touch.end.min(touch.contact() + WORK_WATCHED).seconds();
+        let share = ease(0.0, TURNING_TO_WORK_SECONDS, (time - touch.start.seconds()).min(until - time) as f32);
+        if share <= 0.0 {
+            return aim;
+        }
+        let at_it = GazeShift::on(Subject::Thing(point.into()), touch.start).aim(mark, scene, time);
+        Aim {
+            eyes: aim.eyes.lerp(at_it.eyes, share),
+            head: aim.head.lerp(at_it.head, share),
+            torso: mix(aim.torso, at_it.torso, share),
+        }
+    };
+    scene.touches.iter().filter(|touch| touch.by == mark.actor).fold(aim, watch)
+}
+
 pub fn add(
     pose: &mut Pose,
     looks: &[GazeShift],
@@ -227,8 +264,10 @@ pub fn add(
     time: f64,
     stream: u64,
 ) {
-    let Aim { mut eyes, mut head, mut torso } =
-        scene.mark(actor).map(|mark| aim_at(looks, mark, scene, time)).unwrap_or_default();
+    let Aim { mut eyes, mut head, mut torso } = scene
+        .mark(actor)
+        .map(|mark| watching_work(aim_at(looks, mark, scene, time), mark, scene, time))
+        .unwrap_or_default();
     if let Some(partner) = counted_from.zip(scene.mark(actor)).map(|(look, mark)| look.aim(mark, scene, time)) {
         eyes -= partner.eyes;
         head -= partner.head;

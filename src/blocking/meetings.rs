@@ -8,7 +8,7 @@ use super::traffic::Journey;
 use super::{Floorplan, Goal};
 use crate::knowledge::{CENTIMETRE, Knowledge, Openness, TouchPose};
 use crate::reading::Placement;
-use crate::take::{Door, FLOOR, Location, Motion, StagedScene, Touch, Touched, heading, way_of};
+use crate::take::{Door, FLOOR, Location, Motion, StagedScene, Touch, Touched, degrees_between, heading, way_of};
 use crate::vocabulary::{Millis, Posture, Side, rounded};
 use bevy::math::{Vec2, Vec3, Vec3Swizzles};
 
@@ -17,6 +17,8 @@ const NEAREST_METRES: f32 = 0.55;
 /// Somebody who is within this of the right distance stays where they are.
 const NEAR_ENOUGH_METRES: f32 = 0.12;
 const FURTHEST_METRES: f32 = 0.9;
+/// Somebody on their feet who faces further than this from whoever touches them turns round.
+const TURNED_AWAY_DEGREES: f32 = 70.0;
 const ROOM_TO_STEP_IN_METRES: f32 = 0.1;
 /// A hand goes to furniture this far below the eyes, if it can.
 const BELOW_THE_EYES_METRES: f32 = 0.45;
@@ -134,8 +136,10 @@ impl Meeting<'_> {
             })?;
         }
         let mut turning = self.journey_of(other)?;
-        if turning.here().standing && !self.pose.answers.is_empty() {
-            turning.turn_to(heading(self.place_of(self.actor)?.ground() - turning.here().ground()));
+        let to_toucher = heading(self.place_of(self.actor)?.ground() - turning.here().ground());
+        let is_turned_away = degrees_between(turning.here().facing, to_toucher).abs() > TURNED_AWAY_DEGREES;
+        if turning.here().standing && (!self.pose.answers.is_empty() || is_turned_away && !self.pose.beside) {
+            turning.turn_to(to_toucher);
             turning.set_off(self.staged, other, self.start, true);
         }
         Some(Touched::Person(other.to_owned()))
@@ -213,10 +217,15 @@ impl Meeting<'_> {
         const LEFT_HANDED_BEYOND_METRES: f32 = 0.2;
         let own = self.place_of(self.actor)?;
         let target = match &touch.on {
-            Touched::Person(other) => self.place_of(other)?.position,
-            Touched::Point(point) => *point,
+            // From the side, it is the hand that is nearer their back.
+            Touched::Person(other) if self.pose.beside => {
+                let theirs = self.place_of(other)?;
+                Vec3::from(theirs.position) + theirs.rotation() * Vec3::NEG_Z
+            }
+            Touched::Person(other) => self.place_of(other)?.position.into(),
+            Touched::Point(point) => Vec3::from(*point),
         };
-        let leftwards = (own.rotation().inverse() * (Vec3::from(target) - Vec3::from(own.position))).x;
+        let leftwards = (own.rotation().inverse() * (target - Vec3::from(own.position))).x;
         let liked = if leftwards > LEFT_HANDED_BEYOND_METRES { Side::Left } else { Side::Right };
         let mut needed = [&touch.by].into_iter().chain(touch.whom().filter(|_| !self.pose.answers.is_empty()));
         let is_full =

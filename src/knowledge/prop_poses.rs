@@ -119,6 +119,7 @@ impl Knowledge {
         let listing =
             |noun: &str| self.wearables.iter().rfind(|it| it.things.split_whitespace().any(|own| own == noun));
         let noun = kind_of(thing).rsplit('_').next()?;
-        listing(kind_of(thing)).or_else(|| listing(noun)).or_else(|| listing(&self.lexicon.singular(noun)?))
+        let listed = listing(kind_of(thing)).or_else(|| listing(noun));
+        listed.or_else(|| listing(&self.lexicon.singular(noun)?)).or_else(|| listing(&self.prop_model(thing).name))
     }
 }

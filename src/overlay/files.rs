@@ -65,6 +65,12 @@ pub fn typed_path(text: &str) -> PathBuf {
     path.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(path.to_owned(), |(rest, home)| home.join(rest))
 }
 
+/// Whether a file can only be a head, a set or a recording.
+pub fn needs_a_script(file: &Path) -> bool {
+    let mut kinds = HEAD_EXTENSIONS.iter().chain(&PICTURE_EXTENSIONS).chain(&SOUND_EXTENSIONS);
+    kinds.any(|extension| *extension == extension_of(file))
+}
+
 /// A head goes to the chosen character, a picture to the scene, and a recording to the line. All else is a script.
 pub fn take_file(overlay: &mut OverlayState, file: PathBuf) {
     let extension = extension_of(&file);

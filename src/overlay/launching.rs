@@ -61,6 +61,11 @@ impl Launch {
     }
 
     fn open(&mut self, path: PathBuf) {
+        if super::files::needs_a_script(&path) {
+            let name = path.file_name().unwrap_or_default().display();
+            self.screen.mistake = Some(format!("{name} is not a script. Open a script first, and then drop it again."));
+            return;
+        }
         let options = self.options.clone();
         set_cancelled(false);
         self.opening

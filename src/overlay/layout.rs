@@ -133,7 +133,10 @@ fn inspector(ui: &mut Ui, overlay: &mut OverlayState) {
             (Tab::Read, _) => reading_panel::show(ui, overlay),
             (Tab::Rules, _) => rules_panel::show(ui, overlay),
             (Tab::Set, _) => shaping::set(ui, overlay),
-            (Tab::Output, _) => output::show(ui, overlay),
+            (Tab::Output, _) => {
+                output::show(ui, overlay);
+                super::streaming::show(ui, overlay);
+            }
             (Tab::Move, _) => shaping::movement(ui, overlay),
             (Tab::Pose, _) => shaping::body(ui, overlay),
             (_, None) => drop(ui.label("This actor has no beat in this scene.")),

@@ -33,6 +33,7 @@ mod shaping;
 mod start;
 mod state;
 mod stats;
+mod streaming;
 mod table_read;
 mod takes_menu;
 mod timeline;
@@ -85,9 +86,11 @@ fn open_window(title: &str, quality: Option<Quality>) -> Result<App> {
     Ok(app)
 }
 
-fn stream(overlay: Res<OverlayState>, streamer: Option<Res<Streamer>>) {
+fn stream(overlay: Res<OverlayState>, by_flags: Option<Res<Streamer>>) {
     let state::Playback { time, playing, waiting, .. } = overlay.playback;
-    streamer.inspect(|streamer| streamer.follow(overlay.shown().animator.clone(), time, playing && waiting.is_none()));
+    for streamer in by_flags.as_deref().into_iter().chain(&overlay.panels.streaming.streamer) {
+        streamer.follow(overlay.shown().animator.clone(), time, playing && waiting.is_none());
+    }
 }
 
 /// What the window opens on.

@@ -5,8 +5,9 @@ use super::files::{Dialog, typed_path};
 use super::passage;
 use super::state::OverlayState;
 use super::widgets::{ACCENT, DIRECTED, length_in_words, pick, section};
+use crate::stage::Quality;
 use crate::storage::{extension_of, folder_of};
-use crate::vocabulary::Colour;
+use crate::vocabulary::{Colour, VariantArray};
 use egui::{RichText, Ui};
 use std::path::{Path, PathBuf};
 
@@ -63,6 +64,7 @@ pub struct OutputPanel {
     span: Span,
     size: Option<&'static str>,
     frame_rate: Option<&'static str>,
+    quality: Option<Quality>,
     backdrop: Backdrop,
     burns_subtitles: bool,
     has_subtitle_track: bool,
@@ -121,6 +123,7 @@ pub fn arguments(overlay: &OverlayState) -> Vec<String> {
             Backdrop::Plain(colour) => format!("--background={}", String::from(Colour(colour))),
         });
     }
+    flags.extend(panel.quality.map(|quality| format!("--quality={quality}")));
     if panel.is_sound() || command == "batch" {
         flags.extend(panel.sample_rate.map(|hertz| format!("--sample-rate={hertz}")));
         flags.extend(panel.loudness.map(|lufs| format!("--loudness={lufs}")));
@@ -259,6 +262,8 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
 
 fn picture(ui: &mut Ui, panel: &mut OutputPanel) {
     panel.size = pick(ui, panel.size.unwrap_or(SIZES[1]), SIZES).or(panel.size);
+    let label = panel.quality.map_or("Usual quality".to_owned(), |quality| format!("Quality: {quality}"));
+    panel.quality = pick(ui, &label, Quality::VARIANTS).copied().or(panel.quality);
     ui.end_row();
     ui.checkbox(&mut panel.burns_subtitles, "Subtitles in the picture");
     if panel.can_hold_a_track() {

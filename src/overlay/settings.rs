@@ -4,6 +4,7 @@ use super::state::OverlayState;
 use super::widgets::{pick, section};
 use crate::production::Options;
 use crate::reading::ReaderKind;
+use crate::script::Route;
 use crate::vocabulary::BodyForm;
 use crate::voice::VoiceEngine;
 use egui::Ui;
@@ -39,6 +40,12 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
         is_changed |= voice.is_some() || reader.is_some();
         options.voice = voice.or(options.voice);
         options.reader = reader.or(options.reader);
+        let nodes = snapshot.script.form.nodes();
+        let label = format!("Begin at: {}", options.route.node.as_deref().unwrap_or("the start"));
+        if let Some(node) = (nodes.len() > 1).then(|| pick(ui, &label, nodes)).flatten() {
+            options.route = Route { node: Some(node.clone()), ..Route::default() };
+            is_changed = true;
+        }
     });
     ui.horizontal_wrapped(|ui| {
         let mut switch = |label: &str, mut is_on: bool| {

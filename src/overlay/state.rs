@@ -134,6 +134,9 @@ pub struct PanelStates {
     pub note: NoteEditor,
     pub editors: Editors,
     pub output: OutputPanel,
+    pub streaming: super::streaming::StreamPanel,
+    /// A seed that is being typed.
+    pub seed: Option<u64>,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -20,6 +20,18 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
                 ui.close_menu();
             }
         });
+        ui.horizontal(|ui| {
+            ui.label("Seed");
+            let mut seed = overlay.panels.seed.unwrap_or(snapshot.take.seed);
+            if ui.add(egui::DragValue::new(&mut seed)).changed() {
+                overlay.panels.seed = Some(seed);
+            }
+            if ui.add_enabled(seed != snapshot.take.seed, egui::Button::new("Play that take")).clicked() {
+                overlay.panels.seed = None;
+                overlay.order(format!("Seed {seed}."), move |production| production.try_another_take(seed));
+                ui.close_menu();
+            }
+        });
         for name in snapshot.kept_takes.iter().cloned() {
             ui.horizontal(|ui| {
                 let [compares, returns, forgets] =

@@ -19,6 +19,8 @@ pub struct Branching {
     pub choices: Vec<Choice>,
     /// The IDs of all its lines, on this way or not.
     pub ids: BTreeSet<String>,
+    /// The titles of the nodes at which a way can begin.
+    pub nodes: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, serde::Serialize)]
@@ -44,6 +46,13 @@ impl Form {
     pub fn choices(&self) -> &[Choice] {
         match self {
             Self::Branching(branching) => &branching.choices,
+            Self::Story | Self::Barks | Self::Live => &[],
+        }
+    }
+
+    pub fn nodes(&self) -> &[String] {
+        match self {
+            Self::Branching(branching) => &branching.nodes,
             Self::Story | Self::Barks | Self::Live => &[],
         }
     }

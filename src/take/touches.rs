@@ -51,7 +51,7 @@ impl Touch {
 
     /// How many centimetres its winding up and its going to and fro take a hand from its place: out, up and onwards.
     pub fn stroke_at(&self, seconds: f64) -> Vec3 {
-        const PUMPS_A_SECOND: f32 = 2.2;
+        const PUMPS_A_SECOND: f32 = 1.6;
         const PUMPING_BEGINS_SECONDS: f32 = 0.25;
         let phase = (seconds - self.start.seconds()) as f32 * PUMPS_A_SECOND * TAU;
         let pumping = ease(0.0, PUMPING_BEGINS_SECONDS, self.seconds_inside(seconds) - Self::REACHING.secs());
@@ -108,7 +108,9 @@ impl StagedScene {
             let parties = self.marks.iter().filter(|it| it.actor == touch.by || Some(&it.actor) == touch.whom());
             let moves = parties.flat_map(|mark| &mark.moves).filter(|moved| moved.motion != Motion::Turn);
             let partings = moves.map(|moved| moved.start).filter(|start| *start >= touch.contact());
-            touch.end = partings.map(|start| start + LINGERING).fold(touch.end, Millis::min);
+            // Hands that have not got there yet would only wave at it.
+            let landed = touch.contact() + Touch::REACHING;
+            touch.end = partings.map(|start| landed.max(start + LINGERING)).fold(touch.end, Millis::min);
         }
     }
 }

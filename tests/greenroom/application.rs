@@ -270,3 +270,41 @@ fn the_editor_never_writes_old_text_over_a_file_that_did_not_load() {
     panels.click(&["Save and play"]);
     assert_says(panels.sandbox.read("a.fountain"), &["Nobody speaks yet."]);
 }
+
+#[test]
+fn a_seed_a_first_node_and_a_quality_are_chosen_by_mouse() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.yarn", crate::branches::GATE.replace("-> Pay\n", "Guard: Well?\n-> Pay\n"));
+    let mut panels = Panels::of(sandbox, "a.yarn");
+    panels.harness.state_mut().panels.seed = Some(41);
+    panels.click(&["Takes ⏷", "Play that take"]);
+    assert_eq!(panels.take().seed, 41);
+    panels.click(&["Export…", "Usual quality ⏷", "full"]);
+    assert!(output_arguments(panels.overlay()).contains(&"--quality=full".to_owned()));
+    panels.click(&["Cast and settings", "Begin at: the start ⏷", "Morning"]);
+    assert_eq!(panels.take().lines.len(), 1);
+}
+
+#[test]
+fn an_actor_is_sent_to_another_program_until_that_is_stopped() {
+    let receiver = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    receiver.set_read_timeout(Some(std::time::Duration::from_secs(20))).unwrap();
+    let mut panels = Panels::open();
+    panels.click(&["Export…", "Send an actor to another program"]);
+    panels.harness.run_steps(20);
+    panels.click(&["By Live Link", "Whom: the first who is seen ⏷", "BEN"]);
+    let send_to = |panels: &mut Panels, address: String| {
+        panels.harness.state_mut().panels.streaming.settings.live_link = Some(address);
+        panels.click(&["Start sending"]);
+    };
+    send_to(&mut panels, "127.0.0.1".to_owned());
+    assert!(panels.shows("is no address"));
+    send_to(&mut panels, receiver.local_addr().unwrap().to_string());
+    let overlay = panels.overlay();
+    overlay.panels.streaming.streamer.as_ref().unwrap().follow(overlay.shown().animator.clone(), 1.0, false);
+    let mut packet = [0; 1024];
+    receiver.recv(&mut packet).unwrap();
+    assert!(packet.windows(3).any(|name| name == b"BEN"));
+    panels.click(&["Stop sending"]);
+    assert!(panels.overlay().panels.streaming.streamer.is_none());
+}

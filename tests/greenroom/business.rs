@@ -7,58 +7,58 @@ use greenroom::internal::{
     degrees_between, heading,
 };
 
-const STANDING: &str = "INT. OFFICE - DAY\n\nADA (30s, a woman) and BEN (40s, a man) stand talking.";
-const AT_TABLE: &str = "INT. KITCHEN - DAY\n\nADA (30s, a woman) and BEN (40s, a man) sit at the table.";
-const SIDES: [Side; 2] = [Side::Left, Side::Right];
+pub const STANDING: &str = "INT. OFFICE - DAY\n\nADA (30s, a woman) and BEN (40s, a man) stand talking.";
+pub const AT_TABLE: &str = "INT. KITCHEN - DAY\n\nADA (30s, a woman) and BEN (40s, a man) sit at the table.";
+pub const SIDES: [Side; 2] = [Side::Left, Side::Right];
 
-struct Played(Animator);
+pub struct Played(pub Animator);
 
 impl Played {
-    fn new(opening: &str, action: &str) -> Self {
+    pub fn new(opening: &str, action: &str) -> Self {
         let script =
             format!("{opening}\n\nADA\nWell.\n\nBEN\nWell.\n\n{action}\n\nADA\nThat will do, I should think.\n");
         Self(Animator::new(play(&script).into()))
     }
 
-    fn scene(&self) -> &StagedScene {
+    pub fn scene(&self) -> &StagedScene {
         &self.0.take.scenes[0]
     }
 
-    fn skeleton(&self, actor: &str) -> Skeleton {
+    pub fn skeleton(&self, actor: &str) -> Skeleton {
         Skeleton::of(&self.0.take.performer(actor).unwrap().look)
     }
 
-    fn body(&self, actor: &str, time: f64) -> BodyPose {
+    pub fn body(&self, actor: &str, time: f64) -> BodyPose {
         self.0.body(actor, &self.skeleton(actor), time).unwrap()
     }
 
-    fn palm(&self, actor: &str, side: Side, time: f64) -> Vec3 {
+    pub fn palm(&self, actor: &str, side: Side, time: f64) -> Vec3 {
         self.body(actor, time).palm(&self.skeleton(actor), side)
     }
 
     /// The only touch, and a time at which it is under way.
-    fn touch(&self) -> (&Touch, f64) {
+    pub fn touch(&self) -> (&Touch, f64) {
         let [touch] = &self.scene().touches[..] else { panic!("{:?}", self.scene().touches) };
         (touch, touch.start.seconds() + 1.2)
     }
 
-    fn walks(&self, actor: &str) -> usize {
+    pub fn walks(&self, actor: &str) -> usize {
         self.scene().mark(actor).unwrap().moves.iter().filter(|moved| moved.motion == Motion::Walk).count()
     }
 
-    fn resting(&self, object: &str, time: Millis) -> Vec3 {
+    pub fn resting(&self, object: &str, time: Millis) -> Vec3 {
         match self.scene().prop(object).unwrap().whereabouts_at(time) {
             Whereabouts::Resting { position } => position.into(),
             other => panic!("the {object} is {other:?}"),
         }
     }
 
-    fn is_on(&self, point: Vec3, piece: &str) -> bool {
+    pub fn is_on(&self, point: Vec3, piece: &str) -> bool {
         let mut pieces = self.scene().set.furniture.iter().filter(|it| it.name.ends_with(piece));
         pieces.any(|it| it.block().distance(point) < 0.01)
     }
 
-    fn holders(&self, object: &str) -> Vec<&str> {
+    pub fn holders(&self, object: &str) -> Vec<&str> {
         self.0.take.holds.iter().filter(|hold| hold.object == object).map(|hold| hold.actor.as_str()).collect()
     }
 }

@@ -16,6 +16,7 @@ mod business;
 mod casting;
 mod chat_server;
 mod command_line;
+mod contacts;
 mod deliberation;
 mod delivering;
 mod direction;

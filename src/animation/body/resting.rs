@@ -86,11 +86,12 @@ impl Idle<'_> {
         // Each swings against its own leg, and the elbow bends as it comes forward.
         let swing = -side.sign() * SWING_RADIANS * pelvis.stride;
         let ahead = mix(0.12 + 0.03 * whim.x, 0.02, pelvis.walking) + swing;
-        let length = 0.982 - 0.1 * swing.max(0.0).powi(2) / SWING_RADIANS - 0.008 * pelvis.walking;
+        let at_ease = mix(0.973 + 0.008 * whim.y, 0.974, pelvis.walking);
+        let length = at_ease - 0.1 * swing.max(0.0).powi(2) / SWING_RADIANS;
         let wrist = shoulder + self.way(level, out, -1.0, ahead).normalize() * arm * length;
         let fingers = self.way(level, out - 0.12, -1.0, 0.14 + 1.4 * ahead).normalize();
         let facing = self.way(level, -1.0, 0.0, -0.45 - 0.15 * whim.y);
-        self.hand(wrist + fingers * 0.33 * trunk.hand_length, fingers, facing, HandShape::RELAXED)
+        self.hand(wrist + fingers * 0.33 * trunk.hand_length, fingers, facing, LOOSELY_CLOSED)
     }
 
     fn on_thigh(&self) -> HandGoal {

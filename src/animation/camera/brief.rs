@@ -4,10 +4,10 @@ use super::sightlines::Figure;
 use crate::animation::Animator;
 use crate::knowledge::{Bulk, GestureKind};
 use crate::take::{
-    Bounds, Cue, CueKind, PlacedProp, REACHING, Set, StagedScene, Touched, WITHDRAWING, degrees_between, heading,
-    way_of,
+    Bounds, Cue, CueKind, Motion, PlacedProp, REACHING, Set, StagedScene, Touch, Touched, WITHDRAWING, degrees_between,
+    heading, way_of,
 };
-use crate::vocabulary::{Framing, Joint, Millis, Skeleton};
+use crate::vocabulary::{Framing, Joint, Millis, Side};
 use bevy::math::{Ray3d, Vec2, Vec3, Vec3Swizzles, vec2};
 
 /// A shot is looked into about this often, up to a limit.
@@ -20,9 +20,12 @@ const ROUND_THE_HEAD: Vec2 = vec2(0.15, 0.19);
 const ROUND_THE_SHOULDERS: Vec2 = vec2(0.24, 0.06);
 const ROUND_THE_WAIST: Vec2 = vec2(0.33, 0.2);
 const ROUND_THE_FEET: Vec2 = vec2(0.25, 0.06);
+const ROUND_A_SEAT: Vec2 = vec2(0.35, 0.22);
 const ROUND_A_HAND: Vec2 = vec2(0.13, 0.13);
 const ROUND_WHAT_IS_TOUCHED: Vec2 = vec2(0.5, 0.15);
 const SHOULDERS_BELOW_METRES: f32 = 0.26;
+/// A hand that is this far below the hips has something to do there.
+const AT_THE_SHINS_METRES: f32 = 0.32;
 /// No more of a long prop than this need be in the picture.
 const LARGEST_PROP_METRES: f32 = 0.35;
 /// A prop no thicker than this share of its width has a face to be read.
@@ -35,9 +38,11 @@ const WINGS_METRES: f32 = 1.4;
 const FURTHEST_SHOULDER_METRES: f32 = 2.3;
 const LEAST_SQUARE_DEGREES: f32 = 50.0;
 const NARROWEST_SHOULDER_ASPECT: f32 = 1.2;
+/// Somebody who is busy alone, this far from the other, has no line to keep to.
+const APART_METRES: f32 = 1.8;
 /// The camera follows a subject who goes further than this in a single, or than this many times the aspect in a full shot.
 const STILL_SINGLE_METRES: f32 = 0.7;
-const STILL_FULL_METRES: f32 = 2.6;
+const STILL_FULL_METRES: f32 = 1.8;
 
 /// Something that must be in the picture.
 #[derive(Clone, Copy)]
@@ -115,7 +120,9 @@ impl<'a> Brief<'a> {
         let strokes = telling_gestures(animator, &shot.actor, shot.start, shot.end);
         let spans = self.scene.marks.iter().flat_map(|mark| &mark.seen);
         let ends = spans.flat_map(|(from, to)| [*from, *to - Millis(1)]);
-        let within = contacts.chain(strokes).chain(ends).filter(|time| (shot.start..shot.end).contains(time));
+        let touches = self.scene.touches.iter().map(Touch::contact);
+        let within =
+            contacts.chain(touches).chain(strokes).chain(ends).filter(|time| (shot.start..shot.end).contains(time));
         self.instants.extend(within.take(MOST_SAMPLES).map(|time| Instant::of(self.scene, time.seconds())));
         self.instants.sort_by(|a, b| a.time.total_cmp(&b.time));
     }
@@ -184,6 +191,10 @@ impl<'a> Brief<'a> {
     /// A point on the line between the pair, and the level way from it to the camera's side.
     pub fn line(&self) -> Option<(Vec2, Vec2)> {
         let [own, other] = self.pair().filter(|_| self.framing != Framing::Insert)?;
+        let is_alone = self.other.is_none() && (Framing::Full..=Framing::Medium).contains(&self.framing);
+        if is_alone && own.eyes.distance(other.eyes) > APART_METRES {
+            return None;
+        }
         let across = (other.eyes.xz() - own.eyes.xz()).perp().try_normalize()?;
         Some((own.eyes.xz(), if across.dot(HOUSE) < 0.0 { -across } else { across }))
     }
@@ -223,7 +234,11 @@ impl<'a> Brief<'a> {
             let actor = &self.scene.marks[figure.mark].actor;
             let skeleton = animator.built_skeleton(actor, self.scene);
             let is_bust = self.busts[figure.mark];
-            if let Some(body) = skeleton.as_ref().filter(|_| !is_bust).and_then(|it| animator.body(actor, it, time)) {
+            let mut palms = None;
+            if let Some(skeleton) = skeleton.as_ref().filter(|_| !is_bust)
+                && let Some(body) = animator.body(actor, skeleton, time)
+            {
+                palms = Some([Side::Left, Side::Right].map(|side| body.palm(skeleton, side)));
                 figure.eyes = body[Joint::LeftEye].position.midpoint(body[Joint::RightEye].position);
                 figure.gaze = body[Joint::Head].rotation * Vec3::Z;
                 figure.hips = body[Joint::Hips].position;
@@ -234,8 +249,13 @@ impl<'a> Brief<'a> {
             }
             instant.faces.push(figure.mark);
             instant.needed.extend(self.spots_of(&figure, is_bust));
-            if self.framing < Framing::Close {
-                instant.add_hands(animator, self.scene, actor, skeleton.as_ref().filter(|_| !is_bust));
+            if let Some(palms) = palms.filter(|_| self.framing < Framing::Close) {
+                instant.add_hands(animator, self.scene, &figure, palms);
+            }
+            let moving = self.scene.marks[figure.mark].latest_move(time).filter(|(_, it)| time < it.end.seconds());
+            let takes_a_seat = moving.is_some_and(|(_, it)| matches!(it.motion, Motion::Sit | Motion::Stand));
+            if takes_a_seat && !is_bust && self.framing <= Framing::Medium {
+                instant.needed.push(Spot { at: figure.hips, half: ROUND_A_SEAT });
             }
         }
     }
@@ -285,13 +305,14 @@ impl Instant {
     }
 
     /// What an actor is taking, using or letting go of, and its hands at the stroke of a gesture that says something.
-    fn add_hands(&mut self, animator: &Animator, scene: &StagedScene, actor: &str, skeleton: Option<&Skeleton>) {
+    fn add_hands(&mut self, animator: &Animator, scene: &StagedScene, figure: &Figure, palms: [Vec3; 2]) {
+        let actor = scene.marks[figure.mark].actor.as_str();
         let now = Millis::from_seconds(self.time);
         for carry in scene.carries().filter(|carry| carry.by == actor && carry.touches(now, now)) {
             let contacts = carry.from.map(|_| carry.taken).into_iter().chain(carry.to.map(|next| next.time));
             let is_moved = contacts.into_iter().any(|time| (time - REACHING..time + WITHDRAWING).contains(&now));
             let is_used = carry.prop.uses.iter().any(|used| (used.start..used.end).contains(&now));
-            if skeleton.is_some() && (is_moved || is_used) {
+            if is_moved || is_used {
                 self.add_prop(carry.prop, animator);
             }
         }
@@ -299,13 +320,17 @@ impl Instant {
             if let Touched::Point(point) = touch.on {
                 self.needed.push(Spot { at: point.into(), half: ROUND_WHAT_IS_TOUCHED });
                 self.things.push(point.into());
+            } else if (touch.contact()..touch.end - Touch::REACHING).contains(&now) && !touch.pose.is_an_embrace() {
+                let palm = palms[touch.hand as usize];
+                self.needed.push(Spot { at: palm, half: ROUND_A_HAND });
+                self.things.extend([palm; 2]);
             }
         }
         let is_striking = telling_gestures(animator, actor, now, now + Millis(1)).next().is_some();
-        let palms = skeleton.filter(|_| is_striking).and_then(|skeleton| animator.palms(actor, skeleton, self.time));
-        let hips = self.figures.iter().find(|it| scene.marks[it.mark].actor == actor).map_or(0.0, |it| it.hips.y);
-        let raised = palms.into_iter().flatten().filter(|palm| palm.translation.y > hips + ROUND_A_HAND.y);
-        self.needed.extend(raised.map(|palm| Spot { at: palm.translation, half: ROUND_A_HAND }));
+        let is_busy = |palm: &Vec3| {
+            is_striking && palm.y > figure.hips.y + ROUND_A_HAND.y || palm.y < figure.hips.y - AT_THE_SHINS_METRES
+        };
+        self.needed.extend(palms.into_iter().filter(is_busy).map(|at| Spot { at, half: ROUND_A_HAND }));
     }
 }
 

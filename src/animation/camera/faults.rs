@@ -13,18 +13,19 @@ const ACROSS_THE_LINE: f32 = 200.0;
 const BELOW_A_BUST: f32 = 80.0;
 const HIDDEN_FACE: f32 = 40.0;
 /// For each of the points of a prop.
-const HIDDEN_THING: f32 = 3.0;
+const HIDDEN_THING: f32 = 5.0;
 const HIDDEN_IN_AN_INSERT: f32 = 15.0;
 const FROM_OVERHEAD: f32 = 25.0;
 const SEEN_TO_VANISH: f32 = 20.0;
 const CUT_FACE: f32 = 8.0;
 const CUT_BACK_OF_A_HEAD: f32 = 3.0;
 const PAGE_EDGE_ON: f32 = 8.0;
+const HELD_PAGE_EDGE_ON: f32 = 2.5;
 const CLUTTER: f32 = 5.0;
 const SUBJECT_TURNED_AWAY: f32 = 8.0;
 const OTHER_TURNED_AWAY: f32 = 2.0;
 const OPEN_SIDE_SEEN: f32 = 2.0;
-const WIDE_LENS: f32 = 2.0;
+const WIDE_LENS: f32 = 5.0;
 
 /// The lens keeps this far to its side of the line.
 const FROM_THE_LINE_METRES: f32 = 0.2;
@@ -50,7 +51,7 @@ const VANISHING_METRES: f32 = 0.3;
 const BUST_BELOW_METRES: f32 = 0.5;
 const BUST_ASIDE_METRES: f32 = 0.22;
 /// Looking down from this high and this steeply, the lens sees a room as a doll's house.
-const OVERHEAD_METRES: f32 = 2.8;
+const OVERHEAD_METRES: f32 = 2.4;
 const OVERHEAD_DEGREES: f32 = 20.0;
 
 pub struct Judge<'a> {
@@ -122,10 +123,13 @@ impl<'a> Judge<'a> {
                 if figure.mark == self.brief.subject && !is_wide { SUBJECT_TURNED_AWAY } else { OTHER_TURNED_AWAY };
             weight * ease(TURNED_AWAY_DEGREES[0], TURNED_AWAY_DEGREES[1], degrees)
         };
-        let page = instant.page.filter(|_| self.brief.framing == Framing::Insert);
-        let slant = page.map_or(0.0, |page| page.direction.angle_between(lens - page.origin).to_degrees());
+        let is_an_insert = self.brief.framing == Framing::Insert;
+        let slant = instant.page.map_or(0.0, |page| page.direction.angle_between(lens - page.origin).to_degrees());
+        // In a shot of people, its back will do.
+        let (slant, page_cost) =
+            if is_an_insert { (slant, PAGE_EDGE_ON) } else { (slant.min(180.0 - slant), HELD_PAGE_EDGE_ON) };
         self.faces(instant).map(fault).sum::<f32>() / (instant.faces.len() as f32 / 2.0).max(1.0)
-            + PAGE_EDGE_ON * ease(EDGE_ON_DEGREES[0], EDGE_ON_DEGREES[1], slant)
+            + page_cost * ease(EDGE_ON_DEGREES[0], EDGE_ON_DEGREES[1], slant)
     }
 
     /// `own` is a mark whose body does not count.

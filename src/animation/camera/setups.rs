@@ -15,7 +15,7 @@ const PITCHES: [f32; 3] = [0.0, 12.0, 26.0];
 const DISTANCES: [f32; 5] = [1.0, 0.72, 0.5, 0.34, 1.45];
 /// A departure of this many degrees costs 1.
 const COSTLY_YAW_DEGREES: f32 = 50.0;
-const COSTLY_PITCH_DEGREES: f32 = 24.0;
+const COSTLY_PITCH_DEGREES: f32 = 15.0;
 /// What it costs to halve or double the distance, and to take in twice as much.
 const DISTANCE_COST: f32 = 0.8;
 const WIDTH_COST: f32 = 2.0;

@@ -4,11 +4,14 @@ use crate::animation::Animator;
 use crate::animation::body::{HandGoal, Trunk, hand_rotation};
 use crate::knowledge::{CENTIMETRE, TouchedPart, TouchingHand};
 use crate::take::{StagedScene, Touch, Touched};
-use crate::vocabulary::{HandShape, Side, mix};
+use crate::vocabulary::{HandShape, Side, ease, mix};
 use bevy::math::{Quat, Vec3, Vec3Swizzles};
 use std::f32::consts::PI;
 
 const CLOSED_CURL: f32 = 0.85;
+/// Beyond this curl, the thumb closes over the fingers.
+const THUMB_CLOSES_FROM: f32 = 0.4;
+const FIST: HandShape = HandShape { thumb: 0.7, opposition: 0.8, spread: 0.0, ..HandShape::RELAXED };
 /// The belly is this share of the way from the hips to the chest, and a foot this far below its knee.
 const BELLY_HEIGHT: f32 = 0.4;
 const SHIN_METRES: f32 = 0.36;
@@ -69,10 +72,11 @@ impl Toucher<'_> {
         let offset = on_this_side(part.at) + on_this_side(self.touch.stroke_at(self.time).into());
         let curl = part.curl.clamp(0.0, 1.0);
         let others = if part.points { CLOSED_CURL } else { curl };
+        let thumb = HandShape::RELAXED.towards(FIST, ease(THUMB_CLOSES_FROM, 1.0, others));
         Some(HandGoal {
             palm: self.within_reach(self.origin(part.on, side, way)? + offset * CENTIMETRE, side)?,
             rotation: hand_rotation(side, on_this_side(part.fingers), on_this_side(part.palm)),
-            shape: HandShape { index: curl, middle: others, ring: others, little: others, ..HandShape::RELAXED },
+            shape: HandShape { index: curl, middle: others, ring: others, little: others, ..thumb },
             elbow_swivel: part.elbow.to_radians(),
             grip: 0.0,
             pivot: Vec3::ZERO,

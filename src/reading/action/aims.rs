@@ -24,6 +24,8 @@ pub enum Aim<'a> {
     Prop(Thing),
     Furniture(Placement),
     Ground,
+    /// Something that is there to be handled, but that neither a set nor a prop shows: "the cinch".
+    Unseen,
 }
 
 /// The nouns of a clause, by what leads to each.
@@ -76,7 +78,8 @@ impl<'a> SentenceReader<'a> {
     /// `is_for_others` settles whose "his arm" is, where it could be the subject's own.
     pub(super) fn aim_of(&self, noun: usize, statement: &Statement, is_for_others: bool) -> Option<Aim<'a>> {
         let subject = &statement.subject;
-        if self.is_a(&Filler::Person, noun, &[], subject) {
+        let is_things = self.nouns[noun].head.text == "them" && self.thing_of(noun).is_some();
+        if !is_things && self.is_a(&Filler::Person, noun, &[], subject) {
             let other = self.people_of(&[noun]).into_iter().find(|name| !subject.contains(name))?;
             return Some(Aim::Theirs(other, None));
         }
@@ -87,7 +90,13 @@ impl<'a> SentenceReader<'a> {
             let place = self.landmark(noun, Nearness::At, subject).filter(|_| !is_in_play)?;
             Some(if place.is_on_the_ground { Aim::Ground } else { Aim::Furniture(place) })
         };
-        on_a_body().or_else(on_the_set).or_else(|| prop.cloned().map(Aim::Prop))
+        // "A sextant" and "his sextant" are brought along, though nobody has heard of them.
+        let is_brought = self.nouns[noun].has_determiner(&["a", "an"]) || self.nouns[noun].owner.is_some();
+        let as_a_prop = |thing: &Thing| match thing.is_known_prop || is_in_play || is_brought {
+            true => Aim::Prop(thing.clone()),
+            false => Aim::Unseen,
+        };
+        on_a_body().or_else(on_the_set).or_else(|| prop.map(as_a_prop))
     }
 
     /// Whether somebody has handled a thing already, so that it is no longer worn, or part of the furniture.

@@ -102,7 +102,10 @@ impl SentenceReader<'_> {
         if self.progress.has_room_for(&vessel.name) {
             let name = self.progress.place(&vessel.name, knowledge);
             self.progress.hand(&name, draft.agents.first());
+            // The bottle is put down afterwards, so it is not what they drink from.
+            let pourers = draft.agents.clone();
             self.add(Draft { object: Some(source), ..draft });
+            self.progress.discourse.held.retain(|holder, _| !pourers.contains(holder));
             self.progress.discourse.recall_thing(vessel);
         }
     }

@@ -12,10 +12,13 @@ use crate::reading::{Nearness, Placement};
 
 /// A thing that goes to furniture or a prop by one of these is only held there, whatever the verb.
 const LINKS_OF_NEARNESS: [&str; 6] = ["along", "across", "toward", "towards", "around", "round"];
+/// With this stroke, "her hands on a rag" are what is seen to.
+const RUBBING: &str = "rub";
 
 pub struct Composed {
     pub drafts: Vec<Draft>,
     pub is_on_own_body: bool,
+    /// Whether it is done to somebody else, and the words can be read in no other way.
     pub is_on_another: bool,
 }
 
@@ -38,7 +41,13 @@ impl SentenceReader<'_> {
         let knowledge = self.context.knowledge;
         let listed = knowledge.stroke_of(statement.verb);
         let stroke = listed.or_else(|| knowledge.usual_stroke().filter(|_| self.is_manual(statement)))?;
-        Composer { reader: self, statement, stroke, is_listed: listed.is_some(), tool: None }.compose()
+        let composed =
+            Composer { reader: self, statement, stroke, is_listed: listed.is_some(), tool: None }.compose()?;
+        let is_anothers = |noun: usize| matches!(self.aim_of(noun, statement, false), Some(Aim::Theirs(..)));
+        Some(Composed {
+            is_on_another: composed.is_on_another && statement.clause.objects().any(is_anothers),
+            ..composed
+        })
     }
 
     /// Returns whether it shows all that the clause says, so that it needs no caption.
@@ -48,7 +57,9 @@ impl SentenceReader<'_> {
             let name = draft.played_as.as_deref().unwrap_or(draft.meaning.action());
             knowledge.repertoire.get(name).is_some_and(|action| !action.captioned)
         };
-        let is_whole = knowledge.stroke_of(statement.verb).is_some() && composed.drafts.iter().all(is_shown);
+        let is_mimed = |draft: &Draft| draft.does(actions::WORK_AT) && draft.place.is_none();
+        let is_whole = knowledge.stroke_of(statement.verb).is_some()
+            && composed.drafts.iter().all(|draft| is_shown(draft) && !is_mimed(draft));
         for (index, draft) in composed.drafts.into_iter().enumerate() {
             let draft = Draft { is_familiar: is_familiar && index == 0, ..draft };
             if draft.does(actions::POUR) { self.add_pouring(statement, draft) } else { self.add(draft) }
@@ -60,6 +71,14 @@ impl SentenceReader<'_> {
 impl<'a> Composer<'_, 'a> {
     fn aim(&self, noun: usize) -> Option<Aim<'a>> {
         self.reader.aim_of(noun, self.statement, self.stroke.is_for_others)
+    }
+
+    /// A thing goes to one's own head or chest, unless the words rule that out, but into another's hand.
+    fn goal_of_a_thing(&self, noun: usize) -> Option<Aim<'a>> {
+        match self.reader.aim_of(noun, self.statement, false)? {
+            Aim::Own(part) if part.takes_things => self.aim(noun),
+            aim => Some(aim),
+        }
     }
 
     fn own_part(&self, noun: usize) -> Option<&'a BodyPart> {
@@ -76,17 +95,22 @@ impl<'a> Composer<'_, 'a> {
 
     fn compose(mut self) -> Option<Composed> {
         let Roles { patient, goals, source, means } = self.reader.roles_in(&self.statement.parts);
+        // In "covers her hand with his own", that is no tool.
+        let is_a_pronoun = means.is_some_and(|noun| self.reader.nouns[noun].head.is_among(&["own", "his", "hers"]));
         match means.map(|noun| (self.own_part(noun), self.reader.thing_of(noun))) {
             Some((Some(part), _)) => self.use_part(part),
-            Some((None, thing)) => self.tool = thing.filter(|thing| thing.is_known_prop).cloned(),
+            Some((None, thing)) => self.tool = thing.filter(|thing| thing.is_known_prop && !is_a_pronoun).cloned(),
             None => {}
         }
-        let goal = goals.iter().find_map(|(link, noun)| Some((link.as_str(), self.aim(*noun)?)));
+        let is_of_a_thing = patient.is_some_and(|noun| matches!(self.aim(noun), Some(Aim::Prop(_))));
+        let aim = |noun: usize| if is_of_a_thing { self.goal_of_a_thing(noun) } else { self.aim(noun) };
+        let goal = goals.iter().find_map(|(link, noun)| Some((link.as_str(), aim(*noun)?)));
         let source = source.and_then(|noun| self.aim(noun));
         let Some(patient) = patient else { return self.with_no_patient(goal, goals.is_empty()) };
         // In "lays a palm on the door", the palm is only the means.
         if let Some((part, (_, aim))) = self.own_part(patient).zip(goal.clone()) {
-            let is_wiped_on_it = self.stroke.with_a_thing.is_some() && matches!(aim, Aim::Own(_)) && part.own.is_some();
+            let is_a_cloth = matches!(aim, Aim::Own(_) | Aim::Prop(_) | Aim::Unseen) && self.stroke.name == RUBBING;
+            let is_wiped_on_it = is_a_cloth && part.own.is_some();
             if !is_wiped_on_it || self.reader.nouns[patient].owner.is_none() {
                 self.use_part(part);
                 return self.made_on(aim);
@@ -96,6 +120,14 @@ impl<'a> Composer<'_, 'a> {
         let carried = self.reader.thing_of(patient).filter(|thing| thing.is_known_prop && is_sent_somewhere);
         match (carried.cloned().map(Aim::Prop).or_else(|| self.aim(patient)), goal) {
             (Some(Aim::Prop(thing)), _) if !thing.is_known_prop && !self.is_listed => None,
+            (Some(Aim::Unseen), _) if !self.is_listed => None,
+            // "wipes the soot off the mantel".
+            (Some(Aim::Unseen), goal) => {
+                let is_seen = |aim: &Aim| !matches!(aim, Aim::Theirs(_, None) | Aim::Ground);
+                self.made_on(goal.map(|(_, aim)| aim).or(source).filter(is_seen).unwrap_or(Aim::Unseen))
+            }
+            // What is kicked is never in the hand.
+            (Some(prop @ Aim::Prop(_)), _) if self.stroke.on_a_person.is_some() => self.made_on(prop),
             (Some(Aim::Prop(thing)), Some((link, goal))) => self.brought_to(thing, link, goal),
             (Some(Aim::Prop(thing)), None) if source.is_some() && self.stroke.leaves_things => {
                 self.handling(actions::PICK_UP, thing)
@@ -125,7 +157,10 @@ impl<'a> Composer<'_, 'a> {
         match goal {
             _ if !self.is_listed => None,
             None if goes_nowhere => self.made_on(Aim::Ground),
-            Some((link, aim)) if ["at", "on"].contains(&link) => self.made_on(aim),
+            Some(("at", aim)) => self.made_on(aim),
+            // "leans on the rail" and "drops into the pit" move nothing but their subject.
+            Some((link, _)) if self.stroke.leaves_things && !(self.stroke.leads && link == "on") => None,
+            Some(("on", aim)) => self.made_on(aim),
             Some((_, aim)) if !is_a_walk && !matches!(aim, Aim::Theirs(_, None)) => self.made_on(aim),
             _ => None,
         }
@@ -177,6 +212,7 @@ impl<'a> Composer<'_, 'a> {
                 Draft { place: Some(place.clone()), ..self.draft(actions::WORK_AT, Some(&stroke.on_furniture)) }
             }
             Aim::Ground => self.draft(stroke.alone.as_ref()?, None),
+            Aim::Unseen => self.draft(actions::WORK_AT, Some(&stroke.on_furniture)),
         };
         Some(Composed::of(vec![draft], &aim))
     }
@@ -200,7 +236,7 @@ impl<'a> Composer<'_, 'a> {
                 let holding = Draft { object: Some(thing), ..self.draft(actions::HOLD, None) };
                 return Some(Composed::of(vec![holding, working], &aim));
             }
-            Aim::Prop(_) | Aim::Ground => {
+            Aim::Prop(_) | Aim::Ground | Aim::Unseen => {
                 let action = self.stroke.with_a_thing.as_deref();
                 Draft { object: Some(thing), ..self.draft(actions::WORK_ON, action) }
             }
@@ -235,7 +271,7 @@ impl<'a> Composer<'_, 'a> {
             }
             Aim::Theirs(_, None) if !self.is_listed => return None,
             Aim::Prop(vessel) if self.stroke.pours && vessel.is_personal() => with_it(actions::POUR, None),
-            Aim::Furniture(_) | Aim::Prop(_) | Aim::Ground if is_left => with_it(actions::PUT_DOWN, None),
+            Aim::Furniture(_) | Aim::Prop(_) | Aim::Ground | Aim::Unseen if is_left => with_it(actions::PUT_DOWN, None),
             _ => return self.held_to(thing, goal),
         };
         Some(Composed::of(vec![draft], &goal))

@@ -120,12 +120,17 @@ impl<'a> SentenceReader<'a> {
         let statement = self.statement(clause, &subject, next);
         let is_outranked =
             |fit: &Fit| phrases.iter().any(|found| covers_verb(found) && phrases::outranks(found, fit, verb_token));
-        let fit = self.sense_of(&statement);
+        let fit = self.sense_of(&statement).filter(|fit| !is_outranked(fit));
         let composed = fit.as_ref().is_none_or(|fit| self.is_loose(fit, &statement)).then(|| self.compose(&statement));
-        let is_bettered =
-            |composed: &Composed| phrases.iter().any(|found| covers_verb(found) && self.betters(found, composed));
+        // "throws her arms round his neck" has its phrase after the verb.
+        let says_what_is_done = |found: &Understood| {
+            covers_verb(found) || verb_token.is_some_and(|verb| (verb..clause.tokens.end).contains(&found.tokens.start))
+        };
+        let is_bettered = |composed: &Composed| {
+            phrases.iter().any(|found| says_what_is_done(found) && self.betters(found, covers_verb(found), composed))
+        };
         let composed = composed.flatten().filter(|composed| !is_bettered(composed));
-        let fit = fit.filter(|fit| composed.is_none() && !is_outranked(fit));
+        let fit = fit.filter(|_| composed.is_none());
 
         let is_own = |found: &&Understood| {
             found.tokens.start >= clause.tokens.start && next.is_none_or(|next| found.tokens.start < next.tokens.start)

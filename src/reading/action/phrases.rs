@@ -113,10 +113,14 @@ impl<'a> SentenceReader<'a> {
     }
 
     /// A phrase knows better what somebody does with their own body, and wherever it has more than a face to show.
-    pub(super) fn betters(&self, found: &Understood, composed: &Composed) -> bool {
+    pub(super) fn betters(&self, found: &Understood, has_the_verb: bool, composed: &Composed) -> bool {
         let action = self.context.knowledge.repertoire.get(found.meaning.action());
         let has_a_thing = composed.drafts.iter().any(|draft| draft.object.is_some());
         let is_a_gesture = action.is_some_and(|action| action.gesture.is_some()) && !composed.is_on_another;
+        let is_a_touch = action.is_some_and(|action| action.touch.is_some());
+        if !has_the_verb {
+            return !has_a_thing && (is_a_touch || is_a_gesture && composed.is_on_own_body);
+        }
         found.meaning.moves.is_some()
             || action.is_some_and(Action::is_physical)
             || !has_a_thing && (is_a_gesture || composed.is_on_own_body)

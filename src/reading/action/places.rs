@@ -43,7 +43,11 @@ impl SentenceReader<'_> {
             for noun in 0..self.nouns.len() {
                 // "built like a wardrobe".
                 let before = self.nouns[noun].tokens.start.checked_sub(1).map(|at| self.tokens[at].text.as_str());
-                if let Some(word) = self.furniture_word(noun).filter(|word| before != Some("like") && word != DOOR) {
+                let is_named = |word: &String| before != Some("like") && word != DOOR;
+                // In "the dial of the safe", only the safe is a piece.
+                let is_a_part = self.tokens.get(self.nouns[noun].tokens.end).is_some_and(|next| next.text == "of")
+                    && (noun + 1..self.nouns.len()).take(1).any(|whole| self.furniture_word(whole).is_some());
+                if let Some(word) = self.furniture_word(noun).filter(|word| is_named(word) && !is_a_part) {
                     self.progress.scene.locale.mention(&word);
                 }
             }
@@ -58,6 +62,10 @@ impl SentenceReader<'_> {
     fn furniture_word(&self, noun: usize) -> Option<String> {
         let knowledge = self.context.knowledge;
         let noun = Some(&self.nouns[noun]).filter(|noun| !noun.is_named() && !noun.is_pronoun())?;
+        // "Her nails" are no hooks on a wall.
+        if noun.owner.is_some() && knowledge.body_part_called(&noun.head.text).is_some() {
+            return None;
+        }
         let word = &noun.head.text;
         let words = [Some(word.clone()), knowledge.lexicon.singular(word), word.strip_suffix('s').map(str::to_owned)];
         let words: Vec<String> = words.into_iter().flatten().collect();

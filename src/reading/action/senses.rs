@@ -7,7 +7,7 @@ use super::nouns::Noun;
 use super::verbs::Tense;
 use super::words::Word;
 use super::{SentenceReader, actions};
-use crate::knowledge::{Filler, Frame, Mover, Nuance, VerbEntry, VerbSense, WordClass, WordClasses};
+use crate::knowledge::{Filler, Frame, Meaning, Mover, Nuance, VerbEntry, VerbSense, WordClass, WordClasses};
 use crate::vocabulary::plain_words;
 
 /// After an entrance, a move with one of these is more of the same entrance.
@@ -50,7 +50,12 @@ impl<'a> SentenceReader<'a> {
     pub(super) fn sense_of(&self, statement: &Statement) -> Option<Fit<'a>> {
         let lexicon = &self.context.knowledge.lexicon;
         let own = self.best_fit(lexicon.entries(statement.verb), statement);
-        own.or_else(|| self.best_fit(lexicon.borrowed_entries(statement.verb), statement))
+        let is_sure = |fit: &Fit| fit.sense.nuance != Some(Nuance::Vague);
+        if own.as_ref().is_some_and(is_sure) {
+            return own;
+        }
+        let borrowed = self.best_fit(lexicon.borrowed_entries(statement.verb), statement);
+        borrowed.clone().filter(is_sure).or(own).or(borrowed)
     }
 
     /// Of equal fits the later wins, so that a user's knowledge has the last word.
@@ -97,7 +102,12 @@ impl<'a> SentenceReader<'a> {
             is_on_a_body && !is_named(*noun) && !["at", "by", "beside"].contains(&link.as_str())
         };
         let may_overlook = [actions::PUT_DOWN, actions::HOLD, actions::DROP].contains(&fit.sense.means.action());
+        // "steers her to a chair" follows nobody out.
+        let is_a_mere_following = fit.sense.nuance == Some(Nuance::Following)
+            && fit.sense.means == Meaning::default()
+            && self.progress.discourse.last_move.is_none();
         fit.sense.nuance == Some(Nuance::Vague)
+            || is_a_mere_following
             || may_overlook && self.roles_in(&statement.parts).goals.iter().any(is_overlooked)
     }
 

@@ -32,10 +32,16 @@ pub fn thing_meant_by(noun: &Noun, named: &[Hit], discourse: &Discourse, knowled
             return recent(|thing| thing.can_be_held);
         }
         "something" => return Some(Thing { can_be_held: true, ..thing_named("something", knowledge) }),
-        _ if noun.is_named() || noun.is_pronoun() || noun.is_role() => return None,
+        _ if noun.is_named() || noun.is_pronoun() => return None,
         _ => {}
     }
     let head = &noun.head;
+    // A "ration bar" is no bar, a "ring box" no ordinary box, and a "cassette player" nobody.
+    let compound = noun.description.last().map(|word| format!("{}_{}", word.text, one_of(&head.text, knowledge)));
+    let compound = compound.filter(|name| knowledge.prop_models.iter().any(|model| model.is_of(name)));
+    if noun.is_role() && compound.is_none() {
+        return None;
+    }
     // "the case" is the suitcase that has just been seen.
     let is_longer = |thing: &&Thing| thing.can_be_held && thing.name != head.text && thing.name.ends_with(&head.text);
     if noun.has_determiner(&["the", "his", "her"]) && SHORT_NAMES.contains(&head.text.as_str()) {
@@ -49,9 +55,7 @@ pub fn thing_meant_by(noun: &Noun, named: &[Hit], discourse: &Discourse, knowled
     {
         return Some(thing);
     }
-    // A "ration bar" is no bar, and a "ring box" no ordinary box.
-    let compound = noun.description.last().map(|word| format!("{}_{}", word.text, one_of(&head.text, knowledge)));
-    if let Some(name) = compound.filter(|name| knowledge.prop_models.iter().any(|model| model.is_of(name))) {
+    if let Some(name) = compound {
         let is_plural = head.looks_plural();
         return Some(Thing {
             name,
@@ -137,7 +141,7 @@ impl Thing {
     pub fn is_memorable(&self) -> bool {
         self.can_be_held && self.name != "something"
             || self.classes.meets(WordClasses::SCENERY)
-            || ["hand", "palm", "arm", "shoulder"].contains(&self.name.as_str())
+            || ["hand", "palm", "arm", "shoulder", "wrist", "chin", "ankle"].contains(&self.name.as_str())
     }
 
     /// Whether it is of this class, or might be for all that the lexicon knows.

@@ -79,9 +79,20 @@ pub fn wishes(performance: &Performance, knowledge: &Knowledge) -> Vec<Wish> {
     deeds.sort_by_key(|deed| deed.start);
     let mut joined: Vec<Deed> = Vec::new();
     for deed in deeds {
-        match joined.last_mut().filter(|last| deed.start < (last.end - OVERLAP).max(last.start + SHORTEST_SHOT)) {
+        // One picture of two who are far apart shows neither's hands.
+        let goes_with = |last: &&mut Deed| {
+            let [one, another] = [&last.people[0], &deed.people[0]];
+            let is_near = one == another || are_near(scene, one, another, deed.start);
+            deed.start < last.start + SHORTEST_SHOT || deed.start < last.end - OVERLAP && is_near
+        };
+        match joined.last_mut().filter(goes_with) {
             Some(last) => last.join(deed),
-            None => joined.push(deed),
+            None => {
+                if let Some(last) = joined.last_mut() {
+                    last.end = last.end.min(deed.start + OVERLAP);
+                }
+                joined.push(deed);
+            }
         }
     }
     let mut wishes: Vec<Wish> = joined.iter().map(|deed| deed.wish(performance)).collect();

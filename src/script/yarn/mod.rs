@@ -55,7 +55,8 @@ pub fn read(source: &Source, route: &Route) -> Result<Draft> {
     }
     let Writer { mut draft, choices, .. } = writer;
     let given = compiled.lines.iter().filter(|(_, line)| !line.is_implicit_tag);
-    draft.set_form(Form::Branching(Branching { choices, ids: given.map(|(id, _)| plain_id(id).to_owned()).collect() }));
+    let ids = given.map(|(id, _)| plain_id(id).to_owned()).collect();
+    draft.set_form(Form::Branching(Branching { choices, ids, nodes: compiled.titles.clone() }));
     Ok(draft)
 }
 
