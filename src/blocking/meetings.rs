@@ -215,12 +215,17 @@ impl Meeting<'_> {
     /// One that holds nothing: the right or, for something well to the left, the left.
     fn leading_hand(&self, touch: &Touch) -> Option<Side> {
         const LEFT_HANDED_BEYOND_METRES: f32 = 0.2;
+        const TOWARDS_THE_HOUSE_METRES: f32 = 0.6;
         let own = self.place_of(self.actor)?;
         let target = match &touch.on {
             // From the side, it is the hand that is nearer their back.
             Touched::Person(other) if self.pose.beside => {
                 let theirs = self.place_of(other)?;
                 Vec3::from(theirs.position) + theirs.rotation() * Vec3::NEG_Z
+            }
+            // Face to face, it is the one that is nearer the house, where it can be seen.
+            Touched::Person(other) if self.pose.answers.is_empty() => {
+                Vec3::from(self.place_of(other)?.position) + Vec3::Z * TOWARDS_THE_HOUSE_METRES
             }
             Touched::Person(other) => self.place_of(other)?.position.into(),
             Touched::Point(point) => Vec3::from(*point),

@@ -176,6 +176,8 @@ pub struct Action {
     pub tool: Option<Tool>,
     /// The pose in which it lays hands on its target, its object or the furniture.
     pub touch: Option<String>,
+    /// Its movement of the head says something, so it is made larger and slower where an action line asks for it.
+    pub is_a_sign: bool,
     /// The action that takes its place for a thing that is too big to be worth picking up.
     pub where_it_lies: Option<String>,
     /// Metres that its object flies, if it is let go of and not set down: 0 drops it.

@@ -26,6 +26,8 @@ pub struct Stroke {
     pub usual_part: String,
     /// "His arm" is somebody else's, where it might be the subject's own.
     pub is_for_others: bool,
+    /// It can be made on one's own skin. Any other stroke only moves a limb ("throws a leg over"), or clothes.
+    pub touches_oneself: bool,
     /// A thing that it takes somewhere stays there, or is poured out there.
     pub leaves_things: bool,
     pub pours: bool,

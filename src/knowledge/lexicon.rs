@@ -6,6 +6,9 @@ use crate::vocabulary::{Act, named};
 use serde::Deserialize;
 use std::collections::HashMap;
 
+/// Like particles, these can stand on either side of an object: "tears open the bag".
+const OUTCOMES: [&str; 4] = ["open", "shut", "free", "loose"];
+
 named! {
     /// `knowledge/grammar.ron`, `nouns.ron` and `verbs.ron` say what each is for.
     WordClass {
@@ -229,7 +232,8 @@ impl Lexicon {
         let mut frames = Vec::new();
         for written in &sense.frames {
             let frame = Frame::parse(written).map_err(|wrong| (written.as_str(), wrong))?;
-            frames.extend(frame.with_particle_first(|word| self.listed(word).has(WordClass::Particle)));
+            let is_a_particle = |word: &str| self.listed(word).has(WordClass::Particle) || OUTCOMES.contains(&word);
+            frames.extend(frame.with_particle_first(is_a_particle));
             frames.push(frame);
         }
         Ok(frames)

@@ -11,6 +11,9 @@ use crate::vocabulary::{Channel, Millis, bounded, spaced};
 use bevy::ecs::query::QueryData;
 use bevy::prelude::{Entity, Query, Res, ResMut};
 
+/// A nod that stands for a whole line is this many times as large as one that goes along with talk, and as slow.
+const SIGN_SIZE: f32 = 2.8;
+const SIGN_SLOWNESS: f32 = 1.7;
 /// The time that it takes to turn to somebody, and how long the eyes then stay.
 const TURNING: Millis = Millis(240);
 const FACING: Millis = Millis(600);
@@ -198,8 +201,14 @@ impl PlayerItem<'_> {
                 let Some(cue) = knowledge.cue(&self.persona.name, clip, now, effort) else { continue };
                 let channel = cue.channel();
                 let is_pose = knowledge.is_pose(&cue);
-                let strength = if channel == Channel::Blink { 1.0 } else { strength };
-                let index = record.add(Cue { end: step.hold.map_or(cue.end, after), strength, directed, ..cue });
+                let is_written = plan.experience.meaning.does.as_ref() == Some(&running.action.name);
+                let is_a_sign = running.action.is_a_sign && is_written && plan.experience.moment.line().is_none();
+                let (strength, end) = match channel {
+                    Channel::Blink => (1.0, cue.end),
+                    Channel::Head if is_a_sign => (strength * SIGN_SIZE, now + (cue.end - now).scaled(SIGN_SLOWNESS)),
+                    _ => (strength, cue.end),
+                };
+                let index = record.add(Cue { end: step.hold.map_or(end, after), strength, directed, ..cue });
                 if is_pose {
                     running.poses.push(index);
                 }

@@ -23,6 +23,8 @@ pub struct Pronoun {
     pub sex: Sex,
     pub is_reflexive: bool,
     pub is_possessive: bool,
+    /// Whether it comes only after the sentence that has the name.
+    pub is_later: bool,
 }
 
 /// An action line. Its methods take the index of a mention.
@@ -194,6 +196,7 @@ impl Passage {
             sex: pronoun_sex(word)?,
             is_reflexive: word.ends_with("self") && sentence.contains(&at),
             is_possessive: matches!(word, "his" | "her"),
+            is_later: !sentence.contains(&at),
         })
     }
 

@@ -5,7 +5,7 @@ use super::passage::{Passage, Pronoun, ends_clause, is_among};
 use super::people::Portrait;
 use crate::knowledge::{Token, tokens};
 use crate::script::Script;
-use crate::vocabulary::{Sex, Weights, plain_words};
+use crate::vocabulary::{Sex, VariantArray, Weights, plain_words};
 use std::collections::{BTreeMap, BTreeSet};
 
 // What each kind of evidence counts for.
@@ -16,6 +16,9 @@ const SURE_PRONOUN: f32 = 2.0;
 const DOUBTFUL_PRONOUN: f32 = 0.4;
 /// One that opens an action line, with no name before it.
 const LOOSE_PRONOUN: f32 = 0.3;
+/// Each that nobody in its scene fits, and all such together, which never outweigh a first name.
+const UNCLAIMED_PRONOUN: f32 = 0.35;
+const UNCLAIMED_PRONOUNS: f32 = 1.3;
 /// "Both men", for each speaker in the scene.
 const GROUP_NOUN: f32 = 0.5;
 /// "Mrs. Quill", in anybody's line.
@@ -63,15 +66,16 @@ pub fn decide(
             tally.read_titles(&speech.text(), names);
         }
     }
+    for (name, portrait) in tally.portraits {
+        let signs = [(portrait.sex_by_name, FIRST_NAME), (sex_by_ending(names.in_full(name)), NAME_ENDING)];
+        signs.into_iter().for_each(|(sex, weight)| sex.into_iter().for_each(|sex| tally.vote(name, sex, weight)));
+    }
+    for passages in passages.chunk_by(|a, b| a.scene == b.scene) {
+        Sex::VARIANTS.iter().for_each(|sex| _ = tally.find_somebody_for(*sex, passages));
+    }
     let mut votes = tally.votes;
     for (name, portrait) in portraits {
-        let mut votes = votes.remove(name).unwrap_or_default();
-        if let Some(sex) = portrait.sex_by_name {
-            votes.add(sex, FIRST_NAME);
-        }
-        if let Some(sex) = sex_by_ending(names.in_full(name)) {
-            votes.add(sex, NAME_ENDING);
-        }
+        let votes = votes.remove(name).unwrap_or_default();
         portrait.sex_is_guessed = portrait.look.sex.is_none() && votes.peak() < FIRST_NAME;
         portrait.look.sex = portrait.look.sex.or(votes.strongest().map(|(sex, _)| sex));
     }
@@ -86,6 +90,28 @@ impl Tally<'_> {
         self.portraits.get(name).and_then(|portrait| portrait.look.sex.or(portrait.sex_by_name))
     }
 
+    /// By how much the signs so far are for a sex, or against it.
+    fn lean_to(&self, name: &str, sex: Sex) -> f32 {
+        match (self.portraits.get(name).and_then(|portrait| portrait.look.sex), self.votes.get(name)) {
+            (Some(described), _) if described == sex => f32::INFINITY,
+            (Some(_), _) => f32::NEG_INFINITY,
+            (None, votes) => votes.map_or(0.0, |votes| 2.0 * votes.get(sex) - votes.total()),
+        }
+    }
+
+    /// A scene that keeps saying "she" has a woman in it: whoever is least surely a man.
+    fn find_somebody_for(&mut self, sex: Sex, passages: &[Passage]) -> Option<()> {
+        let scene = passages.first()?.scene;
+        let words = passages.iter().flat_map(|passage| &passage.tokens);
+        let pronouns = words.filter(|token| pronoun_sex(&token.text) == Some(sex)).count();
+        let leanings = self.people[scene].iter().map(|name| (*name, self.lean_to(name, sex)));
+        let (name, lean) = leanings.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        if pronouns > 1 && lean <= 0.0 && self.extras[scene].get(sex) == 0.0 {
+            self.vote(name, sex, (pronouns as f32 * UNCLAIMED_PRONOUN).min(UNCLAIMED_PRONOUNS));
+        }
+        Some(())
+    }
+
     /// Whether the scene has somebody besides `name` who is of that sex, or may be.
     fn has_another(&self, scene: usize, name: &str, sex: Sex) -> bool {
         let fits = |other: &&str| *other != name && self.seems(other).is_none_or(|seems| seems == sex);
@@ -96,12 +122,18 @@ impl Tally<'_> {
         let scene = passage.scene;
         self.met_extras.extend(passage.extras.iter().map(|sex| (scene, *sex)));
         for (index, mention) in passage.mentions.iter().enumerate().filter(|(_, mention)| !mention.possessive) {
-            let Some(Pronoun { sex, is_reflexive, is_possessive }) = passage.pronoun(index) else { continue };
+            let Some(Pronoun { sex, is_reflexive, is_possessive, is_later }) = passage.pronoun(index) else { continue };
             // Where somebody is introduced, the words that follow are about them.
             let mut earlier = passage.mentions[..index].iter().map(|earlier| &earlier.name);
+            let is_known_to_fit = |other: &&str| {
+                *other != mention.name
+                    && self.met.contains(*other)
+                    && (self.seems(other) == Some(sex) || self.lean_to(other, sex) > 0.0)
+            };
             let has_rival = earlier.any(|other| self.seems(other) == Some(sex))
                 || passage.extras.contains(&sex)
-                || is_possessive && passage.last_speaker.is_some();
+                || is_possessive && passage.last_speaker.is_some()
+                || is_later && self.people[scene].iter().any(is_known_to_fit);
             let is_sure =
                 is_reflexive || passage.introduces(index) && !has_rival || !self.has_another(scene, &mention.name, sex);
             self.vote(&mention.name, sex, if is_sure { SURE_PRONOUN } else { DOUBTFUL_PRONOUN });

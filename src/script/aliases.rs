@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 /// Words for a kind of person. An OLD MAN and a YOUNG MAN are two people.
-const KINDS_OF_PEOPLE: &str = "man woman men women boy girl lady gentleman guy fellow lad lass child kid person people \
+pub const KINDS_OF_PEOPLE: &str = "man woman men women boy girl lady gentleman guy fellow lad lass child kid person people \
     couple male female friend stranger cop policeman officer detective soldier sailor guard nurse doctor priest nun \
     monk waiter waitress clerk farmer fisherman driver student teacher lawyer reporter customer patient passenger \
     prisoner servant maid worker villager neighbour neighbor brother sister son daughter timer voice one";

@@ -18,6 +18,7 @@ mod rows;
 mod scene_file;
 mod score;
 mod sheet;
+mod silent_parts;
 mod speech;
 mod thesis_xml;
 mod told;

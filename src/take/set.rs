@@ -243,7 +243,8 @@ impl Set {
         if name == "door" {
             return self.doors.first().map(|door| Vec3::from(door.position) + Vec3::Y * HIGHEST_LOOK_METRES);
         }
-        let is_called = |it: &&Furniture| it.name == name || it.name.rsplit('_').next() == Some(name);
+        let is_it = |word: &str| word == name || word.strip_suffix('s') == Some(name);
+        let is_called = |it: &&Furniture| is_it(&it.name) || it.name.rsplit('_').next().is_some_and(is_it);
         let sight = |it: &Furniture| Vec3::from(it.position) + Vec3::Y * it.size[1].min(HIGHEST_LOOK_METRES);
         self.furniture.iter().filter(is_called).map(sight).min_by(|a, b| a.distance(near).total_cmp(&b.distance(near)))
     }

@@ -4,7 +4,7 @@ use super::brief::{Brief, Instant};
 use super::lens::{Lens, Picture};
 use super::sightlines::{Figure, HEAD_METRES, Scenery};
 use crate::animation::Animator;
-use crate::take::FLOOR;
+use crate::take::{FLOOR, Set};
 use crate::vocabulary::{Framing, ease};
 use bevy::math::{Vec2, Vec3, Vec3Swizzles, vec2};
 
@@ -17,6 +17,7 @@ const HIDDEN_THING: f32 = 5.0;
 const HIDDEN_IN_AN_INSERT: f32 = 15.0;
 const FROM_OVERHEAD: f32 = 25.0;
 const SEEN_TO_VANISH: f32 = 20.0;
+const BEYOND_THE_WALLS: f32 = 30.0;
 const CUT_FACE: f32 = 8.0;
 const CUT_BACK_OF_A_HEAD: f32 = 3.0;
 const PAGE_EDGE_ON: f32 = 8.0;
@@ -98,9 +99,24 @@ impl<'a> Judge<'a> {
             && (-ahead.y).atan2(ahead.xz().length()) > OVERHEAD_DEGREES.to_radians();
         at_the_edges
             + FROM_OVERHEAD * f32::from(is_overhead)
+            + BEYOND_THE_WALLS * f32::from(self.sees_beyond_the_walls(&picture))
             + CLUTTER * self.foreground(&picture, middle, ahead.length() * FOREGROUND_SHARE)
             + OPEN_SIDE_SEEN * ease(OPEN_SIDE_DEGREES[0], OPEN_SIDE_DEGREES[1], edge.to_degrees())
             + WIDE_LENS * ease(WIDE_LENS_DEGREES[0], WIDE_LENS_DEGREES[1], lens.field.to_degrees())
+    }
+
+    /// The lens can look in through a wall, but must not then look past the room's corner.
+    fn sees_beyond_the_walls(&self, picture: &Picture) -> bool {
+        let Set { bounds, doors, .. } = &self.brief.scene.set;
+        let [left, back] = bounds.low;
+        let lens = picture.position.xz();
+        let outside = lens.x - lens.x.max(left).min(bounds.high[0]);
+        let passes_the_corner = |edge: f32| {
+            let way = picture.point_at(vec2(edge, 0.0), 1.0).xz() - lens;
+            way.y < 0.0 && (way.x * outside >= 0.0 || lens.y + way.y * (outside / way.x).abs() < back)
+        };
+        let is_indoors = doors.iter().any(|door| door.leaf.is_some());
+        is_indoors && (lens.y < back || outside != 0.0 && [-1.0, 1.0].into_iter().any(passes_the_corner))
     }
 
     /// Mostly a fault's mean over the shot, and partly its worst.

@@ -12,9 +12,9 @@ pub const LINKS_OF_SOURCE: [&str; 3] = ["from", "off", "out_of"];
 const LINKS_OF_MANNER: [&str; 10] =
     ["like", "as", "without", "for", "of", "about", "after", "before", "until", "despite"];
 /// "The back of his neck" is his neck.
-const SIDES: [&str; 18] = [
+const SIDES: [&str; 22] = [
     "back", "top", "side", "edge", "front", "end", "corner", "bottom", "middle", "foot", "head", "base", "inside",
-    "rim", "tip", "heel", "small", "flat",
+    "rim", "tip", "heel", "small", "flat", "leg", "arm", "hold", "surface",
 ];
 
 #[derive(Clone)]
@@ -112,7 +112,9 @@ impl<'a> SentenceReader<'a> {
         let people = self.people();
         let owner = match &noun.owner {
             Some(_) => people.owners(noun, subject, is_for_others).pop().or_else(|| self.owners_of(index).pop()),
-            None if !noun.is(WordClass::Body) => return None,
+            // "fastens the collar".
+            None if noun.is(WordClass::Worn) && noun.has_determiner(&["the"]) => Some(people.other_than(subject)?),
+            None if !noun.is(WordClass::Body) || noun.head.is_among(&["back", "side", "front"]) => return None,
             // "wraps a cuff round the thin arm".
             None if noun.has_determiner(&["the"]) => Some(people.other_than(subject)?),
             None => None,

@@ -14,6 +14,7 @@ use crate::vocabulary::OF_AGE;
 /// What is poured from, and passed round. Any other drink is one person's.
 const SHARED_VESSELS: [&str; 11] =
     ["teapot", "bottle", "jug", "pitcher", "kettle", "pot", "decanter", "carafe", "flask", "thermos", "canteen"];
+const HOT_POTS: [&str; 3] = ["teapot", "coffeepot", "kettle"];
 /// No more than this many drink in turn where the script has them drink together.
 const MOST_DRINKERS: usize = 3;
 const ON_A_PERSON: WordClasses = WordClasses::of(&[WordClass::Body, WordClass::Worn, WordClass::Clothes]);
@@ -81,9 +82,13 @@ impl SentenceReader<'_> {
         let knowledge = self.context.knowledge;
         let things = || statement.clause.objects().filter_map(|noun| self.thing_of(noun));
         let named_vessel = things().find(|thing| thing.is_personal() && thing.name != "drink").cloned();
-        let named_source = things().find(|thing| SHARED_VESSELS.contains(&thing.name.as_str())).cloned();
-        let is_hot =
-            |thing: &Thing| ["cup", "teapot", "kettle"].contains(&knowledge.prop_model(&thing.name).name.as_str());
+        let looks_like = |thing: &Thing, looks: &[&str]| looks.contains(&&*knowledge.prop_model(&thing.name).name);
+        let is_shared = |thing: &&Thing| SHARED_VESSELS.contains(&thing.name.as_str()) || looks_like(thing, &HOT_POTS);
+        let is_hot = |thing: &Thing| looks_like(thing, &["cup"]) || looks_like(thing, &HOT_POTS);
+        // It comes from the pot or the bottle that is there already, if that suits.
+        let suits = |source: &&Thing| named_vessel.as_ref().is_none_or(|vessel| is_hot(vessel) == is_hot(source));
+        let at_hand = self.progress.discourse.things.iter().filter(is_shared).find(suits);
+        let named_source = things().find(is_shared).or(at_hand).cloned();
         let is_hot = named_vessel.iter().chain(&named_source).any(is_hot);
         let vessel = named_vessel.unwrap_or_else(|| thing_named(if is_hot { "cup" } else { "glass" }, knowledge));
         let source = named_source.unwrap_or_else(|| thing_named(if is_hot { "teapot" } else { "bottle" }, knowledge));
@@ -133,7 +138,10 @@ impl SentenceReader<'_> {
         match places.find(|place| !place.is_on_the_ground).or(draft.place.clone()) {
             Some(place) => self.add(Draft { place: Some(place), ..draft }),
             None if draft.does(actions::WORK_AT) => {
-                self.add(Draft { played_as: Some(actions::MIME_WORK.to_owned()), ..draft })
+                let patient = statement.clause.direct_object().and_then(|noun| self.thing_of(noun));
+                let object = patient.filter(|thing| thing.is_known_prop).cloned();
+                let played_as = draft.played_as.clone().or(Some(actions::MIME_WORK.to_owned()));
+                self.add(Draft { object, played_as, ..draft })
             }
             None => {}
         }

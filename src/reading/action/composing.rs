@@ -5,15 +5,17 @@ use super::clauses::Mood;
 use super::deeds::Statement;
 use super::discourse::Thing;
 use super::drafts::Draft;
+use super::senses::HANDS;
 use super::verbs::Tense;
 use super::{SentenceReader, actions};
-use crate::knowledge::{BodyPart, Contact, Meaning, Stroke, WordClass};
+use crate::knowledge::{BodyPart, Contact, Meaning, Stroke, WordClass, WordClasses};
 use crate::reading::{Nearness, Placement};
 
 /// A thing that goes to furniture or a prop by one of these is only held there, whatever the verb.
 const LINKS_OF_NEARNESS: [&str; 6] = ["along", "across", "toward", "towards", "around", "round"];
 /// With this stroke, "her hands on a rag" are what is seen to.
 const RUBBING: &str = "rub";
+const TOUCHING: &str = "touch";
 
 pub struct Composed {
     pub drafts: Vec<Draft>,
@@ -35,10 +37,17 @@ impl SentenceReader<'_> {
     pub(super) fn compose(&self, statement: &Statement) -> Option<Composed> {
         let verb = statement.clause.verb.as_ref()?;
         let is_done_now = statement.clause.mood != Mood::Undone && verb.tense != Tense::Perfect;
-        if statement.subject.is_empty() || statement.is_passive() || !is_done_now {
+        let knowledge = self.context.knowledge;
+        // "Boots on the stairs."
+        let may_be_a_noun = statement.clause.subject.is_empty()
+            && knowledge.lexicon.classes(statement.verb).meets(WordClasses::PROPS)
+            && statement.clause.direct_object().is_none();
+        if statement.is_passive() || !is_done_now || may_be_a_noun {
             return None;
         }
-        let knowledge = self.context.knowledge;
+        if statement.subject.is_empty() {
+            return self.compose_for_a_hand(statement);
+        }
         let listed = knowledge.stroke_of(statement.verb);
         let stroke = listed.or_else(|| knowledge.usual_stroke().filter(|_| self.is_manual(statement)))?;
         let composed =
@@ -48,6 +57,18 @@ impl SentenceReader<'_> {
             is_on_another: composed.is_on_another && statement.clause.objects().any(is_anothers),
             ..composed
         })
+    }
+
+    /// "Her hand flies to her throat" is "She touches her throat".
+    fn compose_for_a_hand(&self, statement: &Statement) -> Option<Composed> {
+        let hand = statement.clause.subject.iter().find(|noun| self.nouns[**noun].head.is_among(&HANDS))?;
+        let subject = Some(self.owners_of(*hand)).filter(|owners| !owners.is_empty())?;
+        let statement = &Statement { subject, parts: statement.parts.clone(), ..*statement };
+        let roles = self.roles_in(&statement.parts);
+        let noun = roles.patient.or(roles.goals.first().map(|(_, noun)| *noun))?;
+        let stroke = self.context.knowledge.stroke(TOUCHING)?;
+        let aim = self.aim_of(noun, statement, false).filter(|aim| !matches!(aim, Aim::Unseen | Aim::Ground))?;
+        Composer { reader: self, statement, stroke, is_listed: true, tool: None }.made_on(aim)
     }
 
     /// Returns whether it shows all that the clause says, so that it needs no caption.
@@ -116,6 +137,13 @@ impl<'a> Composer<'_, 'a> {
                 return self.made_on(aim);
             }
         }
+        if self.only_moves_a_limb(patient) {
+            return None;
+        }
+        // "brushes a cobweb from her hair".
+        if let Some(source) = source.clone().filter(|it| self.stroke.name == RUBBING && !matches!(it, Aim::Prop(_))) {
+            return self.made_on(source);
+        }
         let is_sent_somewhere = goal.is_some() || source.is_some();
         let carried = self.reader.thing_of(patient).filter(|thing| thing.is_known_prop && is_sent_somewhere);
         match (carried.cloned().map(Aim::Prop).or_else(|| self.aim(patient)), goal) {
@@ -132,6 +160,12 @@ impl<'a> Composer<'_, 'a> {
             (Some(Aim::Prop(thing)), None) if source.is_some() && self.stroke.leaves_things => {
                 self.handling(actions::PICK_UP, thing)
             }
+            // "moves the kettle onto the heat".
+            (Some(Aim::Prop(thing)), None)
+                if self.is_listed && self.stroke.leaves_things && goals.iter().any(|(link, _)| link == "onto") =>
+            {
+                self.handling(actions::PUT_DOWN, thing)
+            }
             (Some(Aim::Theirs(name, None)), Some((_, Aim::Furniture(place)))) if self.stroke.leads => {
                 self.leading(name, place)
             }
@@ -144,11 +178,25 @@ impl<'a> Composer<'_, 'a> {
             }
             (Some(aim), _) => self.made_on(aim),
             // "rubs a hole in the window".
-            (None, goal) if self.is_listed && !self.reader.nouns[patient].is(WordClass::Abstract) => {
+            (None, _) if self.reader.nouns[patient].is(WordClass::Abstract) => None,
+            (None, None) if self.tool.is_some() => self.made_on(Aim::Unseen),
+            (None, goal) if self.is_listed && !self.stroke.leaves_things => {
                 self.made_on(goal.map(|(_, aim)| aim).or(source).filter(|aim| !matches!(aim, Aim::Theirs(_, None)))?)
             }
             (None, _) => None,
         }
+    }
+
+    /// "hangs his head" and "drives her fist in" touch nothing.
+    fn only_moves_a_limb(&self, patient: usize) -> bool {
+        let Some(Aim::Own(part)) = self.reader.aim_of(patient, self.statement, false) else { return false };
+        let is_a_limb = self.reader.nouns[patient].is(WordClass::Body);
+        let is_idle = !self.stroke.touches_oneself || part.takes_things && self.stroke.name != RUBBING;
+        let may_be_anothers = self.stroke.is_for_others && (self.stroke.leads || self.stroke.touches_oneself);
+        is_a_limb
+            && is_idle
+            && self.tool.is_none()
+            && !(may_be_anothers && matches!(self.aim(patient), Some(Aim::Theirs(..))))
     }
 
     /// "pounds on the door", "stamps".
@@ -263,6 +311,9 @@ impl<'a> Composer<'_, 'a> {
             Aim::Own(part) if is_worn && !part.hides_things => with_it(actions::PUT_AWAY, Some(actions::PUT_ON)),
             Aim::Own(part) if part.hides_things && is_left => with_it(actions::PUT_AWAY, None),
             Aim::Own(part) if part.takes_things => with_it(actions::WORK_ON, self.stroke.with_a_thing.as_deref()),
+            Aim::Theirs(name, _) if is_left && ["against", "at"].contains(&link) => {
+                to(name, with_it(actions::GIVE, None))
+            }
             Aim::Theirs(name, part) if is_worn && part.is_none_or(|it| !it.takes_things) => {
                 to(name, with_it(actions::GIVE, Some(actions::PUT_ON_ANOTHER)))
             }

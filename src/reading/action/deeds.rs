@@ -15,6 +15,9 @@ use crate::vocabulary::Sight;
 const MEANS_OF_AIMING: &str = "look glance stare glare peek gaze sight once-over attention direction finger thumb step \
     steps stride strides pace way distance gap";
 
+const GIVEN_DEEDS: &str = "smack slap kick shove push tug yank pull shake pat rub wipe poke prod nudge thump whack \
+    squeeze twist spin tap polish punch stir swirl sniff rattle";
+
 /// A clause in the active voice.
 pub struct Statement<'c> {
     pub clause: &'c Clause,
@@ -60,6 +63,13 @@ impl<'a> SentenceReader<'a> {
         let is_thwarted = next.is_some_and(|next| next.mood == Mood::Undone || next.verb.as_ref().is_some_and(stops));
         let parts = clause.parts.clone();
         let mut statement = Statement { clause, verb, subject: subject.to_vec(), parts, is_described, is_thwarted };
+        // "gives the machine a smack" is "smacks the machine".
+        if let ("give", [Part::Nouns(_), Part::Nouns(deed), ..]) = (verb, &clause.parts[..])
+            && let Some(verb) = GIVEN_DEEDS.split_whitespace().find(|it| *it == self.nouns[deed[0]].head.text)
+        {
+            statement.verb = verb;
+            statement.parts.remove(1);
+        }
         // "Her eyes are fixed on it" is no different from "Her eyes fix on it".
         let is_of_the_body = clause.subject.iter().any(|noun| self.nouns[*noun].is(WordClass::Body));
         if statement.is_passive() && !is_of_the_body {

@@ -83,6 +83,9 @@ impl SentenceReader<'_> {
             let at_hand = held.into_iter().chain(discourse.things.first());
             let remembered = discourse.things.iter().find(|thing| thing.classes.has(class));
             let named = clause.direct_object().and_then(|noun| self.thing_of(noun)).filter(|thing| thing.can_be_held);
+            // In "clicks a pen. He skims it", it is the paper before that.
+            let is_a_pronoun = clause.direct_object().is_some_and(|noun| self.nouns[noun].is_pronoun());
+            let named = named.filter(|thing| !is_a_pronoun || thing.may_be(class) || remembered.is_none());
             let named = named.or_else(|| mentioned().find(|thing| thing.may_be(class)));
             named.or(at_hand.into_iter().find(|thing| thing.may_be(class))).or(remembered).cloned()
         };
@@ -96,7 +99,8 @@ impl SentenceReader<'_> {
             }
             Some(actions::EAT) => implied(WordClass::Food),
             Some(actions::READ) => {
-                implied(WordClass::Paper).or_else(|| mentioned().find(|thing| thing.is_known_prop).cloned())
+                let in_hand = held.filter(|_| clause.direct_object().is_some());
+                implied(WordClass::Paper).or_else(|| mentioned().find(|thing| thing.is_known_prop).or(in_hand).cloned())
             }
             Some(actions::PICK_UP | actions::GIVE | actions::PUT_DOWN | actions::DROP) => {
                 let subject =

@@ -127,6 +127,10 @@ pub fn noun_at(words: &[Word], start: usize, position: Position) -> (Noun, usize
         noun = Noun { determiner, ..counted };
         end = after;
     }
+    // "a pot of coffee" is a coffee pot.
+    if noun.is_a_prop() && adjoining(words, end).is_some_and(|word| word.text == "of") {
+        noun.description.extend(adjoining(words, end + 1).filter(|held| held.is(WordClass::Drink)).cloned());
+    }
     noun.tokens = words[start].tokens.start..words[end - 1].tokens.end;
     if noun.is_role() {
         noun.later_sex = own_sex(&words[end..]);
@@ -228,7 +232,8 @@ fn continues(noun: &Noun, words: &[Word], at: usize, position: Position) -> bool
         return word.name == last.name || is_surname;
     }
     if word.name.is_some() {
-        return noun.is_role() || !last.is_noun();
+        // "his model CELESTE".
+        return noun.is_role() || !last.is_noun() || word.is_introduced && !position.has_verb && noun.owner.is_some();
     }
     if !word.is_content() {
         // "a red one", "the last two pages".

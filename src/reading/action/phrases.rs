@@ -9,7 +9,9 @@ use super::nouns::Noun;
 use super::senses::Fit;
 use super::verbs::{Tense, Verb};
 use super::{SentenceReader, actions};
-use crate::knowledge::{Action, Context, Filler, Meaning, Nuance, Understood, WordClass, WordClasses, present_tense};
+use crate::knowledge::{
+    Action, Context, Filler, Meaning, Need, Nuance, Understood, WordClass, WordClasses, present_tense,
+};
 
 /// With no verb and no owner, these may come from anywhere.
 const SOUNDS: [&str; 6] = ["cry", "sob", "breath", "gasp", "laughter", "snort"];
@@ -121,8 +123,11 @@ impl<'a> SentenceReader<'a> {
         if !has_the_verb {
             return !has_a_thing && (is_a_touch || is_a_gesture && composed.is_on_own_body);
         }
+        // "pats the table" pats nobody.
+        let is_for_a_person = is_a_touch && action.is_some_and(|action| action.needs.contains(&Need::Target));
+        let is_on_a_thing = composed.drafts.iter().all(|draft| draft.targets.is_empty() && draft.place.is_some());
         found.meaning.moves.is_some()
-            || action.is_some_and(Action::is_physical)
+            || action.is_some_and(Action::is_physical) && !(is_for_a_person && is_on_a_thing)
             || !has_a_thing && (is_a_gesture || composed.is_on_own_body)
     }
 

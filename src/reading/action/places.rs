@@ -4,7 +4,7 @@ use super::clauses::{Clause, Mood, Part};
 use super::deeds::{Statement, governed};
 use super::senses::Fit;
 use super::{SentenceReader, actions};
-use crate::knowledge::{Movement, Nuance, WordClass};
+use crate::knowledge::{Movement, Nuance, WordClass, WordClasses};
 use crate::reading::{Landmark, Nearness, Placement};
 
 /// After these, a link says where the subject is, whatever else they mean.
@@ -62,8 +62,11 @@ impl SentenceReader<'_> {
     fn furniture_word(&self, noun: usize) -> Option<String> {
         let knowledge = self.context.knowledge;
         let noun = Some(&self.nouns[noun]).filter(|noun| !noun.is_named() && !noun.is_pronoun())?;
-        // "Her nails" are no hooks on a wall.
-        if noun.owner.is_some() && knowledge.body_part_called(&noun.head.text).is_some() {
+        // "Her nails" are no hooks on a wall, "her basket" is no hoop, and "a toy horse" cannot be ridden.
+        let is_on_a_body = noun.owner.is_some() && knowledge.body_part_called(&noun.head.text).is_some();
+        let is_a_toy = noun.description.iter().any(|word| word.is(WordClass::Miniature));
+        let is_a_prop = noun.is_a_prop() && !noun.head.classes.meets(WordClasses::SCENERY);
+        if is_on_a_body || is_a_toy && noun.is(WordClass::Animal) {
             return None;
         }
         let word = &noun.head.text;
@@ -77,7 +80,7 @@ impl SentenceReader<'_> {
             .into_iter()
             .find(is_furniture)
             .or_else(whole)
-            .or_else(|| words.iter().find(|it| is_furniture(it)).cloned())
+            .or_else(|| words.iter().find(|it| is_furniture(it) && !is_a_prop).cloned())
     }
 
     /// "The button" is the machine that has been named, unless it is a prop on the set.
@@ -153,7 +156,8 @@ impl SentenceReader<'_> {
     /// The first link of a clause that leads to furniture, a door, the floor or another person.
     pub(super) fn placement(&self, clause: &Clause, subject: &[String], is_going: bool) -> Option<Placement> {
         // "takes the armchair" has no link.
-        let mut nearness = is_going.then_some(Nearness::On);
+        let is_handled = clause.direct_object().and_then(|noun| self.thing_of(noun)).is_some_and(|it| it.is_known_prop);
+        let mut nearness = (is_going && !is_handled).then_some(Nearness::On);
         let mut found: Vec<Placement> = Vec::new();
         let mut was_a_link = false;
         for part in &clause.parts {

@@ -1,12 +1,12 @@
 //! Gives each noun of a clause its people or its thing, and keeps them in mind for the pronouns to come.
 
-use super::SentenceReader;
 use super::clauses::{Clause, Part};
 use super::deeds::governed;
 use super::discourse::{Somebody, Thing};
 use super::people::People;
 use super::things::thing_meant_by;
 use super::verbs::{Tense, Verb};
+use super::{SentenceReader, actions};
 use crate::knowledge::{WordClass, WordClasses};
 
 const CROWDS: [&str; 6] = ["they", "all", "everyone", "everybody", "others", "rest"];
@@ -173,11 +173,16 @@ impl SentenceReader<'_> {
         let is_described = |noun: &usize| clause.verb.is_none() && self.nouns[*noun].is(WordClass::Clothes);
         let inanimate: Vec<usize> = inanimate.filter(|noun| !is_described(noun)).collect();
         let by_pronoun: Vec<usize> = clause.objects().filter(|noun| self.nouns[*noun].head.text == "it").collect();
+        // "points to a lever. He pulls it."
+        let pointed_out =
+            self.drafts.last().filter(|last| last.does(actions::POINT) && clause.tokens.contains(&last.token));
+        let pointed_out = pointed_out.and_then(|last| last.object.clone());
         for noun in indirect.into_iter().chain(inanimate).chain(given).chain(clause.direct_object()).chain(by_pronoun) {
             if let Some(thing) = self.thing_of(noun).filter(|thing| thing.is_memorable()).cloned() {
                 self.progress.discourse.recall_thing(thing);
             }
         }
+        pointed_out.into_iter().for_each(|thing| self.progress.discourse.recall_thing(thing));
         let is_scenery = |noun: &usize| self.nouns[*noun].is(WordClass::Seat) || self.nouns[*noun].is(WordClass::Door);
         if let Some(noun) = clause.subject.iter().copied().chain(clause.objects()).rfind(is_scenery) {
             self.progress.discourse.scenery = self.nouns[noun].head.classes;

@@ -16,7 +16,7 @@ const NOT_MANUAL: WordClasses = {
     use WordClass::{Handless, Idle, Intending, Looking, Perceiving, Supposing, Walking};
     WordClasses::of(&[Handless, Idle, Intending, Looking, Perceiving, Supposing, Walking])
 };
-const HANDS: [&str; 7] = ["hand", "hands", "finger", "fingers", "forefinger", "nail", "fist"];
+pub const HANDS: [&str; 7] = ["hand", "hands", "finger", "fingers", "forefinger", "nail", "fist"];
 
 /// A frame that fits, and what filled it.
 #[derive(Debug, Clone)]
@@ -93,21 +93,28 @@ impl<'a> SentenceReader<'a> {
 
     /// Whether a fit is only a guess, or has overlooked that a thing goes to somebody's body: "lays it on her head".
     pub(super) fn is_loose(&self, fit: &Fit, statement: &Statement) -> bool {
+        let does = fit.sense.means.action();
+        // "bangs it against a pipe" does not leave it there.
+        let stroke = self.context.knowledge.stroke_of(statement.verb);
+        let is_a_blow =
+            does == actions::PUT_DOWN && statement.has_link("against") && stroke.is_some_and(|it| !it.leaves_things);
         let is_named = |noun: usize| fit.filled.iter().any(|(it, nouns)| **it != Filler::Any && nouns.contains(&noun));
         let is_overlooked = |(link, noun): &(String, usize)| {
             let is_on_a_body = match self.aim_of(*noun, statement, false) {
-                Some(Aim::Own(part) | Aim::Theirs(_, Some(part))) => !part.takes_things,
+                Some(Aim::Own(part)) if does == actions::PUT_AWAY => link == "behind" && !part.hides_things,
+                Some(Aim::Own(part) | Aim::Theirs(_, Some(part))) => !part.takes_things && does != actions::PUT_AWAY,
                 _ => false,
             };
             is_on_a_body && !is_named(*noun) && !["at", "by", "beside"].contains(&link.as_str())
         };
-        let may_overlook = [actions::PUT_DOWN, actions::HOLD, actions::DROP].contains(&fit.sense.means.action());
+        let may_overlook = [actions::PUT_DOWN, actions::PUT_AWAY, actions::HOLD, actions::DROP].contains(&does);
         // "steers her to a chair" follows nobody out.
         let is_a_mere_following = fit.sense.nuance == Some(Nuance::Following)
             && fit.sense.means == Meaning::default()
             && self.progress.discourse.last_move.is_none();
         fit.sense.nuance == Some(Nuance::Vague)
             || is_a_mere_following
+            || is_a_blow
             || may_overlook && self.roles_in(&statement.parts).goals.iter().any(is_overlooked)
     }
 
@@ -140,7 +147,9 @@ impl<'a> SentenceReader<'a> {
         match fit.sense.nuance {
             Some(Nuance::Sighting) if is_still_going => false,
             Some(Nuance::Sighting) => !is_there && (self.has_begun() || !is_at_rest),
-            Some(Nuance::Arrival) => self.is_newcomer(statement, movers) && (self.has_begun() || !is_at_rest),
+            Some(Nuance::Arrival) => {
+                self.is_newcomer(statement, movers) && (!self.progress.speakers.is_empty() || !is_at_rest)
+            }
             Some(Nuance::Sudden) => {
                 is_there
                     && statement

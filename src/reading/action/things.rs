@@ -15,13 +15,25 @@ const SHORT_NAMES: [&str; 17] = [
     "gun", "coat", "cup",
 ];
 
+/// These stand for a thing of the kind that was last mentioned.
+const ONE_OF_THE_LAST: [&str; 8] = ["one", "another", "some", "hers", "his", "own", "handful", "half"];
+const WITH_A_LID: WordClasses =
+    WordClasses::of(&[WordClass::Container, WordClass::Drink, WordClass::Food, WordClass::Paper]);
+
+/// So does "the biggest".
+fn is_compared(noun: &Noun) -> bool {
+    let word = &noun.head.text;
+    let is_comparative = ["bigger", "smaller", "larger", "fuller", "heavier"].contains(&word.as_str());
+    noun.has_determiner(&["the"]) && !noun.head.is_noun() && (is_comparative || word.ends_with("est"))
+}
+
 /// `named` are the phrases of the sentence by which the library knows its objects.
 pub fn thing_meant_by(noun: &Noun, named: &[Hit], discourse: &Discourse, knowledge: &Knowledge) -> Option<Thing> {
     let recent = |fits: fn(&&Thing) -> bool| discourse.things.iter().find(fits).cloned();
     match noun.head.text.as_str() {
-        "it" => return recent(|thing| !thing.is_plural).or_else(|| recent(|_| true)),
+        "it" | "that" => return recent(|thing| !thing.is_plural).or_else(|| recent(|_| true)),
         "them" | "both" | "these" | "those" => return recent(|thing| thing.is_plural && thing.can_be_held),
-        "one" | "another" | "some" | "hers" | "his" | "own" | "handful" | "half" => {
+        word if ONE_OF_THE_LAST.contains(&word) || is_compared(noun) => {
             return recent(|thing| thing.can_be_held).map(|thing| Thing { is_plural: false, ..thing });
         }
         // Whoever lifts "the lid" handles what it is on.
@@ -29,7 +41,8 @@ pub fn thing_meant_by(noun: &Noun, named: &[Hit], discourse: &Discourse, knowled
         | "latches"
             if noun.has_determiner(&["the", "its"]) =>
         {
-            return recent(|thing| thing.can_be_held);
+            let has_one = |thing: &Thing| thing.classes.meets(WITH_A_LID);
+            return recent(|thing| thing.can_be_held).filter(has_one);
         }
         "something" => return Some(Thing { can_be_held: true, ..thing_named("something", knowledge) }),
         _ if noun.is_named() || noun.is_pronoun() => return None,
@@ -42,9 +55,10 @@ pub fn thing_meant_by(noun: &Noun, named: &[Hit], discourse: &Discourse, knowled
     if noun.is_role() && compound.is_none() {
         return None;
     }
-    // "the case" is the suitcase that has just been seen.
+    // "the case" is the suitcase that has just been seen, but "the fuse box" is no toolbox.
+    let is_of_a_kind = noun.description.last().is_some_and(Word::is_noun);
     let is_longer = |thing: &&Thing| thing.can_be_held && thing.name != head.text && thing.name.ends_with(&head.text);
-    if noun.has_determiner(&["the", "his", "her"]) && SHORT_NAMES.contains(&head.text.as_str()) {
+    if noun.has_determiner(&["the", "his", "her"]) && SHORT_NAMES.contains(&head.text.as_str()) && !is_of_a_kind {
         let latest = discourse.things.iter().find(|thing| thing.name == head.text || is_longer(thing));
         if let Some(thing) = latest.filter(is_longer) {
             return Some(thing.clone());

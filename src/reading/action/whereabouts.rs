@@ -58,7 +58,7 @@ impl SentenceReader<'_> {
         !self.drafts[..index].iter().any(is_with_it) && moments.all(|it| it.object.as_ref() != Some(&thing.name))
     }
 
-    /// The drawer or the box that a draft's doer has just opened.
+    /// The drawer that a draft's doer has just opened, or the box that they have opened or set down.
     fn just_opened(&self, index: usize) -> Option<Aim<'static>> {
         let knowledge = self.context.knowledge;
         let opens = |does: Option<&String>| {
@@ -69,7 +69,10 @@ impl SentenceReader<'_> {
         let agents = &self.drafts[index].agents;
         let drafts = self.drafts[..index].iter().rev().map(|draft| {
             let object = draft.object.as_ref().map(|thing| &thing.name);
-            (draft.agents == *agents && opens(draft.played_as.as_ref()), &draft.place, object)
+            let is_a_box = draft.object.as_ref().is_some_and(|thing| thing.classes.has(WordClass::Container));
+            let is_set_down = is_a_box && draft.does(actions::PUT_DOWN);
+            let place = if is_set_down { &None } else { &draft.place };
+            (draft.agents == *agents && (is_set_down || opens(draft.played_as.as_ref())), place, object)
         });
         let moments = self.progress.scene.moments.iter().rev();
         let moments =

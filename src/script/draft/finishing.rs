@@ -1,7 +1,7 @@
 //! The passes over a whole draft that make it a script.
 
 use super::{Draft, WARNING_LIMIT};
-use crate::script::{Character, Content, Form, NO_DIALOGUE, Script, aliases, alphabet, doubts, joint};
+use crate::script::{Character, Content, Form, NO_DIALOGUE, Script, aliases, alphabet, doubts, joint, silent_parts};
 use crate::storage::Problem;
 use crate::vocabulary::{Anchor, normalised};
 use std::collections::BTreeMap;
@@ -119,6 +119,9 @@ impl Draft {
         }
         if cast.len() > CAST_LIMIT {
             self.fail(0..0, format!("this script has over {CAST_LIMIT} characters"), "split it in several");
+        } else if self.script.form == Form::Story {
+            let silent = silent_parts::find(&self.script, places.keys().chain(self.script.aliases.keys()));
+            cast.extend(silent.into_iter().map(|name| (name, Character::default())));
         }
         if matches!(self.script.form, Form::Barks | Form::Branching(_)) {
             // So that neither the order of the rows nor the way that is taken recasts anybody.
