@@ -13,6 +13,10 @@ const HIGHEST_WITH_A_DRAWER_METRES: f32 = 1.0;
 const BELOW_THE_TOP_METRES: f32 = 0.04;
 /// It is to one side of whoever opens it, who would otherwise be in its way.
 const ASIDE_METRES: f32 = 0.32;
+/// An opening stands this far out, so as to cover the piece's own handles.
+const PROUD: f32 = 4.5;
+/// A leaf that has swung shut is taken away, and leaves the piece as it was.
+const SHUTTING: Millis = Millis(700);
 const INSIDE: Colour = Colour::hex(0x241f1c);
 const HANDLE: Colour = Colour::hex(0xb9bfc6);
 const CONTENTS: [Colour; 3] = [Colour::hex(0xe6e0d2), Colour::hex(0xb5543c), Colour::hex(0x5f86a8)];
@@ -44,17 +48,22 @@ fn drawer(colour: Colour) -> Vec<Solid> {
 
 /// With its hinge at the origin, on its right.
 fn leaf(size: Vec3, colour: Colour) -> Vec<Solid> {
-    let handle = block(Vec3::new(2.0, 14.0, 3.0), Vec3::new(4.0 - size.x, size.y / 2.0, size.z + 1.0), HANDLE);
-    vec![block(size, size * Vec3::new(-0.5, 0.5, 0.6), colour), handle]
+    let handle = block(Vec3::new(2.0, 14.0, 3.0), Vec3::new(4.0 - size.x, size.y / 2.0, PROUD + size.z), HANDLE);
+    vec![block(size, (size * Vec3::new(-0.5, 0.5, 0.0)).with_z(PROUD + 1.0), colour), handle]
 }
 
 /// What is behind a leaf: a dark opening, with things on two shelves.
 fn shelves(size: Vec3) -> Vec<Solid> {
-    let mut solids = vec![block(size.with_z(0.6) - Vec3::X, size.with_z(0.0) * Vec3::new(-0.5, 0.5, 0.0), INSIDE)];
+    let mut solids =
+        vec![block(size.with_z(2.0 * PROUD - 1.0) - Vec3::X, size.with_z(0.0) * Vec3::new(-0.5, 0.5, 0.0), INSIDE)];
     for height in [0.12, 0.55].map(|share| share * size.y) {
-        solids.push(block(Vec3::new(size.x - 2.0, 1.5, 1.0), Vec3::new(-size.x / 2.0, height, 0.0), HANDLE));
+        solids.push(block(Vec3::new(size.x - 2.0, 1.5, 1.0), Vec3::new(-size.x / 2.0, height, PROUD - 0.7), HANDLE));
         for (across, colour) in [0.22, 0.5, 0.76].into_iter().zip(CONTENTS) {
-            solids.push(block(Vec3::new(8.0, 16.0, 1.0), Vec3::new(-across * size.x, height + 9.0, 0.0), colour));
+            solids.push(block(
+                Vec3::new(8.0, 16.0, 1.0),
+                Vec3::new(-across * size.x, height + 9.0, PROUD - 0.7),
+                colour,
+            ));
         }
     }
     solids
@@ -70,7 +79,11 @@ impl Front {
                 prop.states.push((staged.start - Millis(1000), first.to_owned()));
                 staged.props.push(PlacedProp { object: name.clone(), ..prop });
             }
-            staged.prop_mut(&name).into_iter().for_each(|prop| prop.states.push((time, openness.to_string())));
+            let Some(prop) = staged.prop_mut(&name) else { continue };
+            prop.states.push((time, openness.to_string()));
+            if openness == Openness::Shut {
+                prop.states.push((time + SHUTTING, "unseen".to_owned()));
+            }
         }
     }
 

@@ -17,8 +17,8 @@ const NEAREST_METRES: f32 = 0.55;
 /// Somebody who is within this of the right distance stays where they are.
 const NEAR_ENOUGH_METRES: f32 = 0.12;
 const FURTHEST_METRES: f32 = 0.9;
-/// Somebody on their feet who faces further than this from whoever touches them turns round.
-const TURNED_AWAY_DEGREES: f32 = 70.0;
+/// Somebody on their feet who faces further than this from whoever touches them turns to them.
+const TURNED_AWAY_DEGREES: f32 = 20.0;
 const ROOM_TO_STEP_IN_METRES: f32 = 0.1;
 /// A hand goes to furniture this far below the eyes, if it can.
 const BELOW_THE_EYES_METRES: f32 = 0.45;

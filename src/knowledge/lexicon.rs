@@ -14,7 +14,7 @@ named! {
     WordClass {
         Determiner, Pronoun, Preposition, Particle, Joint, Subordinator, Modal, Denial, Adverb, Manner, Offstage, Title,
         Human, Extra, Figure, Group, Body, Animal, Abstract, Time, Quantity,
-        Seat, Surface, Fixture, Door, Room, Outdoors, Ground,
+        Seat, Surface, Fixture, Cabinet, Door, Room, Outdoors, Ground,
         Portable, Container, Clothes, Worn, Drink, Food, Paper, Weapon,
         Verb, Intending, Supposing, Beginning, Perceiving, Idle, Resting, Stage, Walking, Sliding, Placing, Looking,
         Unmoving, Quelling, Miniature, Vehicle, Posed, Handless,

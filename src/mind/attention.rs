@@ -2,7 +2,7 @@
 
 use super::experience::Experience;
 use super::{People, Persona, Situation, Speaking, TICK};
-use crate::vocabulary::{Effort, Millis, Sight, Stimulus, Trait};
+use crate::vocabulary::{Effort, Millis, Role, Sight, Stimulus, Trait};
 use bevy::prelude::{Component, Entity, Query, Res};
 
 // The share of time spent on the partner (SmartBody), what full extraversion adds to it, and its limits.
@@ -79,6 +79,8 @@ pub struct Attention {
     /// When the eyes last made a large move.
     pub shifted: Millis,
     pub(super) object: Option<Entity>,
+    /// The furniture or the door that the actor's own deed names.
+    pub(super) scenery: Option<String>,
     /// The thing that was last looked at.
     pub(super) last_thing: Option<Entity>,
     pub(super) led: Option<Lead>,
@@ -96,6 +98,8 @@ impl Attention {
         self.luck = experience.chance.seed();
         self.partner = experience.other.as_ref().map(|other| other.entity).or(self.partner);
         self.object = experience.object.as_ref().map(|object| object.entity);
+        let is_own_deed = experience.role == Role::Speaker && experience.moment.line().is_none();
+        self.scenery = experience.moment.object.clone().filter(|_| is_own_deed && self.object.is_none());
         self.release(now);
         if let Some(sight) = experience.meaning.looks {
             let is_about_object =

@@ -131,13 +131,19 @@ pub fn look(
         attention.luck += 1;
         let stream = stable_hash(attention.luck, &[&persona.name]);
         let [first, second, third, fourth] = [0, 1, 2, 3].map(|step| scatter(stream, step));
-        let target = subject.and_then(name_of).map_or(GazeTarget::Away, GazeTarget::At);
+        let is_asked = interest == Interest::Led && matches!(sight, Sight::Object | Sight::Away) && subject.is_none();
+        let scenery = attention.scenery.clone().filter(|it| is_asked && record.scenes[0].scenery_called(it).is_some());
+        let aside = match scenery {
+            Some(_) => (0.0, 0.0),
+            None => aside(&wanted, emotions.temper(&knowledge), [first, second, third]),
+        };
+        let target = subject.and_then(name_of).or(scenery).map_or(GazeTarget::Away, GazeTarget::At);
         let turned_from = attention.subject(Sight::Target, actor, &people).filter(|_| subject.is_none());
         let cue = record.add(Cue {
             effort: attention.effort,
             directed,
             other: turned_from.and_then(name_of),
-            aside: aside(&wanted, emotions.temper(&knowledge), [first, second, third]),
+            aside,
             ..Cue::new(&persona.name, CueKind::Gaze(target), now, OPEN)
         });
         let dwell = if subject.is_some() { DWELL_ON_SOMETHING_SECONDS } else { DWELL_ON_NOTHING_SECONDS };

@@ -11,6 +11,9 @@ use std::collections::BTreeSet;
 const LEFT_HANDED_BEYOND_METRES: f32 = 0.25;
 /// From a sitter's eyes to where a thing goes on the floor: outwards and ahead.
 const BY_THE_SEAT: Vec3 = vec3(0.38, 0.0, 0.2);
+/// On a bench or a sofa, it goes this much further ahead, until it is this clear of it.
+const FURTHER_AHEAD_METRES: [f32; 4] = [0.0, 0.1, 0.2, 0.28];
+const CLEAR_OF_A_SEAT_METRES: f32 = 0.1;
 const THROWN_METRES_A_SECOND: f32 = 3.0;
 const LEAST_FALL_METRES: f32 = 0.2;
 /// A surface further than this along the floor is out of reach.
@@ -80,7 +83,13 @@ pub fn spot_to_leave(scene: &StagedScene, carry: &Carry, written: PutWhere, time
             .find(is_in_reach),
     };
     // A sitter's knees are in the way of the floor ahead.
-    let on_floor = if location.standing { wanted } else { from_eyes(BY_THE_SEAT.with_x(BY_THE_SEAT.x * outwards)) };
+    let by_the_seat = |further: f32| from_eyes(BY_THE_SEAT.with_x(BY_THE_SEAT.x * outwards) + Vec3::Z * further);
+    let is_under_a_seat = |spot: &Vec3| {
+        let seat = location.seat.and_then(|seat| scene.set.furniture.get(seat.furniture?));
+        seat.is_some_and(|seat| seat.block().distance(spot.with_y(FLOOR)) < CLEAR_OF_A_SEAT_METRES)
+    };
+    let clear_of_it = FURTHER_AHEAD_METRES.map(by_the_seat).into_iter().find(|spot| !is_under_a_seat(spot));
+    let on_floor = if location.standing { wanted } else { clear_of_it.unwrap_or(by_the_seat(0.0)) };
     Some(on_surface.filter(is_in_reach).unwrap_or(on_floor.with_y(FLOOR).map(rounded)))
 }
 

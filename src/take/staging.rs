@@ -89,6 +89,11 @@ impl StagedScene {
         whereabouts.resting_place().or_else(carried).map(Into::into)
     }
 
+    /// The door or the furniture of a name, unless a person or a prop has that name.
+    pub fn scenery_called(&self, name: &str) -> Option<Vec3> {
+        self.set.landmark(name, self.middle()).filter(|_| self.mark(name).is_none() && self.prop(name).is_none())
+    }
+
     /// The middle of those who are there as it opens.
     pub fn middle(&self) -> Vec3 {
         let there = self.marks.iter().filter(|mark| mark.is_seen(self.start));

@@ -117,7 +117,7 @@ impl<'a> Brief<'a> {
     /// The moments at which somebody appears or vanishes or a prop changes hands, and the strokes of the subject's gestures.
     fn add_key_instants(&mut self, animator: &Animator, shot: &Cue) {
         let contacts = self.scene.props.iter().flat_map(|prop| &prop.places).map(|place| place.time);
-        let strokes = telling_gestures(animator, &shot.actor, shot.start, shot.end);
+        let strokes = telling_gestures(animator, &shot.actor, shot.start, shot.end).map(|(time, _)| time);
         let spans = self.scene.marks.iter().flat_map(|mark| &mark.seen);
         let ends = spans.flat_map(|(from, to)| [*from, *to - Millis(1)]);
         let touches = self.scene.touches.iter().map(Touch::contact);
@@ -252,6 +252,13 @@ impl<'a> Brief<'a> {
             if let Some(palms) = palms.filter(|_| self.framing < Framing::Close) {
                 instant.add_hands(animator, self.scene, &figure, palms);
             }
+            if self.framing == Framing::Full {
+                let now = Millis::from_seconds(time);
+                let aims =
+                    telling_gestures(animator, actor, now, now + Millis(1)).filter_map(|(_, cue)| cue.other.as_ref());
+                let pointed_out = aims.filter_map(|name| self.scene.scenery_called(name));
+                instant.needed.extend(pointed_out.map(|at| Spot { at, half: ROUND_WHAT_IS_TOUCHED }));
+            }
             let moving = self.scene.marks[figure.mark].latest_move(time).filter(|(_, it)| time < it.end.seconds());
             let takes_a_seat = moving.is_some_and(|(_, it)| matches!(it.motion, Motion::Sit | Motion::Stand));
             if takes_a_seat && !is_bust && self.framing <= Framing::Medium {
@@ -335,17 +342,22 @@ impl Instant {
 }
 
 /// The strokes, between two times, of an actor's gestures that carry a meaning of their own.
-fn telling_gestures(animator: &Animator, actor: &str, from: Millis, to: Millis) -> impl Iterator<Item = Millis> {
+fn telling_gestures<'a>(
+    animator: &'a Animator,
+    actor: &str,
+    from: Millis,
+    to: Millis,
+) -> impl Iterator<Item = (Millis, &'a Cue)> {
     /// No gesture takes longer to reach its stroke.
     const LONGEST_PREPARATION: Millis = Millis(3000);
     let take = &animator.take;
     let first = take.cues.partition_point(|cue| cue.start < from - LONGEST_PREPARATION);
     let near = take.cues[first..].iter().take_while(move |cue| cue.start < to).filter(move |cue| cue.actor == actor);
-    let stroke = |cue: &Cue| {
+    let stroke = |cue: &'a Cue| {
         let CueKind::Gesture(name) = &cue.kind else { return None };
         let gesture = take.gestures.get(name)?;
         let tells = matches!(gesture.kind, GestureKind::Emblem | GestureKind::Pointing | GestureKind::Shape);
-        tells.then(|| cue.stroke.unwrap_or(cue.start + Millis::from_seconds(gesture.prepare)))
+        tells.then(|| (cue.stroke.unwrap_or(cue.start + Millis::from_seconds(gesture.prepare)), cue))
     };
-    near.filter_map(stroke).filter(move |time| (from..to).contains(time))
+    near.filter_map(stroke).filter(move |(time, _)| (from..to).contains(time))
 }

@@ -130,7 +130,7 @@ impl Toucher<'_> {
     /// The other's shoulder that a hand comes to first. It is settled once, so that no sway can change it.
     fn nearer_shoulder(&self, side: Side, way: Quat) -> Option<Side> {
         let theirs = self.scene.mark(self.other()?)?.location_at(self.touch.start.seconds());
-        let to_hand = way * Vec3::new(side.sign(), 0.0, -1.5);
+        let to_hand = way * Vec3::new(side.sign(), 0.0, -0.5);
         Some(if to_hand.dot(theirs.rotation() * Vec3::X) > 0.0 { Side::Left } else { Side::Right })
     }
 }

@@ -134,6 +134,11 @@ impl SentenceReader<'_> {
 
     /// A deed that is done to furniture or a door. With none that a set could have, it is only mimed.
     pub(super) fn add_work(&mut self, statement: &Statement, draft: Draft) {
+        if let Some((action, cabinet)) = self.cabinet_meant(statement, &draft) {
+            cabinet.noun().into_iter().for_each(|noun| self.progress.scene.locale.mention(noun));
+            let meaning = Meaning { does: Some(actions::WORK_AT.to_owned()), ..draft.meaning.clone() };
+            return self.add(Draft { meaning, played_as: Some(action.to_owned()), place: Some(cabinet), ..draft });
+        }
         let mut places = statement.clause.objects().filter_map(|noun| self.landmark(noun, Nearness::At, &draft.agents));
         match places.find(|place| !place.is_on_the_ground).or(draft.place.clone()) {
             Some(place) => self.add(Draft { place: Some(place), ..draft }),
@@ -145,6 +150,24 @@ impl SentenceReader<'_> {
             }
             None => {}
         }
+    }
+
+    /// "The fridge door" is not the room's, and nor is "the door" for somebody who has just gone to a wardrobe.
+    fn cabinet_meant(&self, statement: &Statement, draft: &Draft) -> Option<(&'static str, Placement)> {
+        let action = match draft.meaning.action() {
+            actions::OPEN_DOOR => actions::OPEN_FURNITURE,
+            actions::SHUT_DOOR => actions::SHUT_FURNITURE,
+            _ => return None,
+        };
+        let door = &self.nouns[statement.clause.objects().next()?];
+        let moments = self.progress.scene.moments.iter().filter(|it| it.agents == draft.agents && it.line().is_none());
+        let drafts = self.drafts.iter().filter(|it| it.agents == draft.agents);
+        let last_place = moments.map(|it| &it.place).chain(drafts.map(|it| &it.place)).next_back();
+        let place = match door.description.last() {
+            Some(kind) => Placement::at(&kind.text),
+            None => last_place?.clone()?,
+        };
+        self.context.knowledge.lexicon.classes(place.noun()?).has(WordClass::Cabinet).then_some((action, place))
     }
 
     /// "stirs it with a bone" has that for its tool, and not the usual one.

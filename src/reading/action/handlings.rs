@@ -115,7 +115,9 @@ impl SentenceReader<'_> {
             Some(action) if actions::is_bodily(action) => None,
             Some(action) if self.needs_object(action) => {
                 let things = || mentioned().filter(|thing| thing.can_be_held || self.is_on_set(thing));
-                things().find(|thing| thing.is_known_prop).or(things().next()).cloned()
+                // "shows him the name" on what is in hand.
+                let shown = held.filter(|_| action == actions::BRANDISH);
+                things().find(|thing| thing.is_known_prop).or(shown).or(things().next()).cloned()
             }
             _ => mentioned()
                 .find(|thing| self.context.knowledge.object(&thing.name).is_some() && self.is_on_set(thing))

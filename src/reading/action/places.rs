@@ -66,7 +66,8 @@ impl SentenceReader<'_> {
         let is_on_a_body = noun.owner.is_some() && knowledge.body_part_called(&noun.head.text).is_some();
         let is_a_toy = noun.description.iter().any(|word| word.is(WordClass::Miniature));
         let is_a_prop = noun.is_a_prop() && !noun.head.classes.meets(WordClasses::SCENERY);
-        if is_on_a_body || is_a_toy && noun.is(WordClass::Animal) {
+        let is_a_pace = noun.head.is_among(&["step", "steps"]) && !noun.has_determiner(&["the"]);
+        if is_on_a_body || is_a_pace || is_a_toy && noun.is(WordClass::Animal) {
             return None;
         }
         let word = &noun.head.text;

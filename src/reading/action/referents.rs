@@ -163,14 +163,18 @@ impl SentenceReader<'_> {
         let is_prop = |noun: &usize| {
             is_shown(*noun) || is_brought(noun) || self.thing_of(*noun).is_some_and(|thing| thing.is_known_prop)
         };
-        let indirect: Vec<usize> =
-            clause.objects().rev().filter(|noun| is_prop(noun) && !self.nouns[*noun].is(WordClass::Clothes)).collect();
+        // "PRUITT, good raincoat, no sleep" is nothing that a later "it" means, but "Except for a shoe." is.
+        let is_of_nobody = clause.verb.is_none() && !self.nouns.iter().any(|noun| noun.is_somebody());
+        let is_worn = |noun: &usize| {
+            self.nouns[*noun].is(WordClass::Clothes)
+                && !(is_of_nobody && self.nouns[*noun].has_determiner(&["a", "an"]))
+        };
+        let indirect: Vec<usize> = clause.objects().rev().filter(|noun| is_prop(noun) && !is_worn(noun)).collect();
         let given = clause.direct_object().filter(|noun| self.nouns[*noun].is_somebody()).and(clause.objects().nth(1));
         let given = given.filter(|noun| self.thing_of(*noun).is_some_and(|thing| thing.can_be_held));
         let inanimate =
             clause.subject.iter().copied().filter(|noun| is_prop(noun) || self.nouns[*noun].is(WordClass::Animal));
-        // "PRUITT, good raincoat, no sleep" is nothing that a later "it" means.
-        let is_described = |noun: &usize| clause.verb.is_none() && self.nouns[*noun].is(WordClass::Clothes);
+        let is_described = |noun: &usize| clause.verb.is_none() && is_worn(noun);
         let inanimate: Vec<usize> = inanimate.filter(|noun| !is_described(noun)).collect();
         let by_pronoun: Vec<usize> = clause.objects().filter(|noun| self.nouns[*noun].head.text == "it").collect();
         // "points to a lever. He pulls it."

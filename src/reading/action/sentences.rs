@@ -21,6 +21,12 @@ impl Sentence {
     }
 }
 
+/// `a bag marked "TESS." Tess walks in` is two sentences, though one piece anchors both.
+fn ends_in_a_quotation(word: &str, next: &str) -> bool {
+    word.strip_suffix(['"', '”']).is_some_and(|it| it.ends_with(['.', '!', '?']))
+        && next.starts_with(char::is_uppercase)
+}
+
 /// No sentence is longer than `PASSAGE_WORDS`, which keeps the cost of parsing in proportion to the text.
 pub fn sentences(text: &str, lexicon: &Lexicon) -> Vec<Sentence> {
     let words: Vec<&str> = text.split_whitespace().collect();
@@ -40,9 +46,14 @@ pub fn sentences(text: &str, lexicon: &Lexicon) -> Vec<Sentence> {
                 sentence.text += &format!(" {text}");
                 sentence.pieces.push((before, text));
             }
-            None => sentences.push(Sentence { text: text.clone(), pieces: vec![(0, text)] }),
+            None => {
+                let parts = piece.chunk_by(|word, next| !ends_in_a_quotation(word, next));
+                sentences
+                    .extend(parts.map(|words| Sentence { text: words.join(" "), pieces: vec![(0, text.clone())] }));
+            }
         }
-        unfinished = is_abbreviation(piece[piece.len() - 1]).then_some(before.unwrap_or(0) + piece.len());
+        let words_so_far = sentences.last().map_or(0, |last| last.text.split_whitespace().count());
+        unfinished = is_abbreviation(piece[piece.len() - 1]).then_some(words_so_far);
     }
     sentences
 }

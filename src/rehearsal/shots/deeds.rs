@@ -221,7 +221,13 @@ fn wordless(performance: &Performance, knowledge: &Knowledge) -> Vec<Deed> {
                 targets.filter(|other| !is_alone && are_near(scene, &beat.actor, &other.actor, beat.time));
             let people = [beat].into_iter().chain(targets.next()).map(|it| it.actor.clone()).collect();
             let end = gesture.and_then(|cue| cue.stroke).map_or(span.end, |stroke| span.end.max(stroke + AFTERWARDS));
-            let framing = if is_a_face { Framing::Close } else { Framing::Medium };
+            let points_out_scenery = made.is_some_and(|made| made.kind == GestureKind::Pointing)
+                && gesture.and_then(|cue| scene.scenery_called(cue.other.as_ref()?)).is_some();
+            let framing = match (is_a_face, points_out_scenery) {
+                (true, _) => Framing::Close,
+                (_, true) => Framing::Full,
+                _ => Framing::Medium,
+            };
             deeds.push(Deed { start: beat.time, end, framing, people });
         }
     }
