@@ -6,7 +6,7 @@ use super::{Floorplan, Troupe, Usage, edges, light, row, tops};
 use crate::knowledge::{Arranged, Decor, Fact, Goes, Knowledge, OR, Piece, Room};
 use crate::reading::{Locale, Moment, SceneReading};
 use crate::take::{Bounds, FLOOR, Furniture, Lamp, Set, heading};
-use crate::vocabulary::{Chance, rounded};
+use crate::vocabulary::{Chance, Place, rounded};
 use bevy::math::{Quat, Vec2, Vec3, Vec3Swizzles};
 
 pub const WALL: &str = "wall";
@@ -152,7 +152,9 @@ impl<'a> Builder<'a> {
             };
             let known = wanted.iter().chain(&own).copied().find(brings_it);
             // A car's mirror is not one to be hung on a wall down the street.
-            let suits = |piece: &&Piece| piece.goes != Goes::Hung || room.wall.is_some();
+            let needs_a_wall =
+                |piece: &Piece| piece.goes == Goes::Hung || piece.goes == Goes::ByWall && room.place == Place::Vehicle;
+            let suits = |piece: &&Piece| !needs_a_wall(piece) || room.wall.is_some();
             let mut library = knowledge.furniture.iter().filter(suits).filter(is_called);
             let piece = known.or_else(|| library.find_map(|piece| self.suited(&piece.name)));
             wanted.extend(piece.filter(|piece| wanted.iter().all(|other| other.name != piece.name)));

@@ -2,7 +2,6 @@
 
 use super::Floorplan;
 use super::furnishing::metres;
-use super::journeys::TALKING_METRES;
 use crate::knowledge::SeatPlan;
 use crate::reading::{Landmark, Nearness, Placement};
 use crate::take::{FLOOR, Furniture, Location, Mark, Seat, StagedScene, degrees_between, way_of};
@@ -253,7 +252,8 @@ impl Floorplan {
         const BY_ORDER: f32 = 0.25;
         const FOR_ITS_OWN: f32 = 4.0;
         const FOR_A_BED: f32 = 3.0;
-        /// Further from the others than people are to talk.
+        /// Further from the others than across a table.
+        const ACROSS_A_TABLE_METRES: f32 = 2.0;
         const FOR_A_METRE_AWAY: f32 = 0.5;
         let others: Vec<Location> = others_at_rest(staged, actor).collect();
         let had = |mark: &Mark, berth: &Berth| {
@@ -269,7 +269,8 @@ impl Floorplan {
             let mut cost = misfit + BY_ORDER * (order as f32).sqrt() + f32::from(!is_company(berth));
             cost += FOR_A_BED * f32::from(self.is_a_bed(berth) && placement.is_none() && !must_lie);
             let from_the_others = others.iter().map(|other| other.ground().distance(berth.hips.xz()));
-            cost += FOR_A_METRE_AWAY * (from_the_others.reduce(f32::min).unwrap_or_default() - TALKING_METRES).max(0.0);
+            cost += FOR_A_METRE_AWAY
+                * (from_the_others.reduce(f32::min).unwrap_or_default() - ACROSS_A_TABLE_METRES).max(0.0);
             for mark in staged.marks.iter().filter(|mark| had(mark, berth)) {
                 cost += if mark.actor == actor { -FOR_ITS_OWN } else { FOR_ITS_OWN / 4.0 };
             }

@@ -261,7 +261,7 @@ fn a_thing_is_drawn_open_from_when_it_is_opened_until_it_is_shut() {
     let played = Played::new(AT_TABLE, "Ada opens a box. She shuts it.");
     let prop = played.scene().prop("box").unwrap();
     let [opening, shutting] = &prop.uses[..] else { panic!("{:?}", prop.uses) };
-    let times = [opening.start, shutting.start, shutting.end];
+    let times = [opening.start, shutting.start, shutting.start + Millis(1500)];
     assert_eq!(times.map(|time| prop.openness_at(time).to_string()), ["shut", "open", "shut"]);
     let [(_, shut), (_, open)] = &prop.looks()[..] else { panic!("it has two looks") };
     assert_ne!(shut, open);

@@ -117,3 +117,23 @@ fn a_child_takes_after_both_parents_and_a_stepchild_after_neither() {
     assert_eq!([Ancestry::Asian, Ancestry::African].map(|kind| looks("daughter").get(kind)), [0.5, 0.5]);
     assert_eq!(looks("stepdaughter").get(Ancestry::Asian), 0.0);
 }
+
+#[test]
+fn somebody_who_is_introduced_and_never_speaks_has_a_part_of_their_own() {
+    let action = "CAPTAIN EDMUND LYLE (34) waits. TWO GUARDS (20s) watch. A CLICK. BRUNO (40), huge, shuts the door.";
+    let production = production("a.fountain", &format!("INT. OFFICE - DAY\n\n{action}\n\nLYLE\nThank you.\n"));
+    let cast: Vec<&str> = production.reading.cast.iter().map(|part| part.name.as_str()).collect();
+    assert_eq!(cast, ["LYLE", "BRUNO"]);
+    let deeds = production.reading.deeds(&KNOWLEDGE);
+    assert!(deeds.iter().any(|deed| deed.actor == "BRUNO" && deed.does == "shut_door"), "{deeds:?}");
+}
+
+#[test]
+fn a_scene_that_keeps_saying_she_has_a_woman_in_it() {
+    for (first, second, sex) in [("his", "She", Sex::Female), ("her", "He", Sex::Male)] {
+        let action = format!("QUILL (40) rubs {first} neck.\n\nZEPH (30) enters.");
+        let later = format!("{second} sits. {second} sighs.");
+        let take = play(&format!("INT. HALL - DAY\n\n{action}\n\nZEPH\nHello.\n\nQUILL\nHello.\n\n{later}\n"));
+        assert_eq!(take.performer("ZEPH").unwrap().look.sex, Some(sex));
+    }
+}

@@ -3,7 +3,7 @@
 use crate::business::{AT_TABLE, Played, SIDES, STANDING};
 use crate::support::{KNOWLEDGE, production};
 use bevy::math::{Vec3, Vec3Swizzles};
-use greenroom::internal::{Deed, FLOOR, Joint, Millis, Touch, Touched};
+use greenroom::internal::{Channel, Deed, FLOOR, Joint, Millis, Touch, Touched};
 
 #[track_caller]
 fn assert_read(cases: &[(&str, &str)]) {
@@ -119,4 +119,40 @@ fn a_switch_changes_the_light_as_it_is_pressed() {
         let [before, after] = [contact - Millis(50), contact + Millis(50)].map(|it| played.scene().brightness_at(it));
         assert!(before != after && (after < before) == is_darker, "{action}");
     }
+}
+
+#[test]
+fn everyday_wordings_come_to_the_deed_that_they_mean() {
+    assert_read(&[
+        ("Ben gives the vending machine a kick.", "BEN kick vending_machine"),
+        ("Ada's hand flies to her throat.", "ADA touch_throat"),
+        ("Ben hangs his head.", "BEN hang_head"),
+        ("Ben tears open the parcel.", "BEN open_object gift"),
+        ("Ada folds the letter small.", "ADA shut_object letter"),
+        ("Ada drops a sock in her basket.", "ADA put_down sock basket"),
+        ("Boots on the stairs.", ""),
+        (
+            "Ben goes to the wardrobe. He yanks the door open.",
+            "BEN approach wardrobe wardrobe, BEN open_furniture wardrobe",
+        ),
+        ("Ada points at a lever. Ben pulls it.", "ADA point lever, BEN pull_at lever"),
+    ]);
+}
+
+#[test]
+fn whoever_points_at_furniture_looks_at_it() {
+    let played = Played::new(STANDING, "Ben points at the piano.");
+    let cues = &played.0.take.cues;
+    assert!(cues.iter().any(|cue| cue.actor == "BEN" && cue.channel() == Channel::Gaze && cue.name() == "piano"));
+}
+
+#[test]
+fn a_nod_that_stands_for_a_line_is_larger_than_one_that_goes_with_it() {
+    let deepest = |action: &str| {
+        let played = Played::new(STANDING, action);
+        let nods = played.0.take.cues.iter().filter(|cue| cue.actor == "BEN" && cue.name() == "nod");
+        nods.map(|cue| cue.strength).fold(0.0, f32::max)
+    };
+    let [alone, with_a_line] = ["Ben nods.", "BEN\n(nods)\nYes."].map(deepest);
+    assert!(with_a_line > 0.0 && alone > 2.0 * with_a_line, "{alone}, {with_a_line}");
 }

@@ -58,7 +58,7 @@ fn everyday_business_is_played_and_its_figures_of_speech_are_not() {
         ("Ada rummages in her bag.", "ADA rummage bag"),
         ("Ben wipes his hands on a towel.", "BEN wipe_hands"),
         ("Ben wipes his hands of the whole affair.", ""),
-        ("Ben wipes her nose.", ""),
+        ("Ben wipes her nose.", "BEN lay_hand_on ADA"),
         ("Ben buttons her coat.", "BEN tidy_up ADA"),
         ("Ben buttons Ada's coat.", "BEN tidy_up ADA"),
         ("Ben buttons her coat for her.", "BEN tidy_up ADA"),
@@ -73,13 +73,15 @@ fn what_is_no_gesture_of_ones_own_is_not_played_as_one() {
         "Waves crash on the shore.",
         "A wave of nausea.",
         "Ada does not wave.",
-        "Ben rubs her neck.",
         "Thunder claps.",
         "Ben wants to fold his arms.",
         "The flag waves.",
     ];
     assert_deeds(&actions.map(|action| (action, "")));
-    assert_deeds(&[("Ben claps Ada on the back.", "BEN touch_shoulder ADA")]);
+    assert_deeds(&[
+        ("Ben claps Ada on the back.", "BEN touch_shoulder ADA"),
+        ("Ben rubs her neck.", "BEN lay_hand_on ADA"),
+    ]);
 }
 
 #[test]

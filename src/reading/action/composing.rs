@@ -42,7 +42,8 @@ impl SentenceReader<'_> {
         let may_be_a_noun = statement.clause.subject.is_empty()
             && knowledge.lexicon.classes(statement.verb).meets(WordClasses::PROPS)
             && statement.clause.direct_object().is_none();
-        if statement.is_passive() || !is_done_now || may_be_a_noun {
+        let is_unseen = self.is_offstage() && statement.subject.iter().any(|name| !self.is_on_stage(name));
+        if statement.is_passive() || !is_done_now || may_be_a_noun || is_unseen {
             return None;
         }
         if statement.subject.is_empty() {

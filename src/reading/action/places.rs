@@ -54,7 +54,7 @@ impl SentenceReader<'_> {
         }
     }
 
-    fn is_offstage(&self) -> bool {
+    pub(super) fn is_offstage(&self) -> bool {
         let lexicon = &self.context.knowledge.lexicon;
         self.tokens.iter().any(|token| lexicon.classes(&token.text).has(WordClass::Offstage))
     }

@@ -24,7 +24,13 @@ struct Played {
 
 static PLAYED: LazyLock<Vec<Played>> = LazyLock::new(|| {
     let mut played = Vec::new();
-    for (script, name) in [(scripts::SUPPER, "supper"), (scripts::STREET, "street"), (scripts::BEDSIDE, "bedside")] {
+    let scripts = [
+        (scripts::SUPPER, "supper"),
+        (scripts::STREET, "street"),
+        (scripts::BEDSIDE, "bedside"),
+        (scripts::WORKSHOP, "workshop"),
+    ];
+    for (script, name) in scripts {
         for (seed, [one, two]) in scripts::LOOKS.into_iter().enumerate() {
             let options = Options { seed: Some(seed as u64 + 1), ..Sandbox::new().options() };
             let text = script.replace("ONE", one).replace("TWO", two);

@@ -70,6 +70,24 @@ Well, here I am. Come here and look at the moon.
 Ben stands and crosses to Ada. Ada lies down.
 ";
 
+pub const WORKSHOP: &str = "INT. GARAGE - DAY
+
+ADA (ONE) and BEN (TWO) stand talking.
+
+ADA
+It has never worked.
+
+Ben kicks the cupboard. He opens it. Ada pats him on the back. Ben climbs the stepladder.
+
+BEN
+There is nothing up here.
+
+He climbs down. Ada takes out a rag and wipes her forehead with it. She grips his arm.
+
+ADA
+Then we walk.
+";
+
 pub const LOOKS: [[&str; 2]; 3] = [
     ["30s, a woman", "40s, a heavy man"],
     ["7, a girl", "80s, a thin old man"],
