@@ -7,6 +7,9 @@ use bevy::math::Vec2;
 
 const WALKING_METRES_A_SECOND: f32 = 1.15;
 const BACKING_METRES_A_SECOND: f32 = 0.6;
+/// Nobody runs, however short the way and great the haste.
+const HURRYING_METRES_A_SECOND: f32 = 1.6;
+const HURRYING_OFF_SECONDS: f32 = 0.4;
 const CLIMBING_METRES_A_SECOND: f32 = 0.4;
 const TURNING_DEGREES_A_SECOND: f32 = 130.0;
 /// A walk takes a second longer for this much turning at its corners.
@@ -69,7 +72,9 @@ impl Journey {
         };
         let seconds = seconds + (to.raised - from.raised).abs() / CLIMBING_METRES_A_SECOND;
         let seconds = seconds.max(turning).max(SHORTEST_SECONDS) * self.slowness;
-        self.moves.push(Move { end: start + Millis::from_seconds(seconds), ..moved });
+        let at_a_run =
+            if motion == Motion::Walk { metres / HURRYING_METRES_A_SECOND + HURRYING_OFF_SECONDS } else { 0.0 };
+        self.moves.push(Move { end: start + Millis::from_seconds(seconds.max(at_a_run)), ..moved });
     }
 
     pub fn turn_to(&mut self, facing: f32) {

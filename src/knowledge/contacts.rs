@@ -79,6 +79,13 @@ pub struct Contact {
     pub tool: Option<String>,
 }
 
+impl Stroke {
+    /// Whether its verbs mean a touch when their object is a person, and no part of one.
+    pub fn is_made_on_people(&self) -> bool {
+        self.touches_oneself || self.leads || self.is_for_others && !self.leaves_things
+    }
+}
+
 fn lists(words: &str, word: &str) -> bool {
     words.split_whitespace().any(|own| own == word)
 }

@@ -18,7 +18,7 @@ named! {
 
 named! {
     /// What a hand's place is counted from. `Aim` is the shoulder, turned so that ahead is what is pointed at.
-    Landmark { Chest, Belly, Back, Shoulder, Hip, Thigh, Knee, Table, Aim, Eyes, Mouth, Ear, Nape }
+    Landmark { Chest, Belly, Back, Shoulder, Hip, Thigh, Knee, Ankle, Table, Aim, Eyes, Mouth, Ear, Nape }
 }
 
 named! {

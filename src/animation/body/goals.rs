@@ -46,6 +46,7 @@ pub struct Trunk {
     /// The joints on which the arms turn.
     pub shoulders: [Vec3; 2],
     pub knees: [Vec3; 2],
+    pub ankles: [Vec3; 2],
     /// On top of each thigh, where a seated person's palm rests.
     pub thighs: [Vec3; 2],
     /// From shoulder to wrist: about 0.53 in an adult.

@@ -182,6 +182,7 @@ impl Spine<'_> {
             head: frame(Joint::Head, Vec3::ZERO),
             shoulders: SIDES.map(|side| shoulder_joint(body, skeleton, side)),
             knees: SIDES.map(|side| body[Joint::leg(side).lower].position),
+            ankles: SIDES.map(|side| body[Joint::leg(side).foot].position),
             thighs: SIDES.map(thigh_top),
             arm_length: skeleton.arm_length(),
             hand_length: finger_tip.distance(skeleton[Joint::LeftHand]),

@@ -122,6 +122,7 @@ fn frame_of(landmark: Landmark, trunk: &Trunk, side: Side, target: Option<Vec3>)
         Landmark::Aim => target.map_or(shoulder, |target| aimed(shoulder, target)),
         Landmark::Thigh => level.at(trunk.thighs[side as usize]),
         Landmark::Knee => level.at(trunk.knees[side as usize] + Vec3::Y * KNEE_RADIUS_METRES * scale_of(trunk)),
+        Landmark::Ankle => level.at(trunk.ankles[side as usize]),
         Landmark::Table => {
             let absent = level.point(ABSENT_TABLE);
             level.at(trunk.table.map_or(absent, |table| absent.lerp(table.edge, table.nearness)))

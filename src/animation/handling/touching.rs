@@ -12,9 +12,8 @@ const CLOSED_CURL: f32 = 0.85;
 /// Beyond this curl, the thumb closes over the fingers.
 const THUMB_CLOSES_FROM: f32 = 0.4;
 const FIST: HandShape = HandShape { thumb: 0.7, opposition: 0.8, spread: 0.0, ..HandShape::RELAXED };
-/// The belly is this share of the way from the hips to the chest, and a foot this far below its knee.
+/// The belly is this share of the way from the hips to the chest.
 const BELLY_HEIGHT: f32 = 0.4;
-const SHIN_METRES: f32 = 0.36;
 /// Hands meet this far below the chests, and at least this far above a table between them.
 const MEETING_BELOW_METRES: f32 = 0.16;
 const ABOVE_TABLE_METRES: f32 = 0.07;
@@ -110,10 +109,7 @@ impl Toucher<'_> {
                     + other.chest.rotation * Vec3::Z * other.waist_girth.front
             }
             TouchedPart::Knee => other.knees[self.nearer_shoulder(side, way)? as usize],
-            TouchedPart::Foot => {
-                let knee = other.knees[self.nearer_shoulder(side, way)? as usize];
-                knee + Vec3::NEG_Y.lerp((knee - other.hips.translation).normalize_or_zero(), other.lying) * SHIN_METRES
-            }
+            TouchedPart::Foot => other.ankles[self.nearer_shoulder(side, way)? as usize],
             TouchedPart::Chest | TouchedPart::Thing => {
                 let own = self.trunk_of(self.actor)?.chest.translation.y;
                 chest.with_y(mix(chest.y, own, OWN_HEIGHT_SHARE).min(own + HIGHEST_ON_A_BODY_METRES))

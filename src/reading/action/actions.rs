@@ -42,6 +42,7 @@ pub const HIDE_BEHIND: &str = "hide_behind_the_back";
 pub const PUT_ON: &str = "put_on";
 pub const PUT_ON_ANOTHER: &str = "put_on_another";
 pub const TAKE_OFF: &str = "take_off";
+pub const KICK: &str = "kick";
 pub const CLIMB: &str = "climb";
 pub const LEAN_AGAINST: &str = "lean_against";
 pub const LOOK_AT: &str = "look_at";

@@ -46,6 +46,8 @@ impl<'a> SentenceReader<'a> {
         for (at, part) in parts.iter().enumerate() {
             let noun = match part {
                 Part::Link(word) if word.text == "of" && link.is_some() => continue,
+                // "from under the counter".
+                Part::Link(_) if link == Some("from") => continue,
                 // In "picks up the cup", the particle leads nowhere.
                 Part::Link(word) if is_first && word.is(WordClass::Particle) && !word.is_among(&["in", "on"]) => {
                     continue;

@@ -241,8 +241,8 @@ impl<'a> Composer<'_, 'a> {
         let stroke = self.stroke;
         let draft = match &aim {
             Aim::Own(part) => self.draft(part.own.as_ref()?, None),
-            // "thanks her" and "follows him" lay no hand on anybody.
-            Aim::Theirs(_, None) if !self.is_listed => return None,
+            // "thanks her" and "writes him off" lay no hand on anybody.
+            Aim::Theirs(_, None) if !self.is_listed || !stroke.is_made_on_people() => return None,
             Aim::Theirs(name, part) => {
                 let contact = self.contact(self.part_or_usual(*part)).filter(|_| stroke.on_a_person.is_none());
                 let action = stroke.on_a_person.as_deref().unwrap_or(actions::LAY_HAND_ON);

@@ -19,7 +19,9 @@ pub struct Thing {
     /// Its name in the library, or else its noun.
     pub name: String,
     pub classes: WordClasses,
+    /// Whether a later "them" can mean it, and whether "it" can: "a roll of bills" is either.
     pub is_plural: bool,
+    pub is_one: bool,
     pub can_be_held: bool,
     /// Whether the library or the lexicon has it, so that it can be put on the set for a mere look.
     pub is_known_prop: bool,

@@ -115,9 +115,9 @@ impl SentenceReader<'_> {
             Some(action) if actions::is_bodily(action) => None,
             Some(action) if self.needs_object(action) => {
                 let things = || mentioned().filter(|thing| thing.can_be_held || self.is_on_set(thing));
-                // "shows him the name" on what is in hand.
-                let shown = held.filter(|_| action == actions::BRANDISH);
-                things().find(|thing| thing.is_known_prop).or(shown).or(things().next()).cloned()
+                // "shows him the name" and "has a sniff" are of what is in hand.
+                let in_hand = held.filter(|_| action == actions::BRANDISH || draft.played_as.is_some());
+                things().find(|thing| thing.is_known_prop).or(in_hand).or(things().next()).cloned()
             }
             _ => mentioned()
                 .find(|thing| self.context.knowledge.object(&thing.name).is_some() && self.is_on_set(thing))

@@ -145,7 +145,9 @@ impl<'a> SentenceReader<'a> {
         for found in before {
             self.add_phrase(found, clause, next, &subject);
         }
-        let first_draft = self.drafts.len();
+        // In "Carefully, he sits on the bed", the deed joins a draft that only says how.
+        let says_only_how = |last: &Draft| last.meaning.does.is_none() && last.meaning.moves.is_none();
+        let first_draft = self.drafts.len() - usize::from(self.drafts.last().is_some_and(says_only_how));
         let is_familiar = replaced.iter().any(|found| !found.phrase.is_gesture);
         if let Some(fit) = &fit {
             self.add_deed(&statement, fit, is_familiar);

@@ -24,6 +24,8 @@ pub struct Noun {
     pub owning_role: Option<Box<Noun>>,
     /// The words before the head, and any by which it is introduced: "her brother, the vet, Rafe".
     pub description: Vec<Word>,
+    /// "A roll of bills" can be "it".
+    pub is_one_lot: bool,
     /// What the words after it tell of a role: "the detective gets to her feet".
     pub later_sex: Option<Sex>,
 }
@@ -124,7 +126,7 @@ pub fn noun_at(words: &[Word], start: usize, position: Position) -> (Noun, usize
         // "one of the guards" is nobody in particular.
         let is_any_one = noun.head.text == "one" && counted.is_role();
         let determiner = counted.determiner.clone().filter(|_| !is_any_one).or(Some("some".to_owned()));
-        noun = Noun { determiner, ..counted };
+        noun = Noun { determiner, is_one_lot: noun.has_determiner(&["a", "an"]), ..counted };
         end = after;
     }
     // "a pot of coffee" is a coffee pot.

@@ -31,10 +31,10 @@ fn is_compared(noun: &Noun) -> bool {
 pub fn thing_meant_by(noun: &Noun, named: &[Hit], discourse: &Discourse, knowledge: &Knowledge) -> Option<Thing> {
     let recent = |fits: fn(&&Thing) -> bool| discourse.things.iter().find(fits).cloned();
     match noun.head.text.as_str() {
-        "it" | "that" => return recent(|thing| !thing.is_plural).or_else(|| recent(|_| true)),
+        "it" | "that" => return recent(|thing| thing.is_one).or_else(|| recent(|_| true)),
         "them" | "both" | "these" | "those" => return recent(|thing| thing.is_plural && thing.can_be_held),
         word if ONE_OF_THE_LAST.contains(&word) || is_compared(noun) => {
-            return recent(|thing| thing.can_be_held).map(|thing| Thing { is_plural: false, ..thing });
+            return recent(|thing| thing.can_be_held).map(|thing| Thing { is_plural: false, is_one: true, ..thing });
         }
         // Whoever lifts "the lid" handles what it is on.
         "lid" | "seal" | "cork" | "flap" | "clasp" | "stopper" | "wrapper" | "catch" | "catches" | "latch"
@@ -75,6 +75,7 @@ pub fn thing_meant_by(noun: &Noun, named: &[Hit], discourse: &Discourse, knowled
             name,
             classes: head.classes.as_a_prop(),
             is_plural,
+            is_one: !is_plural || noun.is_one_lot,
             can_be_held: true,
             is_known_prop: true,
         });
@@ -99,6 +100,7 @@ pub fn thing_meant_by(noun: &Noun, named: &[Hit], discourse: &Discourse, knowled
         name: object.map_or_else(|| one_of(&head.text, knowledge).replace('-', "_"), |object| object.name.clone()),
         classes: head.classes,
         is_plural: head.looks_plural(),
+        is_one: !head.looks_plural() || noun.is_one_lot,
         can_be_held: is_known_prop || is_small || !(head.is_noun() || names_a_deed || is_abstract || is_number),
         is_known_prop,
     })
@@ -126,11 +128,13 @@ fn one_of(noun: &str, knowledge: &Knowledge) -> String {
 pub fn thing_named(name: &str, knowledge: &Knowledge) -> Thing {
     let object = library_object(name, knowledge);
     let classes = knowledge.lexicon.classes(name);
+    let is_plural = knowledge.lexicon.singular(name).is_some();
     let is_prop = object.map_or(classes.meets(WordClasses::PROPS), |object| !object.model.is_empty());
     Thing {
         name: object.map_or(name, |object| &object.name).to_owned(),
         classes,
-        is_plural: knowledge.lexicon.singular(name).is_some(),
+        is_plural,
+        is_one: !is_plural,
         can_be_held: is_prop,
         is_known_prop: is_prop,
     }
@@ -148,7 +152,14 @@ impl Thing {
     /// Something that is only named, and is not put on the set.
     pub fn scenery(word: &Word) -> Self {
         let is_plural = word.looks_plural();
-        Self { name: word.text.clone(), classes: word.classes, is_plural, can_be_held: false, is_known_prop: false }
+        Self {
+            name: word.text.clone(),
+            classes: word.classes,
+            is_plural,
+            is_one: !is_plural,
+            can_be_held: false,
+            is_known_prop: false,
+        }
     }
 
     /// Whether a later "it" can mean it: "holds out his hand, and she takes it".

@@ -137,6 +137,8 @@ impl Chunker<'_> {
     fn is_past_tense(&self, end: usize) -> bool {
         let has_agent = adjoining(self.words, end).is_some_and(|next| next.text == "by");
         let has_subject = match self.run.chunks.last() {
+            // "Tam, a boy made of elbows, sweeps".
+            Some(Chunk::Noun(noun)) if self.run.opener == Opener::Comma && noun.has_determiner(&["a", "an"]) => false,
             Some(Chunk::Noun(noun)) => noun.is_somebody() && !self.position.has_verb,
             _ => self.agreement == Some(Inflection::Past),
         };

@@ -45,7 +45,8 @@ impl SentenceReader<'_> {
                 }
             } else if self.is_first_handled(index, &thing) {
                 let opened = || self.just_opened(index).filter(|_| draft.does(actions::TAKE_OUT));
-                if let Some(source) = source.clone().or_else(opened) {
+                let underfoot = || draft.does(actions::KICK).then_some(Aim::Ground);
+                if let Some(source) = source.clone().or_else(opened).or_else(underfoot) {
                     self.note_source(index, &thing, source);
                 }
             }

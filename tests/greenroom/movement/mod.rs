@@ -224,11 +224,13 @@ fn somebody_standing_has_a_foot_on_the_floor_and_the_eyes_near_the_mark() {
         let mark = played.animator.take.scenes[0].mark(&played.actor).unwrap();
         played.faults(|frame, body| {
             let time = time_of(frame);
-            let is_rising =
-                mark.latest_move(time).is_some_and(|(from, moved)| !from.standing && moved.share_at(time) < 1.0);
+            let is_rising = mark.latest_move(time).is_some_and(|(from, moved)| {
+                (!from.standing || from.raised != moved.to.raised) && moved.share_at(time) < 1.0
+            });
             // A walker is on the heel or on the ball.
+            let underfoot = FLOOR + mark.location_at(time).raised;
             let above_rest =
-                |joint: Joint| body[joint].position.y - FLOOR - (played.skeleton[joint].y - played.skeleton.sole_y);
+                |joint: Joint| body[joint].position.y - underfoot - (played.skeleton[joint].y - played.skeleton.sole_y);
             let soles = SIDES.map(Joint::leg).into_iter().flat_map(|leg| [leg.foot, leg.toes]);
             let height = soles.map(above_rest).fold(f32::MAX, f32::min);
             let floats = mark.location_at(time).standing && !is_rising && height > TOLERANCE_METRES;
