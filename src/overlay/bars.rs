@@ -82,7 +82,7 @@ pub fn transport_bar(ui: &mut Ui, overlay: &mut OverlayState) {
             take.staged_at(overlay.now()).scene
         ));
         if overlay.playback.is_silent {
-            ui.colored_label(DIRECTED, "No speaker found").on_hover_text("Exports will still have their sound");
+            ui.colored_label(DIRECTED, "No sound device").on_hover_text("Exports will still have their sound");
         }
         ui.spacing_mut().slider_width = (ui.available_width() - 8.0).max(20.0);
         let mut time = overlay.playback.time;

@@ -137,7 +137,11 @@ fn note_editor(ui: &mut Ui, overlay: &mut OverlayState, beat: &Beat) {
     }
     let mut is_given = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
     ui.horizontal(|ui| {
-        ui.selectable_value(&mut overlay.panels.note.reach, Reach::Beat, "This beat");
+        ui.selectable_value(
+            &mut overlay.panels.note.reach,
+            Reach::Beat,
+            if beat.line.is_some() { "This line" } else { "This moment" },
+        );
         ui.add_enabled_ui(overlay.playback.looped.is_some(), |ui| {
             ui.selectable_value(&mut overlay.panels.note.reach, Reach::Loop, "The loop")
                 .on_disabled_hover_text("Shift-drag on the ruler to mark a range")

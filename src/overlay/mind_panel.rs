@@ -78,7 +78,12 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState, beat: &Beat) {
 }
 
 fn feeling((emotion, level): (Emotion, f32)) -> String {
-    format!("{}{}", if level < FAINT { "a little " } else { "" }, spaced(emotion))
+    let noun = match emotion {
+        Emotion::HappyFor => "gladness for another".to_owned(),
+        Emotion::FearConfirmed => "dismay".to_owned(),
+        _ => spaced(emotion),
+    };
+    format!("{}{noun}", if level < FAINT { "a little " } else { "" })
 }
 
 pub fn feelings_in_words(feelings: &Feelings) -> String {

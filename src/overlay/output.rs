@@ -191,7 +191,7 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
         let label = format!("Scene {} ({})", scene.scene, length_in_words(scene.end - scene.start));
         ui.radio_value(&mut panel.span, Span::Scene, label);
         match marked.filter(|_| command == "record") {
-            Some(marked) => _ = ui.radio_value(&mut panel.span, Span::Loop, marked),
+            Some(marked) => _ = ui.radio_value(&mut panel.span, Span::Loop, format!("{marked}, which now loop")),
             None if panel.span == Span::Loop => panel.span = Span::Whole,
             None => {}
         }
@@ -295,7 +295,8 @@ fn write(ui: &mut Ui, overlay: &mut OverlayState) {
         }
         return;
     }
-    let label = RichText::new(if path.is_file() { "Export over it" } else { "Export" }).size(15.0);
+    let label =
+        RichText::new(if path.is_file() { "Export over it" } else { "Export" }).size(15.0).color(egui::Color32::WHITE);
     if ui.add(egui::Button::new(label).fill(ACCENT.gamma_multiply(0.45))).clicked() {
         overlay.playback.playing = false;
         match RunningCommand::start(command_for(arguments(overlay), &overlay.takes.current)) {

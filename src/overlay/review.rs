@@ -25,7 +25,12 @@ pub fn show(ui: &mut Ui, overlay: &mut OverlayState) {
     let snapshot = overlay.takes.current.clone();
     ui.add_space(8.0);
     ui.horizontal(|ui| {
-        if ui.add(egui::Button::new(RichText::new("▶ Play it").size(17.0)).fill(ACCENT.gamma_multiply(0.45))).clicked()
+        if ui
+            .add(
+                egui::Button::new(RichText::new("▶ Play it").size(17.0).color(egui::Color32::WHITE))
+                    .fill(ACCENT.gamma_multiply(0.45)),
+            )
+            .clicked()
         {
             overlay.viewing.page = Page::Stage;
             overlay.playback.playing = true;

@@ -25,6 +25,8 @@ pub struct TableRead {
     pub shows_tools: bool,
     waits_for_a_key: bool,
     only_my_cues: bool,
+    /// A part has been taken, and nothing played since.
+    is_about_to_begin: bool,
     /// The number of the line that is being waited for.
     awaited: Option<usize>,
     /// The user has asked to see the line of this number.
@@ -56,6 +58,7 @@ pub fn take_part(overlay: &mut OverlayState, name: Option<String>) {
     if let Some(scene) = take.scenes.iter().find(|scene| !is_in(overlay.now()) && is_in(scene.start)) {
         overlay.seek(scene.start.seconds());
     }
+    overlay.panels.table_read.is_about_to_begin = name.is_some();
     overlay.viewing.page = Page::Stage;
     overlay.viewing.camera = Default::default();
     overlay.viewing.tab = Default::default();
@@ -130,7 +133,11 @@ pub fn follow(context: &Context, overlay: &mut OverlayState, picture: Rect) {
     if overlay.playback.playing && overlay.panels.table_read.only_my_cues {
         next_cue(&snapshot.take, me, now).inspect(|time| overlay.seek(time.seconds()));
     }
-    let Some(line) = own_line_at(&snapshot.take, me, now) else { return overlay.panels.table_read.awaited = None };
+    overlay.panels.table_read.is_about_to_begin &= !overlay.playback.playing;
+    let Some(line) = own_line_at(&snapshot.take, me, now) else {
+        overlay.panels.table_read.awaited = None;
+        return offer_to_begin(context, overlay, me, picture);
+    };
     let number = Some(line.read.line);
     let reading = &mut overlay.panels.table_read;
     if overlay.playback.playing && reading.waits_for_a_key {
@@ -157,6 +164,25 @@ pub fn follow(context: &Context, overlay: &mut OverlayState, picture: Rect) {
             }
             if prompt != Prompt::Shown && ui.button("Line!").on_hover_text("Show me this one").clicked() {
                 reading.peeked = number;
+            }
+        });
+    });
+}
+
+fn offer_to_begin(context: &Context, overlay: &mut OverlayState, me: &str, picture: Rect) {
+    if !overlay.panels.table_read.is_about_to_begin {
+        return;
+    }
+    let card = egui::Window::new("Begin").title_bar(false).resizable(false).pivot(Align2::CENTER_CENTER);
+    card.fixed_pos(picture.center()).show(context, |ui| {
+        ui.label(RichText::new(format!("You are {me}. The others play to you, and give you your cues.")).size(16.0));
+        ui.horizontal(|ui| {
+            for (label, waits) in [("Begin, and wait for Space after my lines", true), ("Begin, and keep going", false)]
+            {
+                if ui.button(label).clicked() {
+                    overlay.panels.table_read.waits_for_a_key = waits;
+                    overlay.play_or_pause();
+                }
             }
         });
     });

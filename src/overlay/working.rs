@@ -31,7 +31,7 @@ pub fn show(context: &Context, is_working: bool) {
             ui.horizontal(|ui| {
                 if bars.is_empty() {
                     ui.spinner();
-                    ui.label("The actors are rehearsing.");
+                    ui.label("Working out the performance…");
                 }
                 if ui.button("Cancel").clicked() {
                     set_cancelled(true);

@@ -24,6 +24,8 @@ const GROUP_NOUN: f32 = 0.5;
 /// "Mrs. Quill", in anybody's line.
 const COURTESY_TITLE: f32 = 2.0;
 
+/// "The boy", in a scene with just one person of whom nothing else is known.
+const NOUN_IN_THE_SCENE: f32 = 0.2;
 /// How a first name ends, which counts only where nothing else does.
 const NAME_ENDING: f32 = 0.1;
 
@@ -69,6 +71,12 @@ pub fn decide(
     for (name, portrait) in tally.portraits {
         let signs = [(portrait.sex_by_name, FIRST_NAME), (sex_by_ending(names.in_full(name)), NAME_ENDING)];
         signs.into_iter().for_each(|(sex, weight)| sex.into_iter().for_each(|sex| tally.vote(name, sex, weight)));
+    }
+    for (people, extras) in people.iter().zip(tally.extras.clone()) {
+        let mut unknown = people.iter().filter(|name| Sex::VARIANTS.iter().all(|sex| tally.lean_to(name, *sex) == 0.0));
+        if let (Some(name), None, Some((sex, _))) = (unknown.next(), unknown.next(), extras.strongest()) {
+            tally.vote(name, sex, NOUN_IN_THE_SCENE);
+        }
     }
     for passages in passages.chunk_by(|a, b| a.scene == b.scene) {
         Sex::VARIANTS.iter().for_each(|sex| _ = tally.find_somebody_for(*sex, passages));

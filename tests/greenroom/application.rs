@@ -111,6 +111,7 @@ fn the_others_wait_for_my_line_which_can_be_hinted_or_hidden() {
     panels.settle();
     let mut shots = panels.take().cues.iter().filter(|cue| matches!(cue.kind, CueKind::Shot(_)));
     assert!(shots.all(|shot| shot.actor == "BEN" && shot.kind == CueKind::Shot(Framing::PointOfView)));
+    assert!(panels.shows("You are BEN. The others play to you"));
     let line = panels.take().lines[3].clone();
     go_to(&mut panels, line.start);
     panels.click(&["first letters"]);

@@ -131,6 +131,7 @@ fn everyday_wordings_come_to_the_deed_that_they_mean() {
         ("Ada folds the letter small.", "ADA shut_object letter"),
         ("Ada drops a sock in her basket.", "ADA put_down sock basket"),
         ("Boots on the stairs.", ""),
+        ("Ada, all in black, sits.", "ADA sit"),
         ("Very carefully, Ben puts the bottle on the shelf.", "BEN put_down bottle shelf"),
         ("Ben fishes out a roll of bills and holds it out.", "BEN take_out bills, BEN give bills ADA"),
         ("Ada waits while Ben, a man made of elbows, sits.", "BEN sit"),

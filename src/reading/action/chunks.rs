@@ -185,6 +185,8 @@ impl Chunker<'_> {
         let next = adjoining(self.words, self.at + 1);
         // "They both laugh", "Ben still waits", "still laughing".
         let floats = word.is_among(&["both", "all", "each"]) && follows_subject
+            // "Roxy, all in black, tiptoes in".
+            || word.text == "all" && self.run.follows_comma && self.run.chunks.is_empty() && next.is_some_and(|next| next.text == "in")
             || word.is(WordClass::Manner)
                 && !word.is_among(&["here", "there"])
                 && !self.position.has_verb
