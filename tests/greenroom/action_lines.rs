@@ -52,7 +52,6 @@ fn what_is_not_done_and_figures_of_speech_are_no_deeds() {
         "Ada is about to sit down.",
         "He turns to go.",
         "Ben waits instead of leaving.",
-        "She gestures for him to sit down.",
         "Ben moves as if he might hand her the keys.",
         "Ada drops her voice and stands her ground.",
         "He takes the hint, and she picks up the thread.",
@@ -61,6 +60,7 @@ fn what_is_not_done_and_figures_of_speech_are_no_deeds() {
         let reading = read(&format!("{TALK}{action}\n"));
         assert_eq!(deeds_of(&reading), "", "{action}");
     }
+    assert_deeds(&[("She gestures for him to sit down.", "ADA indicate")]);
 }
 
 #[test]
