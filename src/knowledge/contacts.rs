@@ -1,6 +1,6 @@
 //! Deeds that are put together: a verb gives the stroke, and a noun the part of somebody on which it is made.
 
-use super::{Knowledge, Meaning, PropPose, TouchPose};
+use super::{Knowledge, Meaning, PropPose, TouchPose, lists};
 use serde::{Deserialize, Serialize};
 
 /// The stroke of a verb that no other lists.
@@ -84,10 +84,6 @@ impl Stroke {
     pub fn is_made_on_people(&self) -> bool {
         self.touches_oneself || self.leads || self.is_for_others && !self.leaves_things
     }
-}
-
-fn lists(words: &str, word: &str) -> bool {
-    words.split_whitespace().any(|own| own == word)
 }
 
 impl Knowledge {

@@ -146,7 +146,7 @@ impl Grip {
 
 impl PropModel {
     pub fn is_of(&self, thing: &str) -> bool {
-        self.name == thing || self.also.split_whitespace().any(|word| word == thing)
+        self.name == thing || super::lists(&self.also, thing)
     }
 
     /// For a thing that nothing describes: a block that fits a hand, in a muted colour of its own.
@@ -181,7 +181,7 @@ impl Knowledge {
             let models = || self.prop_models.iter().rev();
             let own = models().find(|model| model.name == name);
             let alike = || models().find(|model| model.is_of(name));
-            let like_an_object = || self.objects.iter().find(|it| it.also.split_whitespace().any(|word| word == name));
+            let like_an_object = || self.objects.iter().find(|it| super::lists(&it.also, name));
             own.or_else(alike).cloned().or_else(|| of_object(&like_an_object()?.name))
         };
         let whole = kind_of(name).to_lowercase().replace(' ', "_");

@@ -137,6 +137,11 @@ impl std::ops::Deref for Knowledge {
     }
 }
 
+/// Whether a word is among some that spaces part. Most lists lack it, which a search shows sooner than splitting does.
+fn lists(words: &str, word: &str) -> bool {
+    words.contains(word) && words.split_whitespace().any(|own| own == word)
+}
+
 fn built_in(folder: &Dir, sources: &mut Vec<Source>) {
     let source = |file: &include_dir::File| {
         Source::new(Path::new("knowledge").join(file.path()), file.contents_utf8().unwrap_or(""))

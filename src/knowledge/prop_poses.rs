@@ -116,8 +116,7 @@ impl Knowledge {
     }
 
     pub fn wearable(&self, thing: &str) -> Option<&Wearable> {
-        let listing =
-            |noun: &str| self.wearables.iter().rfind(|it| it.things.split_whitespace().any(|own| own == noun));
+        let listing = |noun: &str| self.wearables.iter().rfind(|it| super::lists(&it.things, noun));
         let noun = kind_of(thing).rsplit('_').next()?;
         let listed = listing(kind_of(thing)).or_else(|| listing(noun));
         listed.or_else(|| listing(&self.lexicon.singular(noun)?)).or_else(|| listing(&self.prop_model(thing).name))
